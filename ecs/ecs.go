@@ -1,0 +1,55 @@
+// Package ecs changes components and loops over entities without tripping
+// Donburi. Use it in place of the Donburi call of the same name:
+//
+//	ecs.Each(world, enemies, func(e *donburi.Entry) {
+//		ecs.Add(e, Burning)
+//	})
+//
+// With Donburi's own calls that loop visits some entities twice, and a later
+// World.Create of the new layout panics.
+package ecs
+
+import (
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/store"
+)
+
+// Add gives e the component c, unless it has it. No later Create panics because
+// of it. It moves e at once, so loops that call it use [Each].
+// It does nothing if e is not valid, and panics if e or c is nil.
+func Add(e *donburi.Entry, c donburi.IComponentType) {
+	if store.UsableWith("ecs.Add", e, c) {
+		store.Of(e.World).Add(e, c)
+	}
+}
+
+// Remove takes the component c from e, if it has it, and is otherwise like [Add].
+// An entity needs a component, so a private tag takes the place of its last.
+func Remove(e *donburi.Entry, c donburi.IComponentType) {
+	if store.UsableWith("ecs.Remove", e, c) {
+		store.Of(e.World).Remove(e, c)
+	}
+}
+
+// Each calls visit once for each entity that matches q when the loop begins,
+// whatever visit changes. It skips an entity that is removed before its turn,
+// and does not visit those created meanwhile. Loops may nest.
+func Each(w donburi.World, q *donburi.Query, visit func(*donburi.Entry)) {
+	s := store.Of(w)
+	stack := store.Attach(s, func(*store.Store) *loops { return new(loops) })
+	first := len(stack.entities)
+	defer func() { stack.entities = stack.entities[:first] }()
+
+	for e := range q.Iter(w) {
+		stack.entities = append(stack.entities, e.Entity())
+	}
+	for _, entity := range stack.entities[first:] {
+		if e := s.Entry(entity); e != nil {
+			visit(e)
+		}
+	}
+}
+
+// loops holds the entities of a world's running loops, the innermost last.
+type loops struct{ entities []donburi.Entity }

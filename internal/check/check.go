@@ -1,0 +1,87 @@
+// Package check holds the helpers that the project's tests share.
+package check
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/yohamta/donburi"
+)
+
+// Equal fails the test unless got and want are deeply equal.
+func Equal[T any](t testing.TB, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+// OK ends the test if err is not nil.
+func OK(t testing.TB, err error) {
+	if err != nil {
+		t.Helper()
+		t.Fatal(err)
+	}
+}
+
+// Contains fails the test unless text holds every one of words.
+func Contains(t testing.TB, text string, words ...string) {
+	t.Helper()
+	for _, word := range words {
+		if !strings.Contains(text, word) {
+			t.Errorf("%q is missing from: %s", word, text)
+		}
+	}
+}
+
+// Fails fails the test unless err is an error that holds every one of words.
+func Fails(t testing.TB, err error, words ...string) {
+	t.Helper()
+	if err == nil {
+		t.Errorf("no error; want one with %q", words)
+		return
+	}
+	Contains(t, err.Error(), words...)
+}
+
+// Panics fails the test unless f panics with a value that holds every one of words.
+func Panics(t testing.TB, f func(), words ...string) {
+	t.Helper()
+	var value any
+	func() {
+		defer func() { value = recover() }()
+		f()
+	}()
+	if value == nil {
+		t.Errorf("no panic; want one with %q", words)
+		return
+	}
+	Contains(t, fmt.Sprint(value), words...)
+}
+
+var bits = sync.OnceValue(func() (tags [10]donburi.IComponentType) {
+	for i := range tags {
+		tags[i] = donburi.NewTag()
+	}
+	return tags
+})
+
+// Layout returns base and a set of tags that differs for each n below 1,024.
+func Layout(n int, base ...donburi.IComponentType) []donburi.IComponentType {
+	for i, tag := range bits() {
+		if n&(1<<i) != 0 {
+			base = append(base, tag)
+		}
+	}
+	return base
+}
+
+// Archetypes gives w n more archetypes, each with one entity.
+func Archetypes(w donburi.World, n int) {
+	for i := range n {
+		w.Create(Layout(1023 - i)...)
+	}
+}

@@ -1,0 +1,65 @@
+package store
+
+import "github.com/yohamta/donburi"
+
+// Add gives the valid entry e the component c, unless it has it.
+func (s *Store) Add(e *donburi.Entry, c donburi.IComponentType) {
+	if !e.HasComponent(c) {
+		s.makeRoom(c)
+		s.makeRoom(e.Archetype().ComponentTypes()...)
+		e.AddComponent(c)
+	}
+	s.Mend()
+}
+
+// Remove takes the component c from the valid entry e, if it has it.
+func (s *Store) Remove(e *donburi.Entry, c donburi.IComponentType) {
+	if e.HasComponent(c) {
+		if len(e.Archetype().ComponentTypes()) == 1 {
+			s.Add(e, placeholder)
+		}
+		s.makeRoom(e.Archetype().ComponentTypes()...)
+		e.RemoveComponent(c)
+	}
+	s.Mend()
+}
+
+// Create makes an entity that has the given components.
+func (s *Store) Create(types ...donburi.IComponentType) donburi.Entity {
+	s.Mend()
+	s.makeRoom(types...)
+	return s.World.Create(types...)
+}
+
+// Mend corrects the row counter of each new archetype. Donburi starts it one too
+// high when the first entity arrives by a move, and the next Create then panics.
+// A counter that is right once stays right.
+func (s *Store) Mend() {
+	if s.mended == len(s.World.Archetypes()) {
+		return
+	}
+	access := s.World.StorageAccessor()
+	for ; s.mended < len(access.Archetypes); s.mended++ {
+		setCounter(access.Components.PushComponents, access.Components.Move,
+			s.mended, access.Archetypes[s.mended].Count()-1)
+	}
+}
+
+// setCounter has type parameters because Donburi's index types have no public names.
+func setCounter[A, R ~int](raise func([]donburi.IComponentType, A) R, move func(from, to A), archetype, want int) {
+	for counter := int(raise(nil, A(archetype))); counter > want; counter-- {
+		move(A(archetype), -1)
+	}
+}
+
+// makeRoom lets the columns of types reach one more archetype. Donburi doubles a
+// column only once when it falls short, which fails beyond 512 archetypes.
+func (s *Store) makeRoom(types ...donburi.IComponentType) {
+	access := s.World.StorageAccessor()
+	for _, c := range types {
+		column := storageOf[byte](access, c)
+		if short := len(access.Archetypes) + 1 - len(column.storages); short > 0 {
+			column.storages = append(column.storages, make([][]*byte, short)...)
+		}
+	}
+}
