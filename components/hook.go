@@ -1,0 +1,15 @@
+package components
+
+import "github.com/yohamta/donburi"
+
+// UpdateHook calls a function in every frame in which its entity is not paused,
+// before the timers.
+var UpdateHook = donburi.NewComponentType[UpdateHookData]().SetName("ecstimer.UpdateHook")
+
+// UpdateHookData is an entity's one hook. Hooks run by rising Priority, and ties
+// in the order in which they were set. One that is written or changed here ranks
+// from when a frame first sees it; several seen at once rank by entity id.
+type UpdateHookData struct {
+	Priority int
+	Func     Func // nil runs nothing
+}

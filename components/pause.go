@@ -1,0 +1,24 @@
+package components
+
+import (
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/core"
+)
+
+// Paused stops the timers, hook and actions of its entity and of that entity's
+// descendants in Donburi's transform hierarchy. Adding it is the same as
+// scheduler.Pause with no reason; removing it lifts every reason.
+var Paused = donburi.NewComponentType[PausedData]().SetName("ecstimer.Paused")
+
+// PausedData holds the reasons for a pause. The zero value is the unnamed reason.
+type PausedData core.Paused
+
+// TimeScale multiplies the time of its entity and of that entity's descendants.
+// It starts at 1. Scale 0 is not a pause: hooks still run, with a Delta of 0.
+// A NaN, infinite or negative scale counts as 0, and the frame returns an error.
+var TimeScale = donburi.NewComponentType[float64](1.0).SetName("ecstimer.TimeScale")
+
+// Independent makes its entity ignore pause and scale from above, the root's
+// too. Its own still apply, and reach its descendants. Give it to menus.
+var Independent = donburi.NewTag("ecstimer.Independent")

@@ -1,0 +1,78 @@
+package components
+
+import (
+	"fmt"
+	"iter"
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/core"
+)
+
+// Timers holds an entity's clock and any number of timers. They end when the
+// component is removed or overwritten, or when the entity is removed.
+var Timers = donburi.NewComponentType[TimersData]().SetName("ecstimer.Timers")
+
+// TimersData is the data of [Timers]. The zero value has no timers. A copy refers
+// to the same timers, which belong to one entity: on a second entity it starts
+// empty. To move timers, use scheduler.Save and scheduler.Load.
+type TimersData core.Timers
+
+// Forever is the Repeat of a timer that runs until it is cancelled.
+const Forever = -1
+
+// MissedPolicy says what a repeating timer does when a frame is longer than its interval.
+type MissedPolicy int
+
+const (
+	// CatchUp calls once for each interval, up to 1,000 times a frame. The last
+	// of those calls reports the rest in [Tick.Missed].
+	CatchUp MissedPolicy = iota
+	// Skip calls once, reports the rest in [Tick.Missed], and keeps the phase.
+	Skip
+	// Drop calls once, forgets the rest, and counts again from the frame's end.
+	Drop
+)
+
+// TimerSpec describes a timer. The zero value fires once, in the next frame.
+// A negative duration counts as 0, and math.MaxInt64 never comes.
+type TimerSpec struct {
+	Key      string        // optional; replaces the entity's running timer of that key
+	Delay    time.Duration // until the first call
+	Interval time.Duration // between later calls; 0 is once a frame
+	Repeat   int           // intervals after the first call, or Forever
+	OnMissed MissedPolicy
+	Func     Func // nil for a timer that is only polled
+}
+
+// Add starts a timer. It panics if spec.Repeat is negative and not [Forever], or
+// if spec.OnMissed is not a policy.
+func (d *TimersData) Add(spec TimerSpec) *Timer {
+	if spec.Repeat < Forever {
+		panic(fmt.Sprintf("components.TimersData.Add: Repeat %d is negative, and not Forever", spec.Repeat))
+	}
+	if spec.OnMissed < CatchUp || spec.OnMissed > Drop {
+		panic(fmt.Sprintf("components.TimersData.Add: OnMissed %d is not CatchUp, Skip or Drop", spec.OnMissed))
+	}
+	s := core.Spec{
+		Key: spec.Key, Delay: spec.Delay, Interval: spec.Interval,
+		Repeat: int64(spec.Repeat), Policy: core.Policy(spec.OnMissed),
+	}
+	if spec.Func != nil {
+		s.Effect = effect(spec.Func)
+	}
+	return (*Timer)((*core.Timers)(d).Set().Add(s))
+}
+
+// All yields the running timers, in the order of scheduling. The loop may add and
+// cancel timers; it is not given those that it adds.
+func (d *TimersData) All() iter.Seq[*Timer] {
+	return func(yield func(*Timer) bool) {
+		for t := range (*core.Timers)(d).Peek().All() {
+			if !yield((*Timer)(t)) {
+				return
+			}
+		}
+	}
+}

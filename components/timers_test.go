@@ -1,0 +1,166 @@
+package components_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/systems"
+)
+
+const ms = time.Millisecond
+
+// rig is a world with one entity, run by the Timers system alone in 100 ms frames.
+type rig struct {
+	t     *testing.T
+	w     donburi.World
+	e     *donburi.Entry
+	frame int
+	calls []int // frames
+	ticks []components.Tick
+}
+
+func newRig(t *testing.T) *rig {
+	w := donburi.NewWorld()
+	return &rig{t: t, w: w, e: w.Entry(w.Create(components.Timers))}
+}
+
+func (r *rig) record(tick components.Tick) {
+	r.calls, r.ticks = append(r.calls, r.frame), append(r.ticks, tick)
+}
+
+func (r *rig) add(spec components.TimerSpec) *components.Timer {
+	if spec.Func == nil {
+		spec.Func = r.record
+	}
+	return components.Timers.Get(r.e).Add(spec)
+}
+
+func (r *rig) every(d time.Duration) *components.Timer {
+	return r.add(components.TimerSpec{Delay: d, Interval: d, Repeat: components.Forever})
+}
+
+func (r *rig) run(frames int, dt time.Duration) {
+	for range frames {
+		r.frame++
+		check.OK(r.t, systems.Timers(r.w, dt))
+	}
+}
+
+func (r *rig) step(frames int) { r.run(frames, 100*ms) }
+
+func (r *rig) keys() (keys []string) {
+	for timer := range components.Timers.Get(r.e).All() {
+		keys = append(keys, timer.Key())
+	}
+	return keys
+}
+
+func TestDelayIntervalAndRepeat(t *testing.T) {
+	r := newRig(t)
+	timer := r.add(components.TimerSpec{Delay: 200 * ms, Interval: 300 * ms, Repeat: 2})
+	r.step(20)
+	check.Equal(t, r.calls, []int{2, 5, 8})
+	check.Equal(t, r.ticks[0], components.Tick{Entry: r.e, Timer: timer, Delta: 200 * ms, Count: 1})
+	check.Equal(t, r.ticks[2], components.Tick{Entry: r.e, Timer: timer, Delta: 300 * ms, Count: 3})
+}
+
+func TestAllListsTheRunningInOrder(t *testing.T) {
+	r := newRig(t)
+	check.Equal(t, r.keys(), nil)
+	for _, key := range []string{"z", "a", "m", "a"} {
+		r.add(components.TimerSpec{Key: key, Delay: time.Second})
+	}
+	r.add(components.TimerSpec{Key: "soon"})
+	r.step(1)
+	check.Equal(t, r.keys(), []string{"z", "m", "a"})
+}
+
+func TestAllSurvivesChangesInTheLoop(t *testing.T) {
+	r := newRig(t)
+	timers := []*components.Timer{r.every(ms), r.every(ms), r.every(ms)}
+	var seen []*components.Timer
+	for timer := range components.Timers.Get(r.e).All() {
+		seen = append(seen, timer)
+		timers[1].Cancel()
+		timer.Restart()
+		r.every(ms)
+	}
+	check.Equal(t, slices.Equal(seen, []*components.Timer{timers[0], timers[2]}), true)
+}
+
+func TestKeysReplaceInALongList(t *testing.T) {
+	r := newRig(t)
+	var want []string
+	for round := range 2 {
+		for key := 'a'; key <= 'z'; key++ {
+			r.add(components.TimerSpec{Key: string(key), Delay: time.Second})
+			if round == 0 {
+				want = append(want, string(key))
+			}
+		}
+	}
+	check.Equal(t, r.keys(), want)
+}
+
+func TestAValueFilledBeforeItIsSet(t *testing.T) {
+	r := newRig(t)
+	var data components.TimersData
+	timer := data.Add(components.TimerSpec{Delay: 200 * ms, Func: r.record})
+	components.Timers.SetValue(r.e, data)
+	r.step(1)
+	check.Equal(t, timer.Remaining(), 100*ms)
+	r.step(2)
+	check.Equal(t, r.calls, []int{2})
+}
+
+func TestACopyOnAnotherEntityStartsEmpty(t *testing.T) {
+	r := newRig(t)
+	r.every(200 * ms)
+	r.step(1)
+	components.Timers.SetValue(r.w.Entry(r.w.Create(components.Timers)), components.Timers.GetValue(r.e))
+	components.Timers.Set(r.w.Entry(r.w.Create(components.Timers)), components.Timers.Get(r.e))
+	r.step(3)
+	check.Equal(t, r.calls, []int{2, 4})
+}
+
+func TestTimersEndWithTheirComponent(t *testing.T) {
+	for name, end := range map[string]func(*donburi.Entry){
+		"entity":      (*donburi.Entry).Remove,
+		"overwritten": func(e *donburi.Entry) { components.Timers.SetValue(e, components.TimersData{}) },
+		"removed and added": func(e *donburi.Entry) {
+			e.AddComponent(components.Independent)
+			e.RemoveComponent(components.Timers)
+			e.AddComponent(components.Timers)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			timer := r.every(200 * ms)
+			r.step(1)
+			end(r.e)
+			timer.Restart()
+			check.Equal(t, []bool{timer.Active(), timer.Done()}, []bool{false, false})
+			r.step(5)
+			check.Equal(t, r.calls, nil)
+		})
+	}
+}
+
+func TestATimerThatNoFrameSawEndsWithItsEntity(t *testing.T) {
+	r := newRig(t)
+	r.step(1)
+	timer := r.every(ms)
+	r.e.Remove()
+	check.Equal(t, timer.Active(), false)
+}
+
+func TestBadSpecs(t *testing.T) {
+	r := newRig(t)
+	check.Panics(t, func() { r.add(components.TimerSpec{Repeat: -2}) }, "Add", "Repeat -2")
+	check.Panics(t, func() { r.add(components.TimerSpec{OnMissed: 7}) }, "Add", "OnMissed 7")
+}
