@@ -1,0 +1,22 @@
+package action
+
+// InQuad is an easing that starts slowly.
+func InQuad(t float64) float64 { return t * t }
+
+// OutQuad is an easing that ends slowly.
+func OutQuad(t float64) float64 { return 1 - InQuad(1-t) }
+
+// InOutQuad is an easing that starts and ends slowly.
+func InOutQuad(t float64) float64 {
+	if t < 0.5 {
+		return InQuad(2*t) / 2
+	}
+	return (1 + OutQuad(2*t-1)) / 2
+}
+
+// OutBack is an easing that overshoots by a tenth, and settles.
+func OutBack(t float64) float64 {
+	const pull = 1.70158
+	t--
+	return 1 + t*t*(t+pull*(t+1))
+}

@@ -1,0 +1,182 @@
+package scheduler_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/features/transform"
+
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/ecs"
+	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/scheduler"
+)
+
+func TestATimerAddedWhilePaused(t *testing.T) {
+	g := newGame(t)
+	e := g.node()
+	scheduler.Pause(e)
+	scheduler.After(e, 1500*ms, g.Record("call"))
+	g.Step(30)
+	scheduler.Resume(e)
+	g.Step(30)
+	g.Expect("call", 45)
+}
+
+func TestIndependentIgnoresTheRootsPause(t *testing.T) {
+	g := newGame(t)
+	scheduler.After(g.node(), sec, g.Record("world"))
+	scheduler.After(g.Spawn(components.Independent), sec, g.Record("menu"))
+	scheduler.Pause(g.root())
+	g.Step(20)
+	scheduler.Resume(g.root())
+	g.Step(20)
+	g.Expect("world", 30)
+	g.Expect("menu", 10)
+}
+
+func TestScalesMultiplyDownTheHierarchy(t *testing.T) {
+	g := newGame(t)
+	a, b := g.node(), g.node()
+	child := g.child(a)
+	scheduler.SetTimeScale(child, 0.5)
+	scheduler.SetTimeScale(a, 0.5)
+	for name, e := range map[string]*donburi.Entry{"a": a, "b": b, "child": child} {
+		scheduler.After(e, sec, g.Record(name))
+	}
+	g.Step(50)
+	g.Expect("a", 20)
+	g.Expect("b", 10)
+	g.Expect("child", 40)
+}
+
+func TestIndependentStartsAHierarchyOfItsOwn(t *testing.T) {
+	g := newGame(t)
+	scene := g.node()
+	menu := g.child(scene)
+	button := g.child(menu)
+	ecs.Add(menu, components.Independent)
+	scheduler.Pause(scene)
+	scheduler.SetTimeScale(g.root(), 0.1)
+	scheduler.SetTimeScale(menu, 2)
+	scheduler.After(button, sec, g.Record("call"))
+	g.Step(5)
+	g.Expect("call", 5)
+	scheduler.Pause(menu)
+	check.Equal(t, scheduler.IsPaused(button), true)
+}
+
+func TestTheRootCountsOnceWhenItIsAlsoAParent(t *testing.T) {
+	g := newGame(t)
+	ecs.Add(g.root(), transform.Transform)
+	scheduler.SetTimeScale(g.root(), 0.5)
+	e := g.child(g.root())
+	scheduler.SetTimeScale(e, 0.5)
+	scheduler.After(e, 100*ms, g.Record("call"))
+	g.Step(5)
+	g.Expect("call", 4)
+}
+
+func TestALinkCountsOnlyWhereBothEndsAgree(t *testing.T) {
+	g := newGame(t)
+	parent, dead := g.node(), g.node()
+	orphan := g.child(dead)
+	g.child(parent).Remove()
+	falseChild := g.node()
+	dead.Remove()
+	falseParent := g.node()
+	g.child(falseParent)
+
+	scheduler.Pause(parent)
+	scheduler.Pause(falseParent)
+	scheduler.After(falseChild, 0, g.say("child"))
+	scheduler.After(orphan, 0, g.say("orphan"))
+	g.Step(1)
+	g.said("child orphan")
+}
+
+func TestAChildThatLostItsTransform(t *testing.T) {
+	g := newGame(t)
+	parent := g.node()
+	e := g.child(parent)
+	ecs.Remove(e, transform.Transform)
+	scheduler.Pause(parent)
+	scheduler.After(e, 0, g.say("free"))
+	g.Step(1)
+	g.said("free")
+}
+
+func TestScaleChangesInsideUpdate(t *testing.T) {
+	g := newGame(t)
+	byHook, byTimer, plain := g.node(), g.node(), g.node()
+	scheduler.OnUpdate(plain, 0, func(scheduler.Tick) {
+		scheduler.SetTimeScale(g.root(), 3)
+		scheduler.SetTimeScale(byHook, 2)
+	})
+	scheduler.After(plain, 0, func(scheduler.Tick) { scheduler.SetTimeScale(byTimer, 2) })
+	deltas := func() []time.Duration {
+		return []time.Duration{scheduler.Delta(byHook), scheduler.Delta(byTimer), scheduler.Delta(plain)}
+	}
+	g.Step(1)
+	check.Equal(t, deltas(), []time.Duration{200 * ms, 100 * ms, 100 * ms})
+	g.Step(1)
+	check.Equal(t, deltas(), []time.Duration{600 * ms, 600 * ms, 300 * ms})
+	scheduler.Pause(byHook)
+	check.Equal(t, scheduler.Delta(byHook), 0)
+}
+
+func TestScaleZeroIsNotAPause(t *testing.T) {
+	g := newGame(t)
+	e := g.node()
+	var calls []covers
+	scheduler.SetTimeScale(e, 0)
+	scheduler.OnUpdate(e, 0, collect(&calls))
+	scheduler.After(e, 1, g.Record("never"))
+	g.Step(2)
+	g.Expect("never")
+	check.Equal(t, calls, []covers{{}, {}})
+	check.Equal(t, scheduler.IsPaused(e), false)
+}
+
+func TestReasonsAreASet(t *testing.T) {
+	g := newGame(t)
+	e := g.Spawn(transform.Transform, components.Paused)
+	scheduler.Pause(e, "menu", "cutscene")
+	scheduler.Pause(e, "menu")
+	for _, reasons := range [][]string{{"other"}, {"menu"}, nil, {"cutscene"}} {
+		g.Step(1)
+		check.Equal(t, []bool{scheduler.IsPaused(e), e.HasComponent(components.Paused)}, []bool{true, true})
+		scheduler.Resume(e, reasons...)
+	}
+	g.Step(1)
+	check.Equal(t, []bool{scheduler.IsPaused(e), e.HasComponent(components.Paused)}, []bool{false, false})
+}
+
+func TestACopyOfPausedHasItsOwnReasons(t *testing.T) {
+	g := newGame(t)
+	a, b := g.Spawn(components.Paused), g.Spawn(transform.Transform, components.Paused)
+	scheduler.Pause(a, "x", "y")
+	scheduler.Resume(a)
+	components.Paused.SetValue(b, components.Paused.GetValue(a))
+	scheduler.Resume(a, "x", "y")
+	scheduler.Resume(b, "y")
+	check.Equal(t, []bool{scheduler.IsPaused(a), scheduler.IsPaused(b)}, []bool{false, true})
+}
+
+func TestThreePausesNeverUndoEachOther(t *testing.T) {
+	for last := range 3 {
+		g := newGame(t)
+		e := g.node()
+		timer := scheduler.After(e, 0, g.Record("call"))
+		timer.Pause()
+		scheduler.Pause(e)
+		scheduler.Pause(g.root())
+		resumes := []func(){timer.Resume, func() { scheduler.Resume(e) }, func() { scheduler.Resume(g.root()) }}
+		for i := range 3 {
+			resumes[(last+1+i)%3]()
+			g.Step(1)
+		}
+		g.Expect("call", 3)
+	}
+}
