@@ -126,6 +126,14 @@ func TestScaleChangesInsideUpdate(t *testing.T) {
 	check.Equal(t, scheduler.Delta(byHook), 0)
 }
 
+func TestDeltaOfAnEntitySpawnedSinceTheClocksAdvanced(t *testing.T) {
+	g := newGame(t)
+	scene := g.node()
+	scheduler.SetTimeScale(scene, 0.25)
+	g.Step(1)
+	check.Equal(t, scheduler.Delta(g.child(scene)), 25*ms)
+}
+
 func TestScaleZeroIsNotAPause(t *testing.T) {
 	g := newGame(t)
 	e := g.node()

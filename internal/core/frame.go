@@ -116,9 +116,10 @@ func (w *World) Step(scale float64) clock.Time { return w.frame.at(scale).step }
 func (w *World) DeltaAt(scale float64) time.Duration { return w.frame.at(scale).delta }
 
 // Delta returns e's share of this or the latest frame, or 0 while it is paused.
+// An entity that is newer than the advance gets what its rate would have given it.
 func (w *World) Delta(e *donburi.Entry) time.Duration {
 	rate := w.RateOf(e)
-	if !rate.Paused && w.frame.advanced {
+	if !rate.Paused && w.frame.advanced && w.born.Get(e.Entity()) != uint32(w.frame.number) {
 		rate = w.LatestRate(e.Entity())
 	}
 	if rate.Paused {

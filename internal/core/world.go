@@ -38,6 +38,7 @@ type World struct {
 
 	rates    store.Sparse[Rate] // in the latest advance, where not simply the root's
 	rootRate Rate               // in the latest advance
+	born     store.ByID[uint32] // the frame after whose advance an entity was created
 	holds    []*Timer           // the timed pauses
 	finished []*Timer           // keyed timers that can be found until the next frame
 }
@@ -70,6 +71,11 @@ func newWorld(s *store.Store) *World {
 	w.paused.Init(s, store.Rules[Paused]{Type: Types.Paused, Merge: mergePaused, Spent: (*Paused).spent})
 	w.scales.Init(s, store.Rules[float64]{Type: Types.TimeScale, Merge: mergeScale})
 
+	s.World.OnCreate(func(_ donburi.World, entity donburi.Entity) {
+		if w.frame.advanced {
+			*w.born.Ref(entity) = uint32(w.frame.number)
+		}
+	})
 	// Timers that no frame has seen learn here whose they were, and so that they end.
 	s.World.OnRemove(func(world donburi.World, entity donburi.Entity) { w.SetOf(world.Entry(entity)) })
 	return w

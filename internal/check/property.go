@@ -1,0 +1,22 @@
+package check
+
+import (
+	"flag"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// Property is rapid.Check with a fixed seed and 300 cases, unless the flags
+// -rapid.seed and -rapid.checks say otherwise.
+func Property(t *testing.T, property func(*rapid.T)) {
+	t.Helper()
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "300"} {
+		given := false
+		flag.Visit(func(f *flag.Flag) { given = given || f.Name == name })
+		if !given {
+			OK(t, flag.Set(name, value))
+		}
+	}
+	rapid.Check(t, property)
+}

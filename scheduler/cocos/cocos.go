@@ -1,0 +1,135 @@
+// Package cocos schedules as cocos2d-x 3.2 does, so that a ported game's timers
+// fire on the very same frames:
+//
+//	cocos.Schedule(enemy, "shoot", shoot, time.Second, cocos.RepeatForever, 0)
+//
+// That timing loses a timer's first frame and the excess of each interval, so it
+// drifts. New code is better off with package scheduler.
+//
+// These are ordinary timers and hooks. A Scheduler runs them, and pause, time
+// scale, scheduler.Find, scheduler.Cancel and the entity's removal all apply. As in
+// package scheduler, a call does nothing if its entry is not valid, and panics if it is nil.
+package cocos
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/scheduler"
+)
+
+// RepeatForever is the repeat of a timer that runs until it is unscheduled.
+const RepeatForever = -1
+
+// Priorities for [ScheduleUpdate].
+const (
+	// PrioritySystem is for services that run before all of the game's hooks.
+	PrioritySystem = math.MinInt32
+	// PriorityNonSystemMin is the lowest priority meant for the game's own hooks.
+	PriorityNonSystemMin = PrioritySystem + 1
+)
+
+// Schedule calls fn repeat+1 times, at most once a frame. The timer's first
+// unpaused frame only starts it. It then adds up each dt, and passes fn the sum.
+//
+// With a delay above 0, the first call comes when the sum reaches it, and the
+// excess is kept. Every other comes when the sum reaches interval, and the sum
+// goes back to 0.
+//
+// If key is running, only its interval changes, at once. Schedule panics if repeat
+// is negative and not [RepeatForever].
+func Schedule(e *donburi.Entry, key string, fn func(dt time.Duration), interval time.Duration, repeat int, delay time.Duration) {
+	if repeat < RepeatForever {
+		panic(fmt.Sprintf("cocos.Schedule: repeat %d is negative, and not RepeatForever", repeat))
+	}
+	schedule("cocos.Schedule", e, fn, core.Spec{Key: key, Delay: delay, Interval: interval, Repeat: int64(repeat)})
+}
+
+// ScheduleOnce is [Schedule] with interval 0 and repeat 0.
+func ScheduleOnce(e *donburi.Entry, key string, fn func(dt time.Duration), delay time.Duration) {
+	schedule("cocos.ScheduleOnce", e, fn, core.Spec{Key: key, Delay: delay})
+}
+
+func schedule(call string, e *donburi.Entry, fn callback, spec core.Spec) {
+	w := core.For(call, e)
+	if w == nil {
+		return
+	}
+	set := w.EnsureSet(e)
+	if t := set.Find(spec.Key); t.Active() {
+		t.Retime(spec.Interval)
+		return
+	}
+	spec.Mode = core.Lossy
+	if fn != nil {
+		spec.Effect = fn
+	}
+	set.Add(spec)
+}
+
+type callback func(dt time.Duration)
+
+func (fn callback) Fire(c core.Call) { fn(c.Delta) }
+
+// ScheduleUpdate calls fn in every frame, by rising priority. It is
+// scheduler.OnUpdate: it loses no frame, and replaces e's hook.
+func ScheduleUpdate(e *donburi.Entry, priority int, fn func(dt time.Duration)) {
+	var hook components.Func
+	if fn != nil {
+		hook = func(t components.Tick) { fn(t.Delta) }
+	}
+	if store.Usable("cocos.ScheduleUpdate", e) {
+		scheduler.OnUpdate(e, priority, hook)
+	}
+}
+
+// IsScheduled reports whether e has a running timer of that key.
+func IsScheduled(e *donburi.Entry, key string) bool {
+	return store.Usable("cocos.IsScheduled", e) && scheduler.Find(e, key).Active()
+}
+
+// Unschedule ends e's timer of that key.
+func Unschedule(e *donburi.Entry, key string) {
+	if store.Usable("cocos.Unschedule", e) {
+		scheduler.Cancel(e, key)
+	}
+}
+
+// UnscheduleUpdate ends e's hook.
+func UnscheduleUpdate(e *donburi.Entry) {
+	if store.Usable("cocos.UnscheduleUpdate", e) {
+		scheduler.CancelUpdate(e)
+	}
+}
+
+// UnscheduleAll ends e's timers and hook. Unlike scheduler.CancelAll, and as in
+// the engine, it leaves e's actions running.
+func UnscheduleAll(e *donburi.Entry) {
+	if w := core.For("cocos.UnscheduleAll", e); w != nil {
+		w.SetOf(e).CancelAll()
+		scheduler.CancelUpdate(e)
+	}
+}
+
+const offStage = "cocos.OnExit"
+
+// OnExit pauses e and its descendants, as leaving the stage does. It has a reason
+// of its own, so it neither undoes another pause nor is undone by one.
+func OnExit(e *donburi.Entry) {
+	if store.Usable("cocos.OnExit", e) {
+		scheduler.Pause(e, offStage)
+	}
+}
+
+// OnEnter undoes [OnExit].
+func OnEnter(e *donburi.Entry) {
+	if store.Usable("cocos.OnEnter", e) {
+		scheduler.Resume(e, offStage)
+	}
+}
