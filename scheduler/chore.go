@@ -102,7 +102,7 @@ func (s *Scheduler) choreSpec(task task, handler string, spec core.Spec) core.Sp
 // running returns e's running timer for task, other than except, or nil.
 func (s *Scheduler) running(e *donburi.Entry, task task, except *core.Timer) *core.Timer {
 	for t := range s.world.SetOf(e).Listed() {
-		if c, ok := t.Spec().Effect.(*chore); ok && c.task == task && t != except && !t.Done() {
+		if c, ok := t.Spec().Effect.(*chore); ok && c.task == task && t != except && t.Active() {
 			return t
 		}
 	}
@@ -111,11 +111,10 @@ func (s *Scheduler) running(e *donburi.Entry, task task, except *core.Timer) *co
 
 // inForce is running, unless the game has undone the task with plain Donburi calls.
 func (s *Scheduler) inForce(e *donburi.Entry, task task) *core.Timer {
-	t := s.running(e, task, nil)
-	if t == nil || task.kind == addFor && !e.HasComponent(task.component) || task.kind == pauseFor && !s.world.Holding(e, t) {
+	if task.kind == addFor && !e.HasComponent(task.component) {
 		return nil
 	}
-	return t
+	return s.running(e, task, nil)
 }
 
 func (c *chore) Begin(e *donburi.Entry, t *core.Timer) {

@@ -182,13 +182,35 @@ func TestEndingAStunEarly(t *testing.T) {
 			stun := scheduler.PauseFor(e, 10*sec, "stun")
 			g.Step(1)
 			end(e, stun)
-			check.Equal(t, scheduler.IsPaused(e), false)
+			check.Equal(t, []bool{scheduler.IsPaused(e), stun.Active()}, []bool{false, false})
 			g.Step(1)
 			check.Equal(t, []bool{stun.Active(), e.HasComponent(components.Paused)}, []bool{false, false})
 			scheduler.PauseFor(e, sec, "stun")
 			check.Equal(t, g.endOf(paused(e)), 12)
 		})
 	}
+}
+
+func TestPausedMayBeAddedAgainOnceAStunIsCancelled(t *testing.T) {
+	g := newGame(t)
+	e := g.node()
+	stun := scheduler.PauseFor(e, sec, "stun")
+	g.Step(1)
+	stun.Cancel()
+	scheduler.OnUpdate(g.node(), 0, func(scheduler.Tick) { e.AddComponent(components.Paused) })
+	g.Step(1)
+	check.Equal(t, scheduler.IsPaused(e), true)
+}
+
+func TestAPauseForNoTimeIsAReasonLikeAnother(t *testing.T) {
+	g := newGame(t)
+	e := g.node()
+	scheduler.Pause(e, "menu")
+	stun := scheduler.PauseFor(e, 0, "stun")
+	scheduler.PauseFor(e, sec, "other")
+	g.Step(1)
+	scheduler.Resume(e, "stun")
+	check.Equal(t, stun.Active(), false)
 }
 
 func TestARestartedStunCountsEachFrameOnce(t *testing.T) {

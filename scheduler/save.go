@@ -7,7 +7,6 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/core"
 	"github.com/ecstimer/ecstimer/internal/savefile"
 )
 
@@ -41,7 +40,7 @@ func (s *Scheduler) save(e *donburi.Entry) ([]byte, error) {
 	}
 	for t := range w.SetOf(e).Listed() {
 		snap := t.Snapshot()
-		if snap.Mode == core.Hold && !snap.Done && !w.Holding(e, t) {
+		if !snap.Done && !t.Active() {
 			continue
 		}
 		saved := savefile.FromSnapshot(snap)

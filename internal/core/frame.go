@@ -50,7 +50,7 @@ func (w *World) Begin(call string, dt time.Duration, scope Scope) error {
 	case dt < 0:
 		return fmt.Errorf("%s: dt %v is negative", call, dt)
 	}
-	w.Flush()
+	w.tidy()
 	if scope == WithTimers {
 		f.number++
 		w.dropFinished()
@@ -66,10 +66,15 @@ func (w *World) Begin(call string, dt time.Duration, scope Scope) error {
 // End finishes a frame, also one that a panic cut short.
 func (w *World) End() {
 	w.queue.abandon()
+	w.tidy()
+	w.frame.running = false
+}
+
+// tidy makes the world's components say what the getters already do.
+func (w *World) tidy() {
 	w.dropHolds()
 	w.Flush()
 	w.tree.prune()
-	w.frame.running = false
 }
 
 // Fail records an error for the frame to return.

@@ -8,6 +8,11 @@ import (
 
 // Hold pauses e for the reason name while its Hold t runs.
 func (w *World) Hold(e *donburi.Entry, name string, t *Timer) {
+	p := w.paused.Ensure(e, Paused{lifted: true})
+	p.drop(func(r Reason) bool { return !r.stands() })
+	p.add(Reason{name, t})
+	w.paused.Review(e)
+
 	if len(w.holds) == cap(w.holds) {
 		w.dropHolds()
 		w.holds = slices.Grow(w.holds, len(w.holds))
@@ -16,17 +21,13 @@ func (w *World) Hold(e *donburi.Entry, name string, t *Timer) {
 		t.flags |= held
 		w.holds = append(w.holds, t)
 	}
-	p := w.paused.Ensure(e, Paused{lifted: true})
-	p.drop(func(r Reason) bool { return !r.holds() })
-	p.add(Reason{name, t})
-	w.paused.Review(e)
 }
 
-// Holding reports whether the Hold t of e is still in force. The game may have
+// holding reports whether the Hold t of e is still in force. The game may have
 // removed or overwritten the Paused component that it belonged to.
-func (w *World) Holding(e *donburi.Entry, t *Timer) bool {
+func (w *World) holding(e *donburi.Entry, t *Timer) bool {
 	p := w.paused.Get(e)
-	return t.wait == 0 || p != nil && slices.ContainsFunc(p.reasons, func(r Reason) bool { return r.Timer == t })
+	return p != nil && slices.ContainsFunc(p.reasons, func(r Reason) bool { return r.Timer == t })
 }
 
 // RateFor returns the rate at which e's timer t counts. That of a Hold is the
@@ -50,10 +51,7 @@ func (w *World) advanceHolds() {
 		if !t.Active() {
 			continue
 		}
-		e := t.set.entry()
-		if !w.Holding(e, t) {
-			t.Cancel()
-		} else if rate := w.RateFor(e, t); !rate.Paused && !t.Paused() {
+		if rate := w.RateFor(t.entry(), t); !rate.Paused && !t.Paused() {
 			t.start = t.start.Sub(w.Step(rate.Scale))
 			if !t.now().Before(t.due()) {
 				w.queue.add(w.turnOf(t, rate.Scale))
@@ -68,6 +66,7 @@ func (w *World) dropHolds() {
 		if t.Active() {
 			return false
 		}
+		t.Cancel()
 		t.flags &^= held
 		if e := w.Entry(t.set.entity); e != nil {
 			if p := w.paused.Get(e); p != nil {

@@ -19,14 +19,17 @@ type Reason struct {
 	Timer *Timer // the Hold that ends it, or nil
 }
 
-func (r Reason) holds() bool { return r.Timer == nil || r.Timer.Active() && r.Timer.wait > 0 }
+func (r Reason) stands() bool { return r.Timer == nil || r.Timer.Active() }
+
+// holds is stands, except that a pause for no time costs no frame.
+func (r Reason) holds() bool { return r.stands() && (r.Timer == nil || r.Timer.wait > 0) }
 
 // holds reports whether p, which may be nil, pauses its entity.
 func (p *Paused) holds() bool {
 	return p != nil && (!p.lifted || slices.ContainsFunc(p.reasons, Reason.holds))
 }
 
-func (p *Paused) spent() bool { return !p.holds() }
+func (p *Paused) spent() bool { return p.lifted && !slices.ContainsFunc(p.reasons, Reason.stands) }
 
 // untimed reports whether p, which may be nil, has a reason that no timer ends.
 func (p *Paused) untimed() bool {

@@ -6,7 +6,7 @@ const maxCalls = 1000
 // RunTimers advances the clocks, then calls the timers that are due, in the
 // order in which they fell due.
 func (w *World) RunTimers() {
-	w.Flush()
+	w.tidy()
 	if w.frame.scaleError == nil {
 		w.frame.scaleError = w.checkScales() // a hook may have set one
 	}
@@ -24,7 +24,7 @@ func (w *World) take(turn turn) {
 	if !turn.stands() {
 		return
 	}
-	e := t.set.entry()
+	e := t.entry()
 	if e == nil || t.Paused() || t.now().Before(t.wake()) || w.RateFor(e, t).Paused {
 		t.release()
 		return

@@ -4,11 +4,25 @@ import (
 	"math"
 	"time"
 
+	"github.com/yohamta/donburi"
+
 	"github.com/ecstimer/ecstimer/internal/clock"
 )
 
 // Active reports whether t has calls to come.
-func (t *Timer) Active() bool { return t != nil && t.state == running && t.set.Alive() }
+func (t *Timer) Active() bool {
+	return t != nil && t.state == running && (t.set.world == nil || t.entry() != nil)
+}
+
+// entry returns the entry of t's entity, or nil if the game has removed that, or
+// a component that t needs.
+func (t *Timer) entry() *donburi.Entry {
+	e := t.set.entry()
+	if e != nil && t.mode == Hold && !t.set.world.holding(e, t) {
+		return nil
+	}
+	return e
+}
 
 // Done reports whether t ran to its end.
 func (t *Timer) Done() bool { return t != nil && t.state == done }

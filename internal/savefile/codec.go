@@ -93,7 +93,7 @@ func explain(err error, data []byte) error {
 	case errors.As(err, &mismatch) && mismatch.Field == "":
 		return fmt.Errorf("the data is a JSON %s, not an object", mismatch.Value)
 	case errors.As(err, &mismatch):
-		return fmt.Errorf("line %d: %s cannot be the %.64s", line(mismatch.Offset), mismatch.Field, mismatch.Value)
+		return fmt.Errorf("line %d: %s cannot hold this JSON %.64s", line(mismatch.Offset), mismatch.Field, mismatch.Value)
 	}
 	return err
 }

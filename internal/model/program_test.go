@@ -1,0 +1,89 @@
+package model
+
+import (
+	"fmt"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/ecstimer/ecstimer/components"
+)
+
+const (
+	ms = time.Millisecond
+
+	slots = 5 // the entities that a program names
+	root  = 0 // the slot of the root
+)
+
+// op is one step of a program. Each kind uses the fields that it needs.
+type op struct {
+	Kind        string
+	Slot, Other int
+	Name        string // a key or a reason
+	D, Interval time.Duration
+	N           int // a repeat, a priority or a handle
+	Policy      components.MissedPolicy
+	Percent     int // a scale
+	TPS         int // of an update, or 0 for a dt of D
+
+	Nth int // the call in which a callback performs Do
+	Do  []op
+}
+
+// event is a call, or what a getter said after a frame. Times may differ by rounding.
+type event struct {
+	What string
+	Time time.Duration
+}
+
+func called(id, count, missed int, delta time.Duration) event {
+	return event{fmt.Sprintf("call %d: count %d, missed %d", id, count, missed), delta}
+}
+
+func timerIs(id int, active, done, fired bool, count int, left time.Duration) event {
+	return event{fmt.Sprintf("timer %d: active %v, done %v, fired %v, count %d", id, active, done, fired, count), left}
+}
+
+func entityIs(slot int, alive, paused bool, delta time.Duration) event {
+	return event{fmt.Sprintf("slot %d: alive %v, paused %v", slot, alive, paused), delta}
+}
+
+// kinds repeats those that should come more often.
+var kinds = []string{
+	"every", "every", "every", "add", "during", "hook", "reparent", "reparent", "scale", "scale",
+	"pause", "resume", "resume", "resume", "pauseFor", "removeAfter", "spawn", "spawn", "remove", "orphan",
+	"cancel", "cancelAll", "cancelUpdate", "independent", "addPaused", "removePaused", "removeTimers",
+	"t.cancel", "t.pause", "t.resume", "t.restart", "t.reset", "t.setInterval", "t.setRemaining",
+}
+
+var spans = rapid.SampledFrom([]time.Duration{100 * ms, 50 * ms, 300 * ms, 0, 30 * ms, 70 * ms, time.Second, ms})
+
+// pick draws evenly. Rapid's own ranges favour their low end.
+func pick(t *rapid.T, label string, n int) int {
+	return int(rapid.Uint32().Draw(t, label) * 2654435761 >> 8 % uint32(n))
+}
+
+func ops(depth, fewest, most int) *rapid.Generator[[]op] {
+	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) op {
+		if depth == 0 && pick(t, "update", 3) == 1 {
+			if pick(t, "uneven", 2) == 0 {
+				return op{Kind: "update", TPS: []int{60, 30, 144}[pick(t, "tps", 3)]}
+			}
+			return op{Kind: "update", D: []time.Duration{100 * ms, 0, 7 * ms, 350 * ms, 1200 * ms}[pick(t, "dt", 5)]}
+		}
+		o := op{
+			Kind: kinds[pick(t, "kind", len(kinds))], Slot: (1 + pick(t, "slot", slots)) % slots, Other: 1 + pick(t, "other", slots-1),
+			Name: []string{"", "a", "b"}[pick(t, "name", 3)], D: spans.Draw(t, "d"), Interval: spans.Draw(t, "interval"),
+			N: pick(t, "n", 5) - 1, Policy: components.MissedPolicy(pick(t, "policy", 3)),
+			Percent: []int{50, 200, 30, 100, 0, 300}[pick(t, "scale", 6)],
+		}
+		if depth < 2 && (o.Kind == "every" || o.Kind == "add" || o.Kind == "during" || o.Kind == "hook") {
+			o.Nth, o.Do = 1+pick(t, "nth", 2), ops(depth+1, 0, 4).Draw(t, "do")
+		}
+		return o
+	}), fewest, most)
+}
+
+// handle returns which of n handles, the latest last, an op means.
+func (o op) handle(n int) int { return n - 1 - (o.N+1)%n }

@@ -1,0 +1,347 @@
+package scheduler_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/yohamta/donburi"
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/scheduler"
+)
+
+func save(t testing.TB, e *donburi.Entry) string {
+	t.Helper()
+	data, err := scheduler.Save(e)
+	check.OK(t, err)
+	return string(data)
+}
+
+// version1 was written by the first release. It must load for ever: never edit it.
+func version1(t testing.TB) string {
+	data, err := os.ReadFile("testdata/version1.json")
+	check.OK(t, err)
+	return string(data)
+}
+
+func gameWithHandlers(t *testing.T) *game {
+	g := newGame(t)
+	for _, name := range []string{"shoot", "fade", "explode"} {
+		g.Scheduler.Handle(name, g.Record(name))
+	}
+	return g
+}
+
+func TestVersion1LoadsForEver(t *testing.T) {
+	g := gameWithHandlers(t)
+	e := g.node()
+	check.OK(t, scheduler.Load(e, []byte(version1(t))))
+	check.Equal(t, scheduler.Find(e, "ready").JustFired(), true)
+	held := scheduler.Find(e, "held")
+	check.Equal(t, []bool{held.Paused(), held.Remaining() == math.MaxInt64}, []bool{true, true})
+	check.Equal(t, scheduler.Find(e, "burst").Count(), 1)
+
+	g.Step(10)
+	scheduler.Resume(e, "menu", "")
+	check.Equal(t, []int{g.endOf(paused(e)), g.endOf(shielded(e)), g.endOf(e.Valid)}, []int{15, 22, 37})
+	g.Expect("shoot", 17, 20)
+	g.Expect("fade", 18, 19, 20)
+	g.Expect("explode", 37)
+}
+
+func TestALongTimerSavedNearItsEnd(t *testing.T) {
+	old, next := gameWithHandlers(t), gameWithHandlers(t)
+	e := old.node()
+	scheduler.After(e, 120*sec, nil, scheduler.Handler("explode"))
+	old.run(110*60, sec/60)
+	data := save(t, e)
+	check.Contains(t, data, `"version": 1`, `"left": "10s"`)
+	check.OK(t, scheduler.Load(next.node(), []byte(data)))
+	next.Step(200)
+	next.Expect("explode", 100)
+}
+
+func TestLoadRollsBack(t *testing.T) {
+	g := gameWithHandlers(t)
+	e := g.node()
+	scheduler.Every(e, 300*ms, nil, scheduler.Handler("shoot"), scheduler.Key("gun"))
+	scheduler.OnUpdate(e, 0, g.Record("hook"))
+	g.Step(1)
+	data := save(t, e)
+
+	later := scheduler.After(e, 100*ms, g.Record("later"))
+	scheduler.AddFor(e, shield, time.Hour)
+	scheduler.RemoveAfter(e, 100*ms)
+	scheduler.PauseFor(e, time.Hour, "stun")
+	scheduler.Pause(e, "menu")
+	scheduler.SetTimeScale(e, 3)
+	g.Step(1)
+	check.OK(t, scheduler.Load(e, []byte(data)))
+	check.Equal(t, save(t, e), data)
+	g.Step(2)
+	check.Equal(t, []bool{later.Active(), e.HasComponent(shield), e.HasComponent(components.Paused)}, []bool{false, false, false})
+	g.Expect("shoot", 4)
+	g.Expect("hook", 1, 3, 4)
+}
+
+func TestASaveInACallbackKeepsTheCallsThatAreOwed(t *testing.T) {
+	old, next := gameWithHandlers(t), gameWithHandlers(t)
+	e := old.node()
+	var data string
+	scheduler.After(old.node(), 150*ms, func(scheduler.Tick) { data = save(t, e) })
+	scheduler.Every(e, 100*ms, nil, scheduler.Handler("shoot"))
+	old.run(1, 350*ms)
+	check.OK(t, scheduler.Load(next.node(), []byte(data)))
+	next.run(2, 25*ms)
+	next.Expect("shoot", 1, 1, 2)
+}
+
+func TestSaveRefusesWhatWouldNotLoad(t *testing.T) {
+	for name, test := range map[string]struct {
+		setUp func(*donburi.Entry)
+		words []string
+	}{
+		"unnamed": {func(e *donburi.Entry) { scheduler.After(e, sec, nothing, scheduler.Key("fuse")) }, []string{`"fuse"`, "Handle", "Handler"}},
+		"scale":   {func(e *donburi.Entry) { scheduler.SetTimeScale(e, math.NaN()) }, []string{"scale", "NaN"}},
+		"bytes":   {func(e *donburi.Entry) { scheduler.Pause(e, "\xff") }, []string{"UTF-8"}},
+		"size":    {func(e *donburi.Entry) { scheduler.Pause(e, strings.Repeat("x", 16<<20)) }, []string{"16 MiB"}},
+		"removed": {(*donburi.Entry).Remove, []string{"not valid"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := newGame(t).node()
+			test.setUp(e)
+			_, err := scheduler.Save(e)
+			check.Fails(t, err, test.words...)
+		})
+	}
+}
+
+func TestAnUnnamedCallbackThatHasEndedIsNoObstacle(t *testing.T) {
+	g := newGame(t)
+	e := g.node()
+	scheduler.After(e, 0, nothing, scheduler.Key("k"))
+	g.Step(1)
+	check.Contains(t, save(t, e), `"done": true`)
+}
+
+func TestHandlers(t *testing.T) {
+	g := newGame(t)
+	scheduler.Every(g.node(), 100*ms, nil, scheduler.Handler("late"))
+	scheduler.Every(g.node(), 100*ms, g.say("stand-in"), scheduler.Handler("late"))
+	check.Fails(t, g.Scheduler.Update(100*ms), `"late"`, "Handle")
+	g.Scheduler.Handle("late", g.say("first"))
+	g.Step(1)
+	g.Scheduler.Handle("late", g.say("second"))
+	g.Step(1)
+	g.said("stand-in first first second second")
+}
+
+var twins = []donburi.IComponentType{donburi.NewTag("Twin"), donburi.NewTag("Twin")}
+
+func TestComponentsOfOneNameAreToldApart(t *testing.T) {
+	g := newGame(t)
+	from, to := g.node(), g.node()
+	scheduler.AddFor(from, twins[1], sec)
+	check.OK(t, scheduler.Load(to, []byte(save(t, from))))
+	g.Step(1)
+	check.Equal(t, []bool{to.HasComponent(twins[0]), to.HasComponent(twins[1])}, []bool{false, true})
+}
+
+func TestLoadIsAllOrNothing(t *testing.T) {
+	good := version1(t)
+	edit := func(old, changed string) string {
+		check.Contains(t, good, old)
+		return strings.Replace(good, old, changed, 1)
+	}
+	timer := func(fields string) string { return `{"version":1,"timers":[{"left":"1s","wait":"2s",` + fields + `}]}` }
+	g := gameWithHandlers(t)
+	e := g.node()
+	scheduler.Pause(e, "before")
+	scheduler.SetTimeScale(e, 4)
+	kept := scheduler.After(e, sec, nil)
+	before := save(t, e)
+
+	bad := [][2]string{
+		{"", "empty"}, {"null", "no version"}, {"[]", "not an object"}, {"{\n\n,", "line 3"}, {good + good, "more data"},
+		{good + strings.Repeat(" ", 16<<20), "16 MiB"}, {strings.Repeat("[", 1<<20), "depth"},
+		{`{"version":2,"timers":"other"}`, "version 2 is newer"}, {`{"version":0}`, "version 0"},
+		{`{"version":1,"timers":[null]}`, "left is missing"},
+		{`{"version":1,"paused":[""` + strings.Repeat(`,"x"`, 1000) + `]}`, "limit is 1000"},
+		{edit(`"explode"`, `"implode"`), `handler "implode" is unknown`},
+		{edit(`"Shield"`, `"Sword"`), `component "Sword" is unknown`},
+		{edit(`"Shield"`, `"Twin"`), "SetName"},
+		{edit(`"Shield"`, `"ecstimer.Paused"`), "Paused"},
+		{edit(`"scale": 0.5`, `"scale": -1`), "scale is -1"},
+		{edit(`"scale": 0.5`, `"scale": 1e999`), "1e999"},
+		{edit(`"scale"`, `"speed"`), `"speed"`},
+		{edit(`"held"`, `"burst"`), "same key"},
+		{edit(`"held"`, "\"\xff\""), "UTF-8"},
+		{edit(`"skip"`, `"hop"`), `"hop"`},
+		{timer(`"kind":"other"`), `kind "other"`}, {timer(`"delay":"soon"`), `"soon"`}, {timer(`"delay":5`), "delay"},
+		{timer(`"interval":"-1s"`), "interval is negative"}, {timer(`"left":"3s"`), "more than the whole wait"},
+		{timer(`"overdue":"1s"`), "overdue"}, {timer(`"repeat":-2`), "repeat -2"}, {timer(`"count":-1`), "count -1"},
+		{timer(`"count":1`), "past its last call"}, {timer(`"fraction":4294967296`), "fraction"},
+		{timer(`"order":9223372036854775807`), "order"}, {timer(`"done":true`), "done"}, {timer(`"reason":"r"`), "reason"},
+		{timer(`"component":"Shield"`), "component"}, {timer(`"delayed":true`), "delayed"},
+		{timer(`"kind":"during","covered":"1.5s"`), "covered"},
+		{timer(`"kind":"removeAfter"},{"kind":"removeAfter","left":"0s"`), "same removeAfter"},
+	}
+	for cut := 1; cut < len(strings.TrimSpace(good)); cut += 13 {
+		bad = append(bad, [2]string{good[:cut], "cut off"})
+	}
+	for _, test := range bad {
+		check.Fails(t, scheduler.Load(e, []byte(test[0])), "scheduler.Load", test[1])
+		check.Equal(t, save(t, e), before)
+	}
+	check.Equal(t, kept.Active(), true)
+}
+
+func TestLoadTakesOtherSpellings(t *testing.T) {
+	good := version1(t)
+	var fields map[string]json.RawMessage
+	check.OK(t, json.Unmarshal([]byte(good), &fields))
+	sorted, err := json.Marshal(fields)
+	check.OK(t, err)
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(good)
+	check.OK(t, err)
+
+	for _, data := range []string{good, "\ufeff" + good, strings.ReplaceAll(good, "\n", "\r\n"), string(sorted), utf16} {
+		e := gameWithHandlers(t).node()
+		check.OK(t, scheduler.Load(e, []byte(data)))
+		check.Equal(t, save(t, e), strings.ReplaceAll(good, "\r", ""))
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	f.Add([]byte(version1(f)))
+	f.Add([]byte(`{"version":1,"timers":[{"left":"0s","overdue":"2540400h","interval":"1ns","repeat":-1,"handler":"shoot"}]}`))
+	f.Add([]byte(`{"version":1,"timers":[{"kind":"addFor","component":"Twin","namesake":{"index":1,"of":2},"left":"0s"}]}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		g := gameWithHandlers(t)
+		e := g.node()
+		scheduler.After(e, sec, nil)
+		before := save(t, e)
+		if scheduler.Load(e, data) != nil {
+			check.Equal(t, save(t, e), before)
+			return
+		}
+		// What loads must run, and must save and load again at each frame.
+		for frame := 0; frame < 3 && e.Valid(); frame++ {
+			saved := save(t, e)
+			check.OK(t, scheduler.Load(e, []byte(saved)))
+			check.Equal(t, save(t, e), saved)
+			g.run(1, sec/60)
+		}
+	})
+}
+
+// saga is a game whose callbacks all have names, and which logs all that happens.
+type saga struct {
+	*game
+	entities []*donburi.Entry // the root first
+}
+
+func newSaga(t *testing.T, n int) *saga {
+	s := &saga{game: newGame(t)}
+	for s.entities = append(s.entities, s.root(), s.node()); len(s.entities) < n; {
+		s.entities = append(s.entities, s.child(s.entities[len(s.entities)/2]))
+	}
+	log := func(tick scheduler.Tick) {
+		s.log = append(s.log, fmt.Sprint(tick.Entry.Id(), tick.Timer.Key(), tick.Delta, tick.Count, tick.Missed, tick.Timer.Progress()))
+	}
+	s.Scheduler.Handle("log", log)
+	s.Scheduler.Handle("chain", func(tick scheduler.Tick) {
+		log(tick)
+		scheduler.After(tick.Entry, 100*ms, nil, scheduler.Handler("log"))
+	})
+	s.Scheduler.Handle("stun", func(tick scheduler.Tick) {
+		log(tick)
+		scheduler.PauseFor(tick.Entry, 50*ms, "stun")
+	})
+	return s
+}
+
+func (s *saga) frame(dt time.Duration) {
+	s.run(1, dt)
+	for _, e := range s.entities {
+		polled := scheduler.Find(e, "a")
+		s.log = append(s.log, fmt.Sprint(e.Valid() && e.HasComponent(shield), e.Valid(), scheduler.IsPaused(e), polled.JustFired(), polled.Remaining()))
+	}
+}
+
+func (s *saga) meddle(t *rapid.T) {
+	e := s.entities[rapid.IntRange(0, len(s.entities)-1).Draw(t, "entity")]
+	spans := rapid.SampledFrom([]time.Duration{100 * ms, 300 * ms, 50 * ms, 0, 33 * ms, sec, math.MaxInt64})
+	d, key := spans.Draw(t, "d"), rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "key")
+	options := []scheduler.Option{
+		scheduler.Key(key), scheduler.Handler(rapid.SampledFrom([]string{"log", "", "chain", "stun"}).Draw(t, "handler")),
+		scheduler.OnMissed(components.MissedPolicy(rapid.IntRange(0, 2).Draw(t, "policy"))),
+	}
+	rapid.SampledFrom([]func(){
+		func() { scheduler.Every(e, d, nil, options...) },
+		func() { scheduler.SetTimeScale(e, rapid.SampledFrom([]float64{0.3, 2, 0.7, 0}).Draw(t, "scale")) },
+		func() { scheduler.Every(e, d, nil, append(options, scheduler.Times(3), scheduler.Delay(70*ms))...) },
+		func() { scheduler.During(e, d, nil, append(options, scheduler.Delay(spans.Draw(t, "delay")))...) },
+		func() { scheduler.After(e, d, nil, options...) },
+		func() { scheduler.AddFor(e, shield, d, options[1:]...) },
+		func() { scheduler.PauseFor(e, min(d, sec), key, options...) },
+		func() { scheduler.RemoveAfter(e, max(d, sec), options...) },
+		func() { scheduler.Find(e, key).SetRemaining(d) },
+		func() { scheduler.Find(e, key).SetInterval(d) },
+		func() { scheduler.Find(e, key).Pause() },
+		func() { scheduler.Pause(e, key) },
+	}).Draw(t, "call")()
+}
+
+func TestASavedGameGoesOnAsItWould(t *testing.T) {
+	check.Property(t, func(rt *rapid.T) {
+		dts := rapid.SampledFrom([]time.Duration{sec / 60, 100 * ms, sec / 144, 350 * ms, 0})
+		old, next := newSaga(t, 5), newSaga(t, 5)
+		for range rapid.IntRange(5, 30).Draw(rt, "steps") {
+			if old.meddle(rt); rapid.Bool().Draw(rt, "frame") {
+				old.frame(dts.Draw(rt, "dt"))
+			}
+		}
+		for _, i := range rapid.Permutation([]int{0, 1, 2, 3, 4}).Draw(rt, "order of loading") {
+			if e := old.entities[i]; e.Valid() {
+				check.OK(t, scheduler.Load(next.entities[i], []byte(save(t, e))))
+			} else {
+				next.entities[i].Remove()
+			}
+		}
+		for frame := range 30 {
+			old.log, next.log = nil, nil
+			dt := dts.Draw(rt, "dt")
+			for _, s := range []*saga{old, next} {
+				if frame == 10 {
+					for _, e := range s.entities {
+						scheduler.Resume(e, "", "a")
+						scheduler.Find(e, "a").Resume()
+					}
+				}
+				s.frame(dt)
+			}
+			if !slices.Equal(old.log, next.log) {
+				rt.Fatalf("frame %d after the save:\n got %q\nwant %q", frame+1, next.log, old.log)
+			}
+		}
+	})
+}
+
+func TestLikeWorldsSaveAlike(t *testing.T) {
+	a, b := newGame(t).node(), newGame(t).node()
+	for range 3 {
+		scheduler.After(a, sec, nil)
+		scheduler.After(b, sec, nil)
+	}
+	check.Equal(t, save(t, a), save(t, b))
+}
