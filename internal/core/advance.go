@@ -1,6 +1,8 @@
 package core
 
 import (
+	"time"
+
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/clock"
@@ -10,50 +12,72 @@ import (
 // advance moves every clock to the frame's end, and queues the timers that are
 // due. It calls no callback, so the world holds still while it reads the columns.
 func (w *World) advance() {
-	w.rootRate = w.RootRate()
+	w.rootRate, w.lastDt = w.RootRate(), w.frame.dt
+	w.rootStep = w.stepAt(w.rootRate)
 	w.rates.Clear()
 	pushDownFrom(w, &w.paused.Column)
 	pushDownFrom(w, &w.scales.Column)
 	pushDownFrom(w, &w.independent)
-	for entities, rows := range w.timers.Tables() {
-		w.advanceRows(entities, rows)
+
+	// The scan comes first, so that the sets that it binds count this frame.
+	later := w.now.Add(w.rootStep)
+	for table := range w.timers.Tables {
+		w.scan(table, later.Floor())
 	}
+	w.now = later
+	for _, s := range w.ringing {
+		w.collect(s)
+	}
+	clear(w.ringing)
+	w.ringing = w.ringing[:0]
+
 	w.advanceHolds()
 	w.order.settle()
 	w.frame.advanced = true
 }
 
-// advanceRows advances the clocks that simply have the root's rate. A frame
-// spends most of its time here.
-func (w *World) advanceRows(entities []donburi.Entity, rows []*Timers) {
-	rate, number := w.rootRate, w.frame.number
-	step := w.Step(rate.Scale)
-	whole := step.Floor()
-	for i, d := range rows {
-		s := d.set
-		if s == nil {
-			continue
-		}
-		if s.world != w || s.entity != entities[i] {
-			if s = w.SetOf(w.World.Entry(entities[i])); s == nil {
-				continue
+func (w *World) stepAt(rate Rate) clock.Time {
+	if rate.Paused {
+		return clock.Time{}
+	}
+	return w.Step(rate.Scale)
+}
+
+// scan notes the sets of one table whose alarms ring by now. It looks at every
+// component, since nothing reports one that the game has added or overwritten.
+func (w *World) scan(table store.Table[Timers], now time.Duration) {
+	alarms := w.alarms.fit(table.Index, len(table.Rows))
+	for row := nextOfNote(table.Rows, alarms, 0, now); row < len(alarms); row = nextOfNote(table.Rows, alarms, row+1, now) {
+		a := &alarms[row]
+		if table.Rows[row].set != a.set {
+			*a = alarm{}
+			if s := w.SetOf(w.World.Entry(table.Entities[row])); s != nil {
+				s.moveAlarm(store.Spot{Table: int32(table.Index), Row: int32(row)})
 			}
 		}
-		if s.visited == number || rate.Paused {
-			continue
-		}
-		s.now, s.step = s.now.Add(step), whole
-		if !s.now.Before(s.alarm) {
-			w.collect(s, rate.Scale)
+		if a.set == nil {
+			a.at = clock.Never
+		} else if a.at <= now {
+			w.ringing = append(w.ringing, a.set)
 		}
 	}
 }
 
-// pushDownFrom advances the entities of column, and their descendants, each at
-// its own rate. Few entities have one, so this costs less than a walk up from all.
+// nextOfNote returns the first row, from row on, whose alarm is stale or rings.
+// It makes no call, so the processor overlaps its reads.
+func nextOfNote(rows []*Timers, alarms []alarm, row int, now time.Duration) int {
+	rows = rows[:len(alarms)]
+	for row < len(alarms) && rows[row].set == alarms[row].set && alarms[row].at > now {
+		row++
+	}
+	return row
+}
+
+// pushDownFrom gives the entities of column, and their descendants, each its
+// own rate. Few entities have one, so this costs less than a walk up from all.
 func pushDownFrom[T any](w *World, column *store.Column[T]) {
-	for entities := range column.Tables() {
-		for _, entity := range entities {
+	for table := range column.Tables {
+		for _, entity := range table.Entities {
 			if w.rates.Find(entity) == nil {
 				w.pushDown(w.World.Entry(entity))
 			}
@@ -68,8 +92,7 @@ func (w *World) pushDown(e *donburi.Entry) {
 	}
 	// Start from the highest that has a rate of its own, to walk a deep line once.
 	for _, above := range line {
-		own := w.paused.At(above) != nil || w.scales.At(above) != nil || w.independent.At(above) != nil
-		if own && w.rates.Find(above.Entity()) == nil {
+		if w.governs(above) && w.rates.Find(above.Entity()) == nil {
 			e = above
 		}
 	}
@@ -96,28 +119,28 @@ func (w *World) advanceAt(e *donburi.Entry, rate Rate) {
 	if p := w.paused.At(e); p != nil && p.spent() {
 		w.paused.Review(e) // a copy of another entity's timed pause has run out
 	}
-	s := w.SetOf(e)
-	if s == nil {
-		return
-	}
-	s.visited = w.frame.number
-	if !rate.Paused {
-		step := w.Step(rate.Scale)
-		s.now, s.step = s.now.Add(step), step.Floor()
-		if !s.now.Before(s.alarm) {
-			w.collect(s, rate.Scale)
-		}
+	if s := w.SetOf(e); s != nil {
+		s.offset = s.offset.Add(w.stepAt(rate)).Sub(w.rootStep)
+		s.copyAlarm()
 	}
 }
 
 // collect queues the timers of s that are due, and sets its alarm for the rest.
-func (w *World) collect(s *Set, scale float64) {
-	s.alarm = s.now.Add(clock.Wait(clock.Never))
+func (w *World) collect(s *Set) {
+	rate := w.LatestRate(s.entity)
+	if rate.Paused {
+		return
+	}
+	now := s.Now()
+	s.alarm = clock.Never
 	for t := s.first; t != nil; t = t.next {
-		if t.ticking() && !s.now.Before(t.wake()) {
-			w.queue.add(w.turnOf(t, scale))
-		} else {
-			s.expect(t)
+		switch wake := t.wake(); {
+		case !t.ticking():
+		case now.Before(wake):
+			s.alarm = min(s.alarm, wake.Floor())
+		default:
+			w.queue.add(w.turnOf(t, rate.Scale))
 		}
 	}
+	s.copyAlarm()
 }

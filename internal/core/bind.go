@@ -53,7 +53,7 @@ func (w *World) EachSet(visit func(donburi.Entity, *Set)) {
 // claim binds s to entity if it is nobody's yet, and reports whether it is entity's.
 func (w *World) claim(s *Set, entity donburi.Entity) bool {
 	if s.world == nil {
-		s.world, s.entity = w, entity
+		s.world, s.entity, s.offset = w, entity, s.offset.Sub(w.now)
 		for t := range s.Listed() {
 			t.seq = w.order.redeem(t.seq)
 		}

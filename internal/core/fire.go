@@ -30,7 +30,7 @@ func (t *Timer) complete(fold bool) (delta time.Duration, missed int64) {
 			end = now
 		}
 	case t.policy == Drop:
-		if longFrame := behind >= t.interval || t.set.step > t.interval; longFrame && t.count != t.repeat {
+		if longFrame := behind >= t.interval || t.set.Step() > t.interval; longFrame && t.count != t.repeat {
 			end = now
 		}
 	case t.policy == Skip || fold:

@@ -22,17 +22,26 @@ var realTime = Rate{Scale: 1}
 
 // RateOf returns the rate of e as the world stands now.
 func (w *World) RateOf(e *donburi.Entry) Rate {
-	if w.plain(e) {
+	if w.Plain(e) && w.Settled(e.Entity()) {
 		return w.RootRate()
 	}
 	line, underRoot, _ := w.climb(e)
 	return w.fold(line, underRoot)
 }
 
-// plain reports, with no walk, that e simply has the root's rate. Most do.
-func (w *World) plain(e *donburi.Entry) bool {
-	return !w.paused.Pending() && !w.scales.Pending() && w.tree.parents.At(e) == nil &&
-		w.paused.At(e) == nil && w.scales.At(e) == nil && w.independent.At(e) == nil
+// Plain reports that e has no component that could give it a rate of its own.
+// Most entities are so. If it is Settled too, its rate is the root's.
+func (w *World) Plain(e *donburi.Entry) bool {
+	return w.tree.parents.At(e) == nil && !w.governs(e)
+}
+
+func (w *World) governs(e *donburi.Entry) bool {
+	return w.paused.At(e) != nil || w.scales.At(e) != nil || w.independent.At(e) != nil
+}
+
+// Settled reports that no pause or scale is waiting to be added to entity.
+func (w *World) Settled(entity donburi.Entity) bool {
+	return !w.paused.Pending(entity) && !w.scales.Pending(entity)
 }
 
 // RootRate returns the rate of the root. In a frame its scale is that of the
@@ -116,13 +125,13 @@ func mergeScale(_ *donburi.Entry, added, waiting *float64) {
 func (w *World) checkScales() error {
 	var errs []error
 	bad := 0
-	for entities, scales := range w.scales.Tables() {
-		for i, scale := range scales {
+	for table := range w.scales.Tables {
+		for i, scale := range table.Rows {
 			if GoodScale(*scale) {
 				continue
 			}
 			if bad++; bad <= namedScales {
-				errs = append(errs, fmt.Errorf("ecstimer: %v has time scale %v, so its clock is held; a scale must be finite and not negative", entities[i], *scale))
+				errs = append(errs, fmt.Errorf("ecstimer: %v has time scale %v, so its clock is held; a scale must be finite and not negative", table.Entities[i], *scale))
 			}
 		}
 	}

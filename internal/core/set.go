@@ -7,20 +7,19 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/store"
 )
 
 // shortList is the most timers that a set searches for a key with no index.
 const shortList = 8
 
-// Set is the clock and the timers of one entity. For an entity with nothing due,
-// a frame reads nothing else.
+// Set is the clock and the timers of one entity.
 type Set struct {
-	world   *World // nil until a World first sees it
-	entity  donburi.Entity
-	now     clock.Time
-	alarm   clock.Time    // no timer needs a turn before this
-	step    time.Duration // how far the latest advance took the clock
-	visited uint64        // the latest frame in which it had a rate of its own
+	world  *World // nil until a World first sees it
+	entity donburi.Entity
+	offset clock.Time    // of its clock from the world's
+	alarm  time.Duration // on its clock; no timer needs a turn before this
+	spot   store.Spot    // of the copy of its alarm: see alarms
 
 	first *Timer            // a list in the order of scheduling; first.prev is the last
 	keys  map[string]*Timer // nil while the list is short
@@ -162,15 +161,16 @@ func (s *Set) behind(t *Timer) *Timer {
 	return s.first
 }
 
-// expect brings the alarm forward for t, if need be.
-func (s *Set) expect(t *Timer) {
-	if wake := t.wake(); t.ticking() && wake.Before(s.alarm) {
-		s.alarm = wake
+// Now returns the entity's time.
+func (s *Set) Now() clock.Time {
+	if s.world == nil {
+		return s.offset
 	}
+	return s.world.now.Add(s.offset)
 }
 
-// Now returns the entity's time.
-func (s *Set) Now() clock.Time { return s.now }
-
-// Step returns how far the latest advance took the clock.
-func (s *Set) Step() time.Duration { return s.step }
+// Step returns how far the latest advance took, or would but for a pause have
+// taken, the clock of the bound set s.
+func (s *Set) Step() time.Duration {
+	return s.world.lastDt.Scale(s.world.LatestRate(s.entity).Scale).Floor()
+}

@@ -150,7 +150,7 @@ func (t *Timer) ticking() bool {
 
 func (t *Timer) now() clock.Time {
 	if t.ticking() {
-		return t.set.now
+		return t.set.Now()
 	}
 	return clock.Time{}
 }

@@ -8,6 +8,7 @@ package core
 import (
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/clock"
 	"github.com/ecstimer/ecstimer/internal/store"
 )
 
@@ -35,6 +36,14 @@ type World struct {
 	frame  frame
 	queue  queue
 	layers [phases]Layer
+
+	// The clocks of the entities that simply have the root's rate all run alike.
+	// They are offsets from now, so a frame advances them with one addition.
+	now      clock.Time
+	lastDt   clock.Time // of the latest advance
+	rootStep clock.Time // of the latest advance
+	alarms   alarms
+	ringing  []*Set
 
 	rates    store.Sparse[Rate] // in the latest advance, where not simply the root's
 	rootRate Rate               // in the latest advance
@@ -87,9 +96,11 @@ func (w *World) Root() *donburi.Entry {
 		return root
 	}
 	// The column finds the root even while the game's OnCreate runs for it.
-	for entities := range w.roots.Tables() {
-		w.rootEntry = w.World.Entry(entities[0])
-		return w.rootEntry
+	for table := range w.roots.Tables {
+		if len(table.Entities) > 0 {
+			w.rootEntry = w.World.Entry(table.Entities[0])
+			return w.rootEntry
+		}
 	}
 	w.rootEntry = w.World.Entry(w.Create(rootTag, Types.Timers))
 	return w.rootEntry

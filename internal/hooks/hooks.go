@@ -3,6 +3,7 @@ package hooks
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/yohamta/donburi"
@@ -37,14 +38,16 @@ type record struct {
 }
 
 // place is an entry in the running order. It stands while its rank is the record's.
+// It repeats the record, so that Run reads its way straight through memory.
 type place struct {
-	entity   donburi.Entity
-	priority int
-	rank     uint64
+	record
+	entry *donburi.Entry
+	spot  store.Spot
+	plain bool // the entity's layout at spot is core.World.Plain
 }
 
 func (a place) compare(b place) int {
-	return cmp.Or(cmp.Compare(a.priority, b.priority), cmp.Compare(a.rank, b.rank))
+	return cmp.Or(cmp.Compare(a.was.Priority, b.was.Priority), cmp.Compare(a.rank, b.rank))
 }
 
 // Of returns the hooks of w.
@@ -103,14 +106,10 @@ func (h *Hooks) note(entity donburi.Entity, d *data) {
 // the frame's Begin.
 func (h *Hooks) Gather() {
 	h.found = h.found[:0]
-	for entities, rows := range h.column.Tables() {
-		for i, d := range rows {
-			if d.Func == nil {
-				continue
-			}
-			r := h.known.Ref(entities[i])
-			if r.entity != entities[i] || r.at != d || r.was.Priority != d.Priority || !store.SameFunc(r.was.Func, d.Func) {
-				h.found = append(h.found, entities[i])
+	for table := range h.column.Tables {
+		for i, d := range table.Rows {
+			if entity := table.Entities[i]; d.Func != nil && !h.knows(entity, d) {
+				h.found = append(h.found, entity)
 			}
 		}
 	}
@@ -125,18 +124,28 @@ func (h *Hooks) Gather() {
 	}
 }
 
+func (h *Hooks) knows(entity donburi.Entity, d *data) bool {
+	if int(entity.Id()) >= len(h.known) {
+		return false
+	}
+	r := &h.known[entity.Id()]
+	return r.entity == entity && r.at == d && r.was.Priority == d.Priority && store.SameFunc(r.was.Func, d.Func)
+}
+
 // admit merges the fresh hooks into the order.
 func (h *Hooks) admit() {
 	fresh := h.spare[:0]
 	for _, item := range h.fresh.Items {
 		if r := h.known.Get(item.Entity); r.entity == item.Entity {
-			fresh = append(fresh, place{r.entity, r.was.Priority, r.rank})
+			fresh = append(fresh, place{record: r, spot: store.Spot{Table: math.MaxInt32}})
 		}
 	}
 	h.fresh.Clear()
 	slices.SortFunc(fresh, place.compare)
 	h.spare = fresh
+	defer clear(fresh)
 
+	h.dropStale()
 	old := len(h.order)
 	h.order = append(h.order, fresh...)
 	for to := len(h.order) - 1; len(fresh) > 0; to-- {
@@ -149,25 +158,46 @@ func (h *Hooks) admit() {
 	}
 }
 
+func (h *Hooks) stale(p *place) bool { return h.known[p.entity.Id()].rank != p.rank }
+
+func (h *Hooks) dropStale() {
+	h.order = slices.DeleteFunc(h.order, func(p place) bool { return h.stale(&p) })
+}
+
 // Run calls the hooks that Gather found, and that still stand when their turn comes.
 func (h *Hooks) Run() {
-	w, stale := h.world, false
-	for _, p := range h.order {
-		r := &h.known[p.entity.Id()]
-		if r.rank != p.rank {
-			stale = true
+	w, ended := h.world, false
+	for i := range h.order {
+		p := &h.order[i]
+		if !h.stands(p) {
+			if ended = true; !h.stale(p) {
+				h.known[p.entity.Id()] = record{}
+			}
 			continue
 		}
-		e := w.Entry(p.entity)
-		if e == nil || h.column.At(e) != r.at || r.at.Func == nil || !store.SameFunc(r.was.Func, r.at.Func) {
-			*r, stale = record{}, true
-			continue
+		var rate core.Rate
+		if p.plain && w.Settled(p.entity) {
+			rate = w.RootRate()
+		} else {
+			rate = w.RateOf(p.entry)
 		}
-		if rate := w.RateOf(e); !rate.Paused {
-			r.at.Func(components.Tick{Entry: e, Delta: w.DeltaAt(rate.Scale)})
+		if !rate.Paused {
+			p.was.Func(components.Tick{Entry: p.entry, Delta: w.DeltaAt(rate.Scale)})
 		}
 	}
-	if stale {
-		h.order = slices.DeleteFunc(h.order, func(p place) bool { return h.known[p.entity.Id()].rank != p.rank })
+	if ended {
+		h.dropStale()
 	}
+}
+
+// stands reports whether p's hook is as Gather found it, and brings p up to date.
+func (h *Hooks) stands(p *place) bool {
+	d := h.column.Still(p.entity, p.spot)
+	if d == nil || p.entry.Entity() != p.entity {
+		if p.entry = h.world.Entry(p.entity); p.entry == nil {
+			return false
+		}
+		d, p.spot, p.plain = h.column.At(p.entry), store.SpotOf(p.entry), h.world.Plain(p.entry)
+	}
+	return d == p.at && store.SameFunc(d.Func, p.was.Func) && (len(h.fresh.Items) == 0 || !h.stale(p))
 }

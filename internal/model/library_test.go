@@ -151,7 +151,7 @@ func (l *library) onEntity(e *donburi.Entry, o op) {
 	case "addPaused":
 		e.AddComponent(components.Paused)
 	case "removePaused":
-		scheduler.IsPaused(e) // a component that comes and goes unseen is no change
+		scheduler.Resume(e, "none") // a component that comes and goes unseen is no change
 		e.RemoveComponent(components.Paused)
 	case "removeTimers":
 		scheduler.Find(e, "") // as for Paused

@@ -1,20 +1,16 @@
 package store
 
-import (
-	"iter"
-
-	"github.com/yohamta/donburi"
-)
+import "github.com/yohamta/donburi"
 
 // Column reads one component type in one world, with no query and no lock.
 type Column[T any] struct {
-	world   donburi.World
+	store   *Store
 	storage *storage[T]
 }
 
 // NewColumn returns the column of c, whose data must be laid out as T is.
 func NewColumn[T any](s *Store, c donburi.IComponentType) Column[T] {
-	return Column[T]{s.World, storageOf[T](s.World.StorageAccessor(), c)}
+	return Column[T]{s, storageOf[T](s.World.StorageAccessor(), c)}
 }
 
 // At returns the data of the entity that now has e's id, or nil.
@@ -34,21 +30,50 @@ func (c *Column[T]) Put(e *donburi.Entry, data *T) {
 	c.storage.storages[loc.Archetype][loc.Component] = data
 }
 
-// Tables yields the entities and the data of each archetype that has any, row
-// for row. The loop must not move, create or remove an entity.
+// Table is the entities of one archetype and their data, row for row.
+type Table[T any] struct {
+	Index    int
+	Entities []donburi.Entity
+	Rows     []*T
+}
+
+// Tables yields each archetype that has, or has had, an entity with the
+// component. The loop must not move, create or remove an entity.
 //
 // It also clears the pointers that Donburi leaves behind the last row, which
 // would keep the data of removed entities alive.
-func (c *Column[T]) Tables() iter.Seq2[[]donburi.Entity, []*T] {
-	return func(yield func([]donburi.Entity, []*T) bool) {
-		archetypes, tables := c.world.Archetypes(), c.storage.storages
-		for i, rows := range tables[:min(len(tables), len(archetypes))] {
-			for spare := rows[len(rows):cap(rows)]; len(spare) > 0 && spare[0] != nil; spare = spare[1:] {
-				spare[0] = nil
-			}
-			if len(rows) > 0 && !yield(archetypes[i].Entities(), rows) {
-				return
-			}
+func (c *Column[T]) Tables(yield func(Table[T]) bool) {
+	archetypes, tables := c.store.World.Archetypes(), c.storage.storages
+	for i, rows := range tables[:min(len(tables), len(archetypes))] {
+		if cap(rows) == 0 {
+			continue
+		}
+		for spare := rows[len(rows):cap(rows)]; len(spare) > 0 && spare[0] != nil; spare = spare[1:] {
+			spare[0] = nil
+		}
+		if !yield(Table[T]{i, archetypes[i].Entities(), rows}) {
+			return
 		}
 	}
+}
+
+// Spot is where an entity stood: an archetype, and a row in it.
+type Spot struct{ Table, Row int32 }
+
+// SpotOf returns where the valid entry e stands.
+func SpotOf(e *donburi.Entry) Spot {
+	loc := locate(e)
+	return Spot{int32(loc.Archetype), int32(loc.Component)}
+}
+
+// Still returns the data of entity if that stands at spot yet, or else nil. The
+// entity is then alive and has the components that it had, and finding that out
+// reads far less memory than its entry does.
+func (c *Column[T]) Still(entity donburi.Entity, spot Spot) *T {
+	if archetypes := c.store.access.Archetypes; int(spot.Table) < len(archetypes) {
+		if entities := archetypes[spot.Table].Entities(); int(spot.Row) < len(entities) && entities[spot.Row] == entity {
+			return c.storage.storages[spot.Table][spot.Row]
+		}
+	}
+	return nil
 }

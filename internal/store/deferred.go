@@ -11,7 +11,6 @@ const keptChanges = 256
 type Deferred[T any] struct {
 	Column[T]
 	rules   Rules[T]
-	store   *Store
 	changes Sparse[*T] // the waiting data, or nil for data that may be spent
 }
 
@@ -26,14 +25,14 @@ type Rules[T any] struct {
 
 // Init readies d, and has the store flush it.
 func (d *Deferred[T]) Init(s *Store, rules Rules[T]) {
-	*d = Deferred[T]{Column: NewColumn[T](s, rules.Type), rules: rules, store: s}
+	*d = Deferred[T]{Column: NewColumn[T](s, rules.Type), rules: rules}
 	s.deferred = append(s.deferred, d)
 }
 
 // Get returns e's data, in the world or waiting, or nil.
 func (d *Deferred[T]) Get(e *donburi.Entry) *T {
 	data := d.At(e)
-	if !d.Pending() {
+	if len(d.changes.Items) == 0 {
 		return data
 	}
 	waiting := d.changes.Find(e.Entity())
@@ -49,8 +48,10 @@ func (d *Deferred[T]) Get(e *donburi.Entry) *T {
 	return data
 }
 
-// Pending reports whether any change waits. If none does, At is as good as Get.
-func (d *Deferred[T]) Pending() bool { return len(d.changes.Items) > 0 }
+// Pending reports whether a change waits for entity. If none does, At is as good as Get.
+func (d *Deferred[T]) Pending(entity donburi.Entity) bool {
+	return len(d.changes.Items) > 0 && d.changes.Find(entity) != nil
+}
 
 // Ensure is Get, but gives e the data initial if it has none.
 func (d *Deferred[T]) Ensure(e *donburi.Entry, initial T) *T {
@@ -76,9 +77,9 @@ func (d *Deferred[T]) Each(visit func(donburi.Entity, *T)) {
 			}
 		}
 	}
-	for entities, rows := range d.Tables() {
-		for i, data := range rows {
-			visit(entities[i], data)
+	for table := range d.Tables {
+		for i, data := range table.Rows {
+			visit(table.Entities[i], data)
 		}
 	}
 }

@@ -35,13 +35,13 @@ func (s *Store) Create(types ...donburi.IComponentType) donburi.Entity {
 // high when the first entity arrives by a move, and the next Create then panics.
 // A counter that is right once stays right.
 func (s *Store) Mend() {
-	if s.mended == len(s.World.Archetypes()) {
+	mended := len(s.access.Archetypes)
+	if mended == len(s.World.Archetypes()) {
 		return
 	}
-	access := s.World.StorageAccessor()
-	for ; s.mended < len(access.Archetypes); s.mended++ {
-		setCounter(access.Components.PushComponents, access.Components.Move,
-			s.mended, access.Archetypes[s.mended].Count()-1)
+	s.access = s.World.StorageAccessor()
+	for i, archetype := range s.access.Archetypes[mended:] {
+		setCounter(s.access.Components.PushComponents, s.access.Components.Move, mended+i, archetype.Count()-1)
 	}
 }
 

@@ -11,8 +11,8 @@ import (
 type Store struct {
 	World donburi.World
 
-	mended   int   // archetypes whose row counters are right
-	attached []any // one value of each type: see Attach
+	access   donburi.StorageAccessor // as of the latest Mend, so its archetypes are sound
+	attached []any                   // one value of each type: see Attach
 	deferred []interface{ flush() }
 	later    []func()
 }
