@@ -109,3 +109,20 @@ func TestHookDeltasAddUpAndMatchDelta(t *testing.T) {
 		check.Equal(t, []time.Duration{inHook, after}, []time.Duration{want, want})
 	}
 }
+
+func TestACallGetsAValidEntryAfterTheGameSpoiledIt(t *testing.T) {
+	g := newGame(t)
+	dead := g.node().Entity()
+	g.World.Remove(dead)
+	e := g.node()
+	valid := func(tick scheduler.Tick) {
+		if tick.Entry.Valid() {
+			g.Mark("valid")
+		}
+		g.World.Entry(dead) // overwrites the entry that e now has
+	}
+	scheduler.OnUpdate(e, 0, valid)
+	scheduler.Every(e, 0, valid)
+	g.Step(2)
+	g.Expect("valid", 1, 1, 2, 2)
+}

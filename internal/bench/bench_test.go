@@ -41,17 +41,26 @@ func BenchmarkFrame(b *testing.B) {
 	}
 }
 
-// BenchmarkHooks gives each hook the countdown that the query runs.
+// BenchmarkHooks runs hooks of 21 priorities. Either each makes the call that the
+// timers make, or each has a countdown of its own, as the query's entities do.
 func BenchmarkHooks(b *testing.B) {
 	const n = 10_000
-	b.Run("by=ecstimer", func(b *testing.B) {
-		world, w, random := donburi.NewWorld(), newWork(n, false), rand.New(rand.NewPCG(3, 3))
-		all := w.flat()
-		for i, entity := range world.CreateMany(n, transform.Transform) {
-			scheduler.OnUpdate(world.Entry(entity), random.IntN(21)-10, func(t scheduler.Tick) { all[i].advance(t.Delta) })
-		}
-		measure(b, frameOf(b, scheduler.New(world)))
-	})
+	for _, c := range []struct {
+		name string
+		hook func(*work, *countdown) components.Func
+	}{
+		{"ecstimer", func(w *work, _ *countdown) components.Func { return func(scheduler.Tick) { w.call() } }},
+		{"ecstimer-countdown", func(_ *work, c *countdown) components.Func { return func(t scheduler.Tick) { c.advance(t.Delta) } }},
+	} {
+		b.Run("by="+c.name, func(b *testing.B) {
+			world, w, random := donburi.NewWorld(), newWork(n, false), rand.New(rand.NewPCG(3, 3))
+			all := w.flat()
+			for i, entity := range world.CreateMany(n, transform.Transform) {
+				scheduler.OnUpdate(world.Entry(entity), random.IntN(21)-10, c.hook(w, &all[i]))
+			}
+			measure(b, frameOf(b, scheduler.New(world)))
+		})
+	}
 	b.Run("by=query", func(b *testing.B) { measure(b, byQuery(b, newWork(n, false))) })
 }
 

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"slices"
 	"time"
 
 	"github.com/yohamta/donburi"
@@ -25,8 +26,11 @@ func (w *World) advance() {
 		w.scan(table, later.Floor())
 	}
 	w.now = later
-	for _, s := range w.ringing {
-		w.collect(s)
+	for sets := range slices.Chunk(w.ringing, Batch) {
+		w.warmSets(sets)
+		for _, s := range sets {
+			w.collect(s)
+		}
 	}
 	clear(w.ringing)
 	w.ringing = w.ringing[:0]

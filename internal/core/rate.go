@@ -22,7 +22,7 @@ var realTime = Rate{Scale: 1}
 
 // RateOf returns the rate of e as the world stands now.
 func (w *World) RateOf(e *donburi.Entry) Rate {
-	if w.Plain(e) && w.Settled(e.Entity()) {
+	if w.Plain(e) && !w.paused.Pending() && !w.scales.Pending() {
 		return w.RootRate()
 	}
 	line, underRoot, _ := w.climb(e)
@@ -30,7 +30,7 @@ func (w *World) RateOf(e *donburi.Entry) Rate {
 }
 
 // Plain reports that e has no component that could give it a rate of its own.
-// Most entities are so. If it is Settled too, its rate is the root's.
+// Most entities are so.
 func (w *World) Plain(e *donburi.Entry) bool {
 	return w.tree.parents.At(e) == nil && !w.governs(e)
 }
@@ -39,9 +39,10 @@ func (w *World) governs(e *donburi.Entry) bool {
 	return w.paused.At(e) != nil || w.scales.At(e) != nil || w.independent.At(e) != nil
 }
 
-// Settled reports that no pause or scale is waiting to be added to entity.
-func (w *World) Settled(entity donburi.Entity) bool {
-	return !w.paused.Pending(entity) && !w.scales.Pending(entity)
+// Calm reports that the root is not paused, and that no pause or scale is waiting
+// to be added anywhere. Every Plain entity then runs at the scale of RootRate.
+func (w *World) Calm() bool {
+	return !w.paused.Pending() && !w.scales.Pending() && (w.rootEntry == nil || w.paused.At(w.rootEntry) == nil)
 }
 
 // RootRate returns the rate of the root. In a frame its scale is that of the

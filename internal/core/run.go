@@ -11,10 +11,16 @@ func (w *World) RunTimers() {
 		w.frame.scaleError = w.checkScales() // a hook may have set one
 	}
 	w.advance()
-	for w.queue.start(); w.queue.next(); {
-		w.take(w.queue.current)
+	q, warm := &w.queue, 0
+	for q.start(); q.next(); {
+		if q.taken > warm {
+			batch := q.sorted[warm:min(warm+Batch, len(q.sorted))]
+			w.warmTurns(batch)
+			warm += len(batch)
+		}
+		w.take(q.current)
 	}
-	w.queue.abandon()
+	q.abandon()
 }
 
 // take gives a timer its turn. Earlier callbacks may have changed anything, so

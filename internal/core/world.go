@@ -37,19 +37,22 @@ type World struct {
 	queue  queue
 	layers [phases]Layer
 
-	// The clocks of the entities that simply have the root's rate all run alike.
-	// They are offsets from now, so a frame advances them with one addition.
-	now      clock.Time
-	lastDt   clock.Time // of the latest advance
-	rootStep clock.Time // of the latest advance
-	alarms   alarms
-	ringing  []*Set
+	// Every clock is an offset from now, which runs at the root's rate. So one
+	// addition advances all the entities that have no rate of their own.
+	now     clock.Time
+	alarms  alarms
+	ringing []*Set
+	warmed  int64 // keeps the compiler from dropping the reads in warm.go
 
-	rates    store.Sparse[Rate] // in the latest advance, where not simply the root's
-	rootRate Rate               // in the latest advance
-	born     store.ByID[uint32] // the frame after whose advance an entity was created
-	holds    []*Timer           // the timed pauses
-	finished []*Timer           // keyed timers that can be found until the next frame
+	// The latest advance.
+	lastDt   clock.Time
+	rootRate Rate
+	rootStep clock.Time
+	rates    store.Sparse[Rate] // where not simply the root's
+	born     store.ByID[uint32] // its frame, for the entities created since
+
+	holds    []*Timer // the timed pauses
+	finished []*Timer // keyed timers that can be found until the next frame
 }
 
 // Of returns the timing state of w.

@@ -3,7 +3,6 @@ package hooks
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/yohamta/donburi"
@@ -21,12 +20,13 @@ type Hooks struct {
 	world  *core.World
 	column store.Deferred[data]
 
-	known store.ByID[record]
-	order []place                // sorted
-	fresh store.Sparse[struct{}] // set since the last Gather
-	ranks uint64
-	found []donburi.Entity
-	spare []place
+	known  store.ByID[record]
+	order  []place                // sorted
+	fresh  store.Sparse[struct{}] // set since the last Gather
+	ranks  uint64
+	found  []donburi.Entity
+	spare  []place
+	warmed uintptr // keeps the compiler from dropping the reads of warm
 }
 
 // record is a hook as it was last seen.
@@ -129,15 +129,17 @@ func (h *Hooks) knows(entity donburi.Entity, d *data) bool {
 		return false
 	}
 	r := &h.known[entity.Id()]
-	return r.entity == entity && r.at == d && r.was.Priority == d.Priority && store.SameFunc(r.was.Func, d.Func)
+	return r.entity == entity && r.at == d && r.was.Priority == d.Priority && sameFunc(&r.was, d)
 }
+
+func sameFunc(a, b *data) bool { return store.ClosureOf(&a.Func) == store.ClosureOf(&b.Func) }
 
 // admit merges the fresh hooks into the order.
 func (h *Hooks) admit() {
 	fresh := h.spare[:0]
 	for _, item := range h.fresh.Items {
 		if r := h.known.Get(item.Entity); r.entity == item.Entity {
-			fresh = append(fresh, place{record: r, spot: store.Spot{Table: math.MaxInt32}})
+			fresh = append(fresh, place{record: r, spot: store.Spot{Table: -1}})
 		}
 	}
 	h.fresh.Clear()
@@ -162,42 +164,4 @@ func (h *Hooks) stale(p *place) bool { return h.known[p.entity.Id()].rank != p.r
 
 func (h *Hooks) dropStale() {
 	h.order = slices.DeleteFunc(h.order, func(p place) bool { return h.stale(&p) })
-}
-
-// Run calls the hooks that Gather found, and that still stand when their turn comes.
-func (h *Hooks) Run() {
-	w, ended := h.world, false
-	for i := range h.order {
-		p := &h.order[i]
-		if !h.stands(p) {
-			if ended = true; !h.stale(p) {
-				h.known[p.entity.Id()] = record{}
-			}
-			continue
-		}
-		var rate core.Rate
-		if p.plain && w.Settled(p.entity) {
-			rate = w.RootRate()
-		} else {
-			rate = w.RateOf(p.entry)
-		}
-		if !rate.Paused {
-			p.was.Func(components.Tick{Entry: p.entry, Delta: w.DeltaAt(rate.Scale)})
-		}
-	}
-	if ended {
-		h.dropStale()
-	}
-}
-
-// stands reports whether p's hook is as Gather found it, and brings p up to date.
-func (h *Hooks) stands(p *place) bool {
-	d := h.column.Still(p.entity, p.spot)
-	if d == nil || p.entry.Entity() != p.entity {
-		if p.entry = h.world.Entry(p.entity); p.entry == nil {
-			return false
-		}
-		d, p.spot, p.plain = h.column.At(p.entry), store.SpotOf(p.entry), h.world.Plain(p.entry)
-	}
-	return d == p.at && store.SameFunc(d.Func, p.was.Func) && (len(h.fresh.Items) == 0 || !h.stale(p))
 }

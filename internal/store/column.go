@@ -66,14 +66,15 @@ func SpotOf(e *donburi.Entry) Spot {
 	return Spot{int32(loc.Archetype), int32(loc.Component)}
 }
 
-// Still returns the data of entity if that stands at spot yet, or else nil. The
-// entity is then alive and has the components that it had, and finding that out
-// reads far less memory than its entry does.
-func (c *Column[T]) Still(entity donburi.Entity, spot Spot) *T {
-	if archetypes := c.store.access.Archetypes; int(spot.Table) < len(archetypes) {
-		if entities := archetypes[spot.Table].Entities(); int(spot.Row) < len(entities) && entities[spot.Row] == entity {
-			return c.storage.storages[spot.Table][spot.Row]
-		}
+// Stands reports whether entity stands at spot yet. It is then alive and has the
+// components that it had, and finding that out reads less memory than its entry does.
+func (s *Store) Stands(entity donburi.Entity, spot Spot) bool {
+	if uint(spot.Table) >= uint(len(s.access.Archetypes)) {
+		return false
 	}
-	return nil
+	entities := s.access.Archetypes[spot.Table].Entities()
+	return uint(spot.Row) < uint(len(entities)) && entities[spot.Row] == entity
 }
+
+// Row returns the data at spot, where an entity that has the component stands.
+func (c *Column[T]) Row(spot Spot) *T { return c.storage.storages[spot.Table][spot.Row] }

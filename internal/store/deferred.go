@@ -32,7 +32,7 @@ func (d *Deferred[T]) Init(s *Store, rules Rules[T]) {
 // Get returns e's data, in the world or waiting, or nil.
 func (d *Deferred[T]) Get(e *donburi.Entry) *T {
 	data := d.At(e)
-	if len(d.changes.Items) == 0 {
+	if !d.Pending() {
 		return data
 	}
 	waiting := d.changes.Find(e.Entity())
@@ -48,10 +48,8 @@ func (d *Deferred[T]) Get(e *donburi.Entry) *T {
 	return data
 }
 
-// Pending reports whether a change waits for entity. If none does, At is as good as Get.
-func (d *Deferred[T]) Pending(entity donburi.Entity) bool {
-	return len(d.changes.Items) > 0 && d.changes.Find(entity) != nil
-}
+// Pending reports whether any change waits. If none does, At is as good as Get.
+func (d *Deferred[T]) Pending() bool { return len(d.changes.Items) > 0 }
 
 // Ensure is Get, but gives e the data initial if it has none.
 func (d *Deferred[T]) Ensure(e *donburi.Entry, initial T) *T {

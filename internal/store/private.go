@@ -62,10 +62,9 @@ func storageOf[T any](access donburi.StorageAccessor, c donburi.IComponentType) 
 	return (*storage[T])(unsafe.Pointer(access.Components.Storage(c)))
 }
 
-// SameFunc reports whether a and b are copies of one func value.
-func SameFunc[F ~func(A), A any](a, b F) bool {
-	return *(*unsafe.Pointer)(unsafe.Pointer(&a)) == *(*unsafe.Pointer)(unsafe.Pointer(&b))
-}
+// ClosureOf returns what the func value *f points to: the address of its code,
+// which is followed by what it has captured. Copies of one value give the same.
+func ClosureOf[F ~func(A), A any](f *F) *uintptr { return *(**uintptr)(unsafe.Pointer(f)) }
 
 func transformType[Mirror any](name string) donburi.IComponentType {
 	pkg := transform.Transform.Typ().PkgPath()
