@@ -43,6 +43,9 @@ func (t *Timer) Spec() Spec {
 	return Spec{t.key, t.delay, t.interval, t.repeat, t.policy, t.mode, t.effect}
 }
 
+// Mode returns how t turns time into calls.
+func (t *Timer) Mode() Mode { return t.mode }
+
 // Count returns how many intervals t has completed.
 func (t *Timer) Count() int {
 	if t == nil {

@@ -132,7 +132,7 @@ func eachRank(w *core.World, e *donburi.Entry, set *core.Set, visit func(rank)) 
 			continue
 		}
 		rate := own
-		if t.Spec().Mode == core.Hold {
+		if t.Mode() == core.Hold {
 			rate = w.RateFor(e, t)
 		}
 		r := rank{rate.Paused || rate.Scale == 0 || t.Paused(), float64(t.Left()), e.Entity(), index, t}

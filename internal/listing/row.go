@@ -47,6 +47,8 @@ func duration(d time.Duration) string {
 	switch {
 	case d == clock.Never:
 		return "never"
+	case d > 0 && d < time.Millisecond:
+		return d.Round(time.Microsecond).String()
 	case d >= time.Minute:
 		return d.Truncate(time.Second).String()
 	}
@@ -65,7 +67,7 @@ func why(w *core.World, e *donburi.Entry, t *core.Timer) string {
 			switch {
 			case owner != e:
 				causes = append(causes, cause+" on "+entityName(w, owner))
-			case r.Timer == nil || t.Spec().Mode != core.Hold:
+			case r.Timer == nil || t.Mode() != core.Hold:
 				causes = append(causes, cause)
 			}
 		}

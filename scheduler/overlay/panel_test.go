@@ -1,0 +1,90 @@
+package overlay
+
+import (
+	"image"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
+)
+
+func crowd(t testing.TB, n int) (*schedulertest.Sim, *panel) {
+	sim := schedulertest.New(t, 10)
+	for i, entity := range sim.World.CreateMany(n, components.Timers) {
+		scheduler.Every(sim.World.Entry(entity), time.Second+time.Duration(i*7919%n)*time.Millisecond, nil)
+	}
+	return sim, newPanel(store.Of(sim.World))
+}
+
+func textOf(lines []line) string {
+	var all strings.Builder
+	for _, l := range lines {
+		all.WriteString(strings.Join(strings.Fields(l.text), " ") + "\n")
+	}
+	return all.String()
+}
+
+func TestACrowdLeavesRoomForTheStopped(t *testing.T) {
+	sim, p := crowd(t, 100)
+	e := sim.Spawn()
+	scheduler.After(e, time.Hour, nil, scheduler.Key("a key that is far too long"))
+	scheduler.Pause(e, "menu")
+	sim.Step(5)
+	lines := p.lines(9)
+	check.Equal(t, textOf(lines), `101 timers on 101 entities, 1 stopped
+entity key left count scale
+#2 - 0.500s 0 x1
+#81 - 0.501s 0 x1
+#60 - 0.502s 0 x1
+#39 - 0.503s 0 x1
+paused by menu:
+#102 a key that is … 1h0m0s 0 x1
+and 96 more
+`)
+	check.Equal(t, lines[2].progress, 0.5)
+
+	for room := -1; room < 120; room++ {
+		lines := p.lines(room)
+		check.Equal(t, len(lines) <= max(room, 1), true)
+		for _, l := range lines {
+			check.Equal(t, utf8.RuneCountInString(l.text) <= columns, true)
+		}
+	}
+}
+
+func TestOnlyALargeListIsReused(t *testing.T) {
+	for n, want := range map[int]int{100: 1, 10_000: 6} {
+		sim, p := crowd(t, n)
+		first := textOf(p.lines(20))
+		sim.Step(1)
+		draws := 1
+		for textOf(p.lines(20)) == first && draws < 100 {
+			draws++
+		}
+		check.Equal(t, draws, want)
+	}
+}
+
+func TestDrawFitsTheListToTheScreen(t *testing.T) {
+	sim, _ := crowd(t, 100)
+	for size, want := range map[image.Point]int{{1280, 720}: 33, {320, 240}: 23, {1, 1}: 1} {
+		Draw(ebiten.NewImage(size.X, size.Y), sim.World)
+		check.Equal(t, len(store.Attach(store.Of(sim.World), newPanel).latest), want)
+	}
+}
+
+func BenchmarkRenewing100000(b *testing.B) {
+	_, p := crowd(b, 100_000)
+	for b.Loop() {
+		p.reuse = 0
+		p.lines(42)
+	}
+}
