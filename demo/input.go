@@ -1,0 +1,40 @@
+package main
+
+import (
+	"cmp"
+	"image"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
+
+	"github.com/ecstimer/ecstimer/demo/internal/play"
+	"github.com/ecstimer/ecstimer/demo/internal/view"
+)
+
+var keys = map[ebiten.Key]play.Key{
+	ebiten.KeyDigit1: play.KeyGame, ebiten.KeyDigit2: play.KeyLab, ebiten.KeyDigit3: play.KeySwarm,
+	ebiten.KeyTab: play.KeyInspector,
+
+	ebiten.KeyW: play.KeyUp, ebiten.KeyArrowUp: play.KeyUp,
+	ebiten.KeyS: play.KeyDown, ebiten.KeyArrowDown: play.KeyDown,
+	ebiten.KeyA: play.KeyLeft, ebiten.KeyArrowLeft: play.KeyLeft,
+	ebiten.KeyD: play.KeyRight, ebiten.KeyArrowRight: play.KeyRight,
+	ebiten.KeySpace: play.KeyFire,
+
+	ebiten.KeyP: play.KeyMenu, ebiten.KeyEscape: play.KeyMenu, ebiten.KeyN: play.KeyStep,
+	ebiten.KeyZ: play.KeySlow, ebiten.KeyX: play.KeyFast, ebiten.KeyO: play.KeyAutopilot,
+	ebiten.KeyL: play.KeyLag,
+}
+
+func readInput(screen image.Point) play.Input {
+	x, y := ebiten.CursorPosition()
+	in := play.Input{Cursor: view.Point(screen, x, y), Click: inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)}
+	for _, key := range inpututil.AppendJustPressedKeys(nil) {
+		in.Pressed |= cmp.Or(keys[key], play.KeyOther)
+	}
+	in.Held = in.Pressed // a tap may begin and end between two frames
+	for _, key := range inpututil.AppendPressedKeys(nil) {
+		in.Held |= keys[key]
+	}
+	return in
+}

@@ -1,0 +1,122 @@
+package play
+
+import (
+	"time"
+
+	"github.com/yohamta/donburi"
+	dmath "github.com/yohamta/donburi/features/math"
+
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
+)
+
+// Arena is the scene "game". All of it moves in hooks, timers and actions, so
+// pause, slow motion and hit-stop need no code in what they affect.
+type Arena struct {
+	*scene
+	Player            *donburi.Entry
+	Wave, Score, Hits int
+	Banner            float64 // how far the wave's title has faded in, from 0 to 1
+	Autopilot         bool
+	Speed             float64
+	Menu              Menu
+
+	input   Input
+	menu    *donburi.Entry
+	queries map[donburi.IComponentType]*donburi.Query
+}
+
+// Menu is the state of the pause menu.
+type Menu struct {
+	Open  bool
+	Slide float64 // from 0 to 1 as it opens
+	Spin  float64 // from 0 to 1, over and over
+}
+
+// logged lets the library's own timers report to the headless run too.
+var logged = scheduler.Handler("log")
+
+func newArena(base *scene) *Arena {
+	a := &Arena{scene: base, Speed: 1, queries: map[donburi.IComponentType]*donburi.Query{}}
+	a.s.Handle("log", a.log)
+	a.spawnPlayer()
+	for i, at := range []dmath.Vec2{{X: 170, Y: 190}, {X: 1110, Y: 560}, {X: 1110, Y: 190}, {X: 170, Y: 560}} {
+		a.spawnTurret(at, time.Duration(i+1)*time.Second)
+	}
+	a.startWaves()
+	a.setAutopilot(true)
+
+	// Independent keeps the menu moving while the root is paused.
+	a.menu = a.create(components.Independent)
+	action.Run(a.menu, action.Forever(action.Tween(1500*ms, nil, func(_ *donburi.Entry, p float64) { a.Menu.Spin = p })))
+	return a
+}
+
+func (a *Arena) startWaves() {
+	banner := func(from, to float64) action.Action {
+		return action.Tween(400*ms, action.InOutQuad, func(_ *donburi.Entry, p float64) { a.Banner = from + (to-from)*p })
+	}
+	action.Run(a.s.Root(), action.Forever(action.Sequence(
+		action.Call(func(e *donburi.Entry) { a.Wave++; a.report(e, "wave") }),
+		action.Parallel(
+			action.Sequence(banner(0, 1), action.Wait(800*ms), banner(1, 0)),
+			action.Repeat(8, action.Sequence(action.Wait(450*ms), action.Call(a.spawnEnemy))),
+		),
+		action.Until(func(*donburi.Entry) bool { return a.query(Enemy).Count(a.world) == 0 }),
+		action.Wait(500*ms),
+	)))
+}
+
+func (a *Arena) update(in Input) error {
+	a.input = in
+	switch {
+	case in.Pressed&KeyAutopilot != 0:
+		a.setAutopilot(!a.Autopilot)
+	case in.Pressed != 0:
+		a.setAutopilot(false)
+	}
+	switch {
+	case in.Pressed&KeyMenu != 0:
+		a.toggleMenu()
+	case in.Pressed&KeyStep != 0 && a.Menu.Open:
+		// A posted function runs at the end of the frame, so this lets exactly one through.
+		scheduler.Resume(a.s.Root(), "menu")
+		a.s.Post(func() { scheduler.Pause(a.s.Root(), "menu") })
+	case in.Pressed&KeySlow != 0:
+		a.toggleSpeed(0.25)
+	case in.Pressed&KeyFast != 0:
+		a.toggleSpeed(3)
+	}
+	if in.Click && !a.Menu.Open {
+		if enemy := a.nearest(Enemy, in.Cursor, 60); enemy != nil {
+			a.stun(enemy)
+		}
+	}
+	return a.s.Update(a.dt)
+}
+
+func (a *Arena) toggleMenu() {
+	if a.Menu.Open = !a.Menu.Open; !a.Menu.Open {
+		scheduler.Resume(a.s.Root(), "menu")
+		return
+	}
+	scheduler.Pause(a.s.Root(), "menu")
+	action.RunKeyed(a.menu, "slide", action.Tween(350*ms, action.OutBack, func(_ *donburi.Entry, p float64) { a.Menu.Slide = p }))
+}
+
+func (a *Arena) toggleSpeed(speed float64) {
+	if a.Speed == speed {
+		speed = 1
+	}
+	a.Speed = speed
+	scheduler.SetTimeScale(a.s.Root(), speed)
+}
+
+// HitStop returns the running hit-stop, or nil.
+func (a *Arena) HitStop() *components.Timer { return scheduler.Find(a.s.Root(), "hit-stop") }
+
+// The menu ignores the root, so it is left and entered on its own.
+func (a *Arena) leave() { a.scene.leave(); scheduler.Pause(a.menu) }
+
+func (a *Arena) enter() { a.scene.enter(); scheduler.Resume(a.menu) }

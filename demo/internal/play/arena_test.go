@@ -1,0 +1,126 @@
+package play
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"github.com/yohamta/donburi"
+	dmath "github.com/yohamta/donburi/features/math"
+	"github.com/yohamta/donburi/features/transform"
+
+	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/scheduler"
+)
+
+func newArenaSession(t *testing.T) (*session, *Arena) {
+	s := newSession(t, "game")
+	return s, s.stage.Current().(*Arena)
+}
+
+// emptyArena has the player alone, with no waves and no autopilot.
+func emptyArena(t *testing.T) (*session, *Arena) {
+	s, a := newArenaSession(t)
+	a.Each(Turret, (*donburi.Entry).Remove)
+	scheduler.CancelAll(a.s.Root())
+	scheduler.OnUpdate(a.s.Root(), 1, a.collide)
+	a.setAutopilot(false)
+	return s, a
+}
+
+func TestItPlaysItselfUntilAKeyIsPressed(t *testing.T) {
+	s, a := newArenaSession(t)
+	s.RunUntil(func() bool { return a.Wave == 4 }, 2*time.Minute)
+	check.Equal(t, a.Score >= 24*100, true)
+
+	s.press(KeyOther)
+	at, shots := position(a.Player), len(s.Frames("gun"))
+	s.Advance(time.Second)
+	check.Equal(t, position(a.Player), at)
+	check.Equal(t, len(s.Frames("gun")), shots)
+
+	s.press(KeyAutopilot)
+	s.Advance(time.Second)
+	check.Equal(t, position(a.Player) != at, true)
+}
+
+func TestATurretAimsAndThenFiresThree(t *testing.T) {
+	s, _ := newArenaSession(t)
+	s.Step(130)
+	s.Expect("aim", 60, 120)
+	s.Expect("burst", 96, 105, 114)
+}
+
+func TestHeldKeysMoveAndFire(t *testing.T) {
+	s, a := emptyArena(t)
+	s.input.Held = KeyLeft | KeyFire
+	s.Advance(time.Second)
+	check.Equal(t, math.Round(centre.X-position(a.Player).X), 240)
+	s.Expect("gun", 1, 27, 52)
+	s.Expect("lifetime", 48)
+}
+
+func TestAClickStunsAnEnemyAndItsOrbiters(t *testing.T) {
+	s, a := emptyArena(t)
+	a.spawnEnemy(nil)
+	enemy := a.nearest(Enemy, centre, math.Inf(1))
+	orbiters, _ := transform.GetChildren(enemy)
+	s.Step(10)
+	at := position(orbiters[0])
+	s.click(position(enemy))
+	s.Step(119)
+	s.Expect("stun", 130)
+	check.Equal(t, position(orbiters[0]), at)
+	s.Step(1)
+	check.Equal(t, position(orbiters[0]) != at, true)
+}
+
+func TestAHitGivesAHitStopAndInvulnerability(t *testing.T) {
+	s, a := emptyArena(t)
+	a.spawn(centre, 5, Bullet)
+	a.spawn(centre, 5, Bullet)
+	s.RunUntil(func() bool { return a.Hits == 2 }, 5*time.Second)
+	s.Expect("hit-stop", 9)
+	s.Expect("invulnerable", 129)
+	check.Equal(t, s.Frame(), 130)
+}
+
+func TestAPickupFadesOrIsTaken(t *testing.T) {
+	s, a := emptyArena(t)
+	a.dropPickup(centre)
+	a.dropPickup(dmath.Vec2{X: 100, Y: 200})
+	s.Step(150)
+	s.Expect("rapid fire", 150)
+	check.Equal(t, Body.Get(a.nearest(Pickup, centre, math.Inf(1))).Alpha, 0.5)
+	s.Step(150)
+	s.Expect("fade", 300)
+	check.Equal(t, a.query(Pickup).Count(a.world), 0)
+}
+
+func TestSpeedKeysToggle(t *testing.T) {
+	s, a := newArenaSession(t)
+	for _, k := range []Key{KeySlow, KeyFast, KeyFast} {
+		s.press(k)
+		s.Step(11)
+	}
+	check.Equal(t, a.Now(), (50+600+200)*ms)
+}
+
+func TestTheMenuMovesWhileTheWorldStands(t *testing.T) {
+	s, a := newArenaSession(t)
+	s.press(KeyMenu)
+	s.Step(44)
+	check.Equal(t, a.Menu, Menu{Open: true, Slide: 1, Spin: 0.5})
+	check.Equal(t, a.Now(), 0)
+
+	for range 3 {
+		s.press(KeyStep)
+		s.Step(5)
+	}
+	s.press(KeyLab)
+	s.press(KeyGame)
+	check.Equal(t, a.Now(), 50*ms)
+	s.press(KeyMenu)
+	s.Step(2)
+	check.Equal(t, a.Now(), 100*ms)
+}

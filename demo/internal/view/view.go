@@ -1,0 +1,102 @@
+// Package view draws the demo. It reads package play, and changes nothing there.
+package view
+
+import (
+	"image"
+	"strconv"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	dmath "github.com/yohamta/donburi/features/math"
+
+	"github.com/ecstimer/ecstimer/demo/internal/play"
+	"github.com/ecstimer/ecstimer/scheduler/overlay"
+)
+
+const (
+	left, right  = play.FieldLeft, play.FieldRight
+	headerHeight = 56
+	footerTop    = play.Height - 52
+)
+
+// View draws a stage. The zero value is ready.
+type View struct{ swarm swarmImage }
+
+// Point returns the game's position of a pixel on a screen of that size.
+func Point(size image.Point, x, y int) dmath.Vec2 {
+	c := fit(size.X, size.Y)
+	return at(float64(x), float64(y)).Sub(c.origin).DivScalar(c.scale)
+}
+
+// Draw draws the stage to fit screen.
+func (v *View) Draw(screen *ebiten.Image, stage *play.Stage, cursor dmath.Vec2) {
+	c := fit(screen.Bounds().Dx(), screen.Bounds().Dy())
+	c.screen = screen
+	screen.Fill(night)
+
+	switch scene := stage.Current().(type) {
+	case *play.Arena:
+		drawArena(c, scene)
+		drawKeys(c, "WASD", "move", "Space", "fire", "Click", "stun", "Z", "slow motion", "X", "fast forward", "P", "pause", "O", "autopilot")
+	case *play.Lab:
+		drawLab(c, scene, cursor)
+		drawKeys(c, "L", "lag spike", "Click", "one of the last three lanes")
+	case *play.Swarm:
+		v.swarm.draw(c, scene)
+		drawKeys(c, "Up", "more timers", "Down", "fewer timers")
+	}
+	drawHeader(c, stage)
+
+	if stage.Inspector {
+		x0, y0 := c.pixel(at(left, play.FieldTop))
+		x1, y1 := c.pixel(at(right, play.FieldBottom))
+		field := image.Rect(int(x0), int(y0), int(x1), int(y1))
+		overlay.Draw(screen.SubImage(field).(*ebiten.Image), stage.Current().World())
+	}
+}
+
+func drawHeader(c canvas, stage *play.Stage) {
+	const y = headerHeight / 2
+	c.ring(at(left+11, y), 9, 3, 1, edge)
+	c.ring(at(left+11, y), 9, 3, 0.7, teal)
+	x := left + 32 + c.text(at(left+32, y), "ecstimer", strong(22, white))
+	c.text(at(x+14, y+2), "timers for Donburi and Ebitengine", plain(14, muted))
+	c.rect(at(left, headerHeight), right-left, 1, edge)
+
+	x = 770
+	for i, name := range play.SceneNames {
+		width := drawKey(c, at(x, y), strconv.Itoa(i+1), name, name == stage.Scene)
+		if name == stage.Scene {
+			c.rect(at(x, headerHeight-1), width, 2, teal)
+		}
+		x += width + 30
+	}
+	drawKey(c, at(right-116, y), "Tab", "inspector", stage.Inspector)
+}
+
+// drawKeys takes pairs of a key and what it does.
+func drawKeys(c canvas, pairs ...string) {
+	p := at(left, footerTop+20)
+	for i := 0; i < len(pairs); i += 2 {
+		p.X += drawKey(c, p, pairs[i], pairs[i+1], false) + 26
+	}
+}
+
+// drawKey draws a key cap and its label, and returns their width.
+func drawKey(c canvas, p point, key, label string, lit bool) float64 {
+	capInk, labelInk := white, muted
+	if lit {
+		capInk, labelInk = teal, white
+	}
+	width := c.width(key, strong(13, capInk)) + 16
+	c.rect(p.Add(at(0, -12)), width, 24, raised)
+	c.frame(p.Add(at(0, -12)), width, 24, edge)
+	c.text(p.Add(at(width/2, 0)), key, strong(13, capInk).centred())
+	return width + 9 + c.text(p.Add(at(width+9, 0)), label, plain(15, labelInk))
+}
+
+// drawFigure draws a value after its name, and returns where the next may go.
+func drawFigure(c canvas, p point, name, value string, s style) point {
+	p.X += c.text(p, name, plain(14, muted)) + 8
+	p.X += c.text(p, value, s) + 28
+	return p
+}
