@@ -22,9 +22,13 @@ type Cooldown struct {
 	length time.Duration
 }
 
+// maxBacklog is the most lag that a cooldown makes up for with extra uses in one frame.
+const maxBacklog = 100 * time.Millisecond
+
 // Try starts a wait of d on e's clock and returns true, if the cooldown is ready
 // and e is not paused. A wait that ended within the latest frame is followed
-// without a gap, so a held trigger keeps the true rate.
+// without a gap, so a held trigger keeps the true rate. For a d shorter than a
+// frame, call it until it fails. A lag spike is not made up for with a burst.
 //
 // If the cooldown was running on another entity, in any world, what is left moves
 // to e. Try returns false if e is not valid, and panics if e is nil.
@@ -42,7 +46,7 @@ func (c *Cooldown) Try(e *donburi.Entry, d time.Duration) bool {
 		return false
 	}
 	from := set.Now()
-	if c.clock == set && from.Sub(c.end).Floor() < set.Step() {
+	if c.clock == set && from.Sub(c.end).Floor() < min(set.Step(), max(d, maxBacklog)) {
 		from = c.end
 	}
 	c.run(set, from, d)

@@ -39,6 +39,27 @@ func TestAHeldTriggerKeepsTheTrueRate(t *testing.T) {
 	check.Equal(t, shots, 250)
 }
 
+func TestACooldownShorterThanAFrame(t *testing.T) {
+	r := newRig(t)
+	var c components.Cooldown
+	shots := 0
+	for range 60 {
+		r.run(1, time.Second/60)
+		for c.Try(r.e, 5*ms) {
+			shots++
+		}
+	}
+	check.Equal(t, shots, 197) // 5 ms apart, from frame 1 to frame 60
+}
+
+func TestALagSpikeGivesNoBurst(t *testing.T) {
+	r := newRig(t)
+	var c components.Cooldown
+	c.Start(r.e, 300*ms)
+	r.run(1, 5*time.Second)
+	check.Equal(t, []bool{c.Try(r.e, 300*ms), c.Try(r.e, 300*ms)}, []bool{true, false})
+}
+
 func TestAnIdleCooldownBanksNoTime(t *testing.T) {
 	for _, idle := range []int{4, 50} {
 		r := newRig(t)

@@ -34,7 +34,8 @@ func Remove(e *donburi.Entry, c donburi.IComponentType) {
 
 // Each calls visit once for each entity that matches q when the loop begins,
 // whatever visit changes. It skips an entity that is removed before its turn,
-// and does not visit those created meanwhile. Loops may nest.
+// and does not visit those created meanwhile. Loops may nest. Like any query, it
+// must not run inside World.OnCreate.
 func Each(w donburi.World, q *donburi.Query, visit func(*donburi.Entry)) {
 	s := store.Of(w)
 	stack := store.Attach(s, func(*store.Store) *loops { return new(loops) })

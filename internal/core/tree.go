@@ -70,9 +70,12 @@ func (t *tree) parent(e *donburi.Entry) (*donburi.Entry, int) {
 		*t.places.Ref(e.Entity()) = int32(last)
 		return parent, last
 	}
-	// Note every place, so that one search serves all the siblings.
+	// Note every place, so that one search serves all the siblings. A stale
+	// entry may be another parent's child by now, whose note must stay.
 	for i, sibling := range siblings {
-		*t.places.Ref(sibling.Entity()) = int32(i)
+		if t.isChild(sibling, parent) {
+			*t.places.Ref(sibling.Entity()) = int32(i)
+		}
 	}
 	if i := slices.Index(siblings, e); i >= 0 {
 		return parent, i

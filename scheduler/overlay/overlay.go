@@ -61,10 +61,10 @@ func Draw(screen *ebiten.Image, w donburi.World) {
 	bounds := screen.Bounds()
 	width, height := float64(bounds.Dx()), float64(bounds.Dy())
 	face := &text.GoTextFace{Source: font(), Size: max(math.Round(height/textsPerSide), smallestText)}
-	for face.Size > 1 && (columns+2)*text.Advance("0", face) > width {
+	for face.Size > 1 && (columns+2)*text.AdvanceAt("0", 1, face) > width {
 		face.Size--
 	}
-	char, step := text.Advance("0", face), math.Round(face.Size*lineHeight)
+	char, step := text.AdvanceAt("0", 1, face), math.Round(face.Size*lineHeight)
 	lines := store.Attach(store.Of(w), newPanel).lines(int(height/step) - 1)
 
 	x, y := float64(bounds.Max.X)-(columns+1)*char, float64(bounds.Min.Y)+step/2

@@ -144,7 +144,9 @@ func (c canvas) face(s style) text.Face {
 	return &text.GoTextFace{Source: s.font, Size: s.size * c.scale}
 }
 
-func (c canvas) width(words string, s style) float64 { return text.Advance(words, c.face(s)) / c.scale }
+func (c canvas) width(words string, s style) float64 {
+	return text.AdvanceAt(words, len(words), c.face(s)) / c.scale
+}
 
 // text writes words, and returns their width.
 func (c canvas) text(p point, words string, s style) float64 {
