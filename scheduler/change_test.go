@@ -210,3 +210,14 @@ func TestFirstUseBeyond512Archetypes(t *testing.T) {
 	g.Step(3)
 	g.Expect("call", 2)
 }
+
+func TestAWaitingTimerReplacesAnEarlierOneThatTheGameAdds(t *testing.T) {
+	g := newGame(t)
+	e := g.node()
+	var data components.TimersData
+	data.Add(components.TimerSpec{Key: "k", Func: g.say("earlier")})
+	scheduler.After(e, 0, g.say("later"), scheduler.Key("k"))
+	donburi.Add(e, components.Timers, &data)
+	g.Step(1)
+	g.said("later")
+}

@@ -126,3 +126,35 @@ func TestACallGetsAValidEntryAfterTheGameSpoiledIt(t *testing.T) {
 	g.Step(2)
 	g.Expect("valid", 1, 1, 2, 2)
 }
+
+func TestAHookSetAgainToTheSameFuncIsNew(t *testing.T) {
+	g := newGame(t)
+	setter, e, same := g.node(), g.node(), g.say("same")
+	scheduler.OnUpdate(e, 1, same)
+	scheduler.OnUpdate(setter, 0, func(scheduler.Tick) {
+		scheduler.OnUpdate(e, 1, same)
+		scheduler.CancelUpdate(setter)
+	})
+	g.Step(2)
+	g.Expect("same", 2)
+}
+
+func TestHooksSeenAtOnceRankByEntity(t *testing.T) {
+	g := newGame(t)
+	for i, name := range []string{"a", "b", "c"} {
+		e := g.Spawn(check.Layout(i%2, components.UpdateHook)...)
+		components.UpdateHook.SetValue(e, components.UpdateHookData{Func: g.say(name)})
+	}
+	g.Step(1)
+	g.said("a b c")
+}
+
+func TestAWaitingHookKeepsItsRankIfTheGameAddsTheComponent(t *testing.T) {
+	g := newGame(t)
+	a := g.node()
+	scheduler.OnUpdate(a, 0, g.say("a"))
+	scheduler.OnUpdate(g.node(), 0, g.say("b"))
+	a.AddComponent(components.UpdateHook)
+	g.Step(1)
+	g.said("a b")
+}

@@ -1,6 +1,7 @@
 package scheduler_test
 
 import (
+	"math"
 	"testing"
 	"time"
 
@@ -187,4 +188,51 @@ func TestThreePausesNeverUndoEachOther(t *testing.T) {
 		}
 		g.Expect("call", 3)
 	}
+}
+
+func TestASpoiledEntryDoesNotAdvanceItsParentTwice(t *testing.T) {
+	g := newGame(t)
+	parent, dead := g.node(), g.node().Entity()
+	g.World.Remove(dead)
+	child := g.child(parent)
+	scheduler.SetTimeScale(parent, 0.5)
+	scheduler.SetTimeScale(child, 0.5)
+	timer := scheduler.After(parent, sec, nil)
+	g.Step(1)
+	g.World.Entry(dead)
+	g.Step(1)
+	check.Equal(t, timer.Elapsed(), 100*ms)
+}
+
+func TestNothingIsAboveTheRoot(t *testing.T) {
+	g := newGame(t)
+	parent := g.node()
+	ecs.Add(g.root(), transform.Transform)
+	transform.AppendChild(parent, g.root(), false)
+	scheduler.Pause(parent)
+	scheduler.After(g.root(), 100*ms, g.Record("call"))
+	g.Step(1)
+	g.Expect("call", 1)
+}
+
+func TestACopyOfATimedPauseEndsWithIt(t *testing.T) {
+	g := newGame(t)
+	stunned, copied := g.node(), g.Spawn(components.Paused)
+	scheduler.PauseFor(stunned, 300*ms, "stun")
+	g.Step(1)
+	components.Paused.SetValue(copied, components.Paused.GetValue(stunned))
+	g.Step(3)
+	check.Equal(t, copied.HasComponent(components.Paused), false)
+}
+
+func TestScaleZeroUnderScalesThatOverflow(t *testing.T) {
+	g := newGame(t)
+	parent := g.node()
+	e := g.child(parent)
+	scheduler.SetTimeScale(g.root(), math.MaxFloat64)
+	scheduler.SetTimeScale(parent, math.MaxFloat64)
+	scheduler.SetTimeScale(e, 0)
+	timer := scheduler.After(e, sec, nil)
+	g.Step(2)
+	check.Equal(t, []time.Duration{timer.Remaining(), scheduler.Delta(e), scheduler.Delta(parent)}, []time.Duration{sec, 0, math.MaxInt64})
 }

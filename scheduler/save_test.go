@@ -345,3 +345,14 @@ func TestLikeWorldsSaveAlike(t *testing.T) {
 	}
 	check.Equal(t, save(t, a), save(t, b))
 }
+
+func TestOneSaveOnManyEntitiesRunsByEntity(t *testing.T) {
+	g := newGame(t)
+	var got []donburi.Entity
+	g.Scheduler.Handle("note", func(tick scheduler.Tick) { got = append(got, tick.Entry.Entity()) })
+	first, second := g.node(), g.Spawn()
+	scheduler.After(first, sec, nil, scheduler.Handler("note"))
+	check.OK(t, scheduler.Load(second, []byte(save(t, first))))
+	g.Step(10)
+	check.Equal(t, got, []donburi.Entity{first.Entity(), second.Entity()})
+}

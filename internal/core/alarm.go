@@ -31,28 +31,18 @@ func (a *alarms) fit(table, n int) []alarm {
 	return (*a)[table]
 }
 
-// copy returns the copy of the alarm of s, or nil if there is none.
-func (s *Set) copy() *alarm {
-	if s.world != nil && int(s.spot.Table) < len(s.world.alarms) {
-		if rows := s.world.alarms[s.spot.Table]; int(s.spot.Row) < len(rows) && rows[s.spot.Row].set == s {
-			return &rows[s.spot.Row]
-		}
-	}
-	return nil
-}
-
 // copyAlarm follows each change of the alarm or the offset of s.
 func (s *Set) copyAlarm() {
-	if a := s.copy(); a != nil {
-		a.at = clock.Join(s.alarm, 0).Sub(s.offset).Floor()
+	if s.world == nil || int(s.spot.Table) >= len(s.world.alarms) {
+		return
+	}
+	if rows := s.world.alarms[s.spot.Table]; int(s.spot.Row) < len(rows) && rows[s.spot.Row].set == s {
+		rows[s.spot.Row].at = clock.Join(s.alarm, 0).Sub(s.offset).Floor()
 	}
 }
 
-// moveAlarm has the copy of s's alarm stand at spot, and nowhere else.
+// moveAlarm has the copy of s's alarm stand at spot. The scan finds the old one stale.
 func (s *Set) moveAlarm(spot store.Spot) {
-	if old := s.copy(); old != nil {
-		*old = alarm{}
-	}
 	s.spot, s.world.alarms[spot.Table][spot.Row].set = spot, s
 	s.copyAlarm()
 }

@@ -140,3 +140,15 @@ func TestBadInput(t *testing.T) {
 		check.Equal(t, cocos.IsScheduled(e, "k"), false)
 	}
 }
+
+func TestARestartedTimerLosesItsOldTurn(t *testing.T) {
+	sim := schedulertest.New(t, 10)
+	e := sim.Spawn()
+	cocos.ScheduleOnce(e, "a", func(time.Duration) { scheduler.Find(e, "b").Restart() }, 0)
+	cocos.ScheduleOnce(e, "b", mark(sim, "b"), 0)
+	cocos.ScheduleOnce(e, "c", func(time.Duration) { scheduler.Pause(e) }, 0)
+	sim.Step(2)
+	scheduler.Resume(e)
+	sim.Step(3)
+	sim.Expect("b", 4)
+}
