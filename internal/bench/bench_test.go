@@ -69,10 +69,10 @@ func nothing(scheduler.Tick) {}
 // growth has the cases whose cost must follow their size. Each returns one round.
 var growth = []struct {
 	name  string
-	size  int
+	sizes []int
 	setUp func(b *testing.B, world donburi.World, s *scheduler.Scheduler, n int) (round func())
 }{
-	{"keyed", 1000, func(b *testing.B, _ donburi.World, s *scheduler.Scheduler, n int) func() {
+	{"keyed", []int{1000, 10_000, 100_000}, func(b *testing.B, _ donburi.World, s *scheduler.Scheduler, n int) func() {
 		keys := make([]string, n)
 		for i := range keys {
 			keys[i] = strconv.Itoa(i)
@@ -87,7 +87,7 @@ var growth = []struct {
 			}
 		}
 	}},
-	{"children", 1000, func(b *testing.B, world donburi.World, s *scheduler.Scheduler, n int) func() {
+	{"children", []int{1000, 10_000, 100_000}, func(b *testing.B, world donburi.World, s *scheduler.Scheduler, n int) func() {
 		parent := world.Entry(world.Create(transform.Transform))
 		scheduler.SetTimeScale(parent, 0.5)
 		for _, d := range newWork(n, false).intervals {
@@ -97,13 +97,13 @@ var growth = []struct {
 		}
 		return frameOf(b, s)
 	}},
-	{"due", 1000, func(b *testing.B, world donburi.World, s *scheduler.Scheduler, n int) func() {
+	{"due", []int{1000, 10_000, 100_000}, func(b *testing.B, world donburi.World, s *scheduler.Scheduler, n int) func() {
 		for _, d := range newWork(n, false).intervals {
 			scheduler.Every(world.Entry(world.Create(transform.Transform)), time.Second, nothing, scheduler.Delay(d%time.Second))
 		}
 		return func() { check.OK(b, s.Update(time.Second)) }
 	}},
-	{"archetypes", 40, func(b *testing.B, world donburi.World, s *scheduler.Scheduler, n int) func() {
+	{"archetypes", []int{40, 400}, func(b *testing.B, world donburi.World, s *scheduler.Scheduler, n int) func() {
 		for i, d := range newWork(10*n, false).intervals {
 			scheduler.Every(world.Entry(world.Create(check.Layout(i%n, transform.Transform, components.Timers)...)), d, nothing)
 		}
@@ -113,10 +113,10 @@ var growth = []struct {
 
 func BenchmarkGrowth(b *testing.B) {
 	for _, c := range growth {
-		for _, times := range []int{1, 10} {
-			b.Run(fmt.Sprintf("%s/size=x%d", c.name, times), func(b *testing.B) {
+		for _, n := range c.sizes {
+			b.Run(fmt.Sprintf("%s/n=%d", c.name, n), func(b *testing.B) {
 				world := donburi.NewWorld()
-				measure(b, c.setUp(b, world, scheduler.New(world), c.size*times))
+				measure(b, c.setUp(b, world, scheduler.New(world), n))
 			})
 		}
 	}

@@ -2,7 +2,6 @@ package core
 
 import (
 	"cmp"
-	"slices"
 	"time"
 )
 
@@ -31,6 +30,7 @@ type queue struct {
 	sorted  []turn
 	taken   int
 	late    turnHeap
+	sorter  sorter
 	open    bool
 	current turn   // the latest given out
 	calling *Timer // whose callback is running
@@ -46,7 +46,7 @@ func (q *queue) add(t turn) {
 }
 
 func (q *queue) start() {
-	slices.SortFunc(q.sorted, turn.compare)
+	q.sorter.sort(q.sorted)
 	q.open = true
 }
 
@@ -73,34 +73,5 @@ func (q *queue) abandon() {
 		q.current.timer.release()
 	}
 	clear(q.sorted)
-	*q = queue{sorted: q.sorted[:0], late: q.late}
-}
-
-// turnHeap is a binary heap, the earliest turn first. Package container/heap
-// would allocate for each push and pop.
-type turnHeap []turn
-
-func (h *turnHeap) push(t turn) {
-	*h = append(*h, t)
-	turns := *h
-	for i := len(turns) - 1; i > 0 && t.compare(turns[(i-1)/2]) < 0; i = (i - 1) / 2 {
-		turns[i], turns[(i-1)/2] = turns[(i-1)/2], t
-	}
-}
-
-func (h *turnHeap) pop() turn {
-	turns, last := *h, len(*h)-1
-	first := turns[0]
-	turns[0], turns[last] = turns[last], turn{}
-	for i, child := 0, 1; child < last; i, child = child, 2*child+1 {
-		if child+1 < last && turns[child+1].compare(turns[child]) < 0 {
-			child++
-		}
-		if turns[i].compare(turns[child]) <= 0 {
-			break
-		}
-		turns[i], turns[child] = turns[child], turns[i]
-	}
-	*h = turns[:last]
-	return first
+	*q = queue{sorted: q.sorted[:0], late: q.late, sorter: q.sorter}
 }
