@@ -221,3 +221,22 @@ func TestAWaitingTimerReplacesAnEarlierOneThatTheGameAdds(t *testing.T) {
 	g.Step(1)
 	g.said("later")
 }
+
+func TestMergedTimersAreListedInTheOrderOfScheduling(t *testing.T) {
+	g := newGame(t)
+	e := g.node()
+	var data components.TimersData
+	for _, pair := range [][2]string{{"a", "b"}, {"c", "d"}} {
+		data.Add(components.TimerSpec{Key: pair[0], Delay: sec})
+		scheduler.After(e, sec, nil, scheduler.Key(pair[1]))
+	}
+	donburi.Add(e, components.Timers, &data)
+	g.Step(1)
+	scheduler.Cancel(e, "d")
+	scheduler.After(e, sec, nil, scheduler.Key("e"))
+	keys := ""
+	for timer := range components.Timers.Get(e).All() {
+		keys += timer.Key()
+	}
+	check.Equal(t, keys, "abce")
+}

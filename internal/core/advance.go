@@ -118,6 +118,7 @@ func (w *World) pushDown(e *donburi.Entry) {
 	}
 }
 
+// advanceAt records e's rate, and moves its clock by as much as that differs from the root's.
 func (w *World) advanceAt(e *donburi.Entry, rate Rate) {
 	*w.rates.Ref(e.Entity()) = rate
 	if p := w.paused.At(e); p != nil && p.spent() {

@@ -124,7 +124,7 @@ func (w *World) RemoveTree(e *donburi.Entry) {
 	t := &w.tree
 	t.seen.Clear()
 	t.firstVisit(e)
-	doomed := append(make([]donburi.Entity, 0, shortList), e.Entity())
+	doomed := []donburi.Entity{e.Entity()}
 	for i := 0; i < len(doomed); i++ {
 		parent := w.World.Entry(doomed[i])
 		for _, child := range t.claimedChildren(parent) {

@@ -23,7 +23,8 @@ func (h *Hooks) Run() {
 			d = h.follow(p)
 		}
 		if d != p.at || !sameFunc(d, &p.was) || len(h.fresh.Items) > 0 && h.stale(p) {
-			if ended = true; !h.stale(p) {
+			ended = true
+			if !h.stale(p) {
 				h.known[p.entity.Id()] = record{}
 			}
 		} else if p.plain && w.Calm() {

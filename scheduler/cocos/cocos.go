@@ -66,16 +66,19 @@ func schedule(call string, e *donburi.Entry, fn callback, spec core.Spec) {
 		t.Retime(spec.Interval)
 		return
 	}
-	spec.Mode = core.Lossy
-	if fn != nil {
-		spec.Effect = fn
-	}
+	spec.Mode, spec.Effect = core.Lossy, fn
 	set.Add(spec)
 }
 
+// callback is an effect even when nil, so that Save refuses the timer: the format
+// has no place for the engine's timing.
 type callback func(dt time.Duration)
 
-func (fn callback) Fire(c core.Call) { fn(c.Delta) }
+func (fn callback) Fire(c core.Call) {
+	if fn != nil {
+		fn(c.Delta)
+	}
+}
 
 // ScheduleUpdate calls fn in every frame, by rising priority. It is
 // scheduler.OnUpdate: it loses no frame, and replaces e's hook.

@@ -152,3 +152,13 @@ func TestARestartedTimerLosesItsOldTurn(t *testing.T) {
 	sim.Step(3)
 	sim.Expect("b", 4)
 }
+
+func TestAPolledTimerRunsButIsNotSavedWithOtherTiming(t *testing.T) {
+	sim := schedulertest.New(t, 10)
+	e := sim.Spawn()
+	cocos.Schedule(e, "k", nil, 100*ms, cocos.RepeatForever, 0)
+	sim.Step(3)
+	check.Equal(t, scheduler.Find(e, "k").Count(), 2)
+	_, err := scheduler.Save(e)
+	check.Fails(t, err, `"k"`)
+}
