@@ -45,13 +45,14 @@ func (w *World) RateFor(e *donburi.Entry, t *Timer) Rate {
 }
 
 // advanceHolds counts the frame for the timed pauses. Their entities' clocks
-// stand still, so each moves its own start back instead.
+// stand still, so each moves its own start back instead. It follows dropHolds.
 func (w *World) advanceHolds() {
 	for _, t := range w.holds {
-		if !t.Active() {
+		e := t.entry()
+		if e == nil {
 			continue
 		}
-		if rate := w.RateFor(t.entry(), t); !rate.Paused && !t.Paused() {
+		if rate := w.RateFor(e, t); !rate.Paused && !t.Paused() {
 			t.start = t.start.Sub(w.Step(rate.Scale))
 			if !t.now().Before(t.due()) {
 				w.queue.add(w.turnOf(t, rate.Scale))

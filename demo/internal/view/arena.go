@@ -89,16 +89,16 @@ func drawCountdown(c canvas, e *donburi.Entry, key string, p point, radius float
 }
 
 // enemyInk shows a stun, on the orbiters too.
-func enemyInk(e *donburi.Entry, enemy *donburi.Entry) color.NRGBA {
+func enemyInk(enemy *donburi.Entry) color.NRGBA {
 	ink := coral
-	if scheduler.Find(enemy, "stun").Active() && scheduler.IsPaused(e) {
+	if scheduler.Find(enemy, "stun").Active() {
 		ink = blue
 	}
 	return faded(ink, play.Body.Get(enemy).Alpha)
 }
 
 func drawEnemy(c canvas, e *donburi.Entry, p point, body *play.BodyData) {
-	ink := enemyInk(e, e)
+	ink := enemyInk(e)
 	c.ring(p, play.OrbitRadius, 1, 1, faded(ink, 0.2))
 	c.disc(p, body.Radius, faded(ink, 0.25))
 	c.disc(p.Add(body.Heading.MulScalar(4)), 6, ink)
@@ -108,7 +108,7 @@ func drawEnemy(c canvas, e *donburi.Entry, p point, body *play.BodyData) {
 
 func drawOrbiter(c canvas, e *donburi.Entry, p point, body *play.BodyData) {
 	if enemy, ok := transform.GetParent(e); ok {
-		c.disc(p, body.Radius, enemyInk(e, enemy))
+		c.disc(p, body.Radius, enemyInk(enemy))
 	}
 }
 
