@@ -27,8 +27,8 @@ const maxBacklog = 100 * time.Millisecond
 
 // Try starts a wait of d on e's clock and returns true, if the cooldown is ready
 // and e is not paused. A wait that ended within the latest frame is followed
-// without a gap, so a held trigger keeps the true rate. For a d shorter than a
-// frame, call it until it fails. A lag spike is not made up for with a burst.
+// without a gap, so a held trigger keeps the true rate. For a d above 0 but
+// shorter than a frame, call it until it fails. A lag spike gives no burst.
 //
 // If the cooldown was running on another entity, in any world, what is left moves
 // to e. Try returns false if e is not valid, and panics if e is nil.

@@ -56,7 +56,8 @@ func (t *Timer) Key() string { return t.core().Spec().Key }
 // Count returns the number of intervals completed, missed ones included.
 func (t *Timer) Count() int { return t.core().Count() }
 
-// Interval returns the time between calls.
+// Interval returns the time between calls. For a timer from scheduler.During,
+// it is its length.
 func (t *Timer) Interval() time.Duration { return t.core().Spec().Interval }
 
 // Elapsed returns how much of the current wait has passed, in the entity's time.

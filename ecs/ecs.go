@@ -1,5 +1,5 @@
 // Package ecs changes components and loops over entities without tripping
-// Donburi. Use it in place of the Donburi call of the same name:
+// Donburi. Use it in place of AddComponent, RemoveComponent and Query.Each:
 //
 //	ecs.Each(world, enemies, func(e *donburi.Entry) {
 //		ecs.Add(e, Burning)
