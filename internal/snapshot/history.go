@@ -1,0 +1,141 @@
+package snapshot
+
+import (
+	"slices"
+	"weak"
+)
+
+// Era counts a world's recordings and restores. It never goes back.
+type Era int64
+
+// History ties together the logs of one world.
+//
+// A log records what the world can reach. The game may also hold a [Handle] of
+// something that has ended, which the world has forgotten. Such a value is copied
+// into the logs just before it changes: see [Preserve]. The zero value is ready.
+type History struct {
+	era       Era
+	abandoned abandonedEras
+	logs      []weak.Pointer[Log]
+}
+
+// abandonedEras holds the spans of eras that the latest restores have undone.
+// Older spans are forgotten, so that hours of rollbacks take no more memory.
+type abandonedEras struct {
+	spans [64]struct{ after, upTo Era }
+	next  int
+}
+
+// Handle is something that the game may still point to after it has ended.
+type Handle interface {
+	// EndedIn returns the era in which the world forgot it, if the world has.
+	EndedIn() (era Era, ended bool)
+}
+
+// Era returns the current era.
+func (h *History) Era() Era { return h.era }
+
+// Abandoned reports whether era belongs to frames that a restore has undone.
+func (h *History) Abandoned(era Era) bool {
+	for _, span := range &h.abandoned.spans {
+		if span.after < era && era <= span.upTo {
+			return true
+		}
+	}
+	return false
+}
+
+// Record empties l, which is new or already belongs to h, for a new recording.
+func (h *History) Record(l *Log) {
+	if l.history == nil {
+		l.history = h
+		if len(h.logs) == cap(h.logs) {
+			h.logs = slices.DeleteFunc(h.logs, func(p weak.Pointer[Log]) bool { return p.Value() == nil })
+		}
+		h.logs = append(h.logs, weak.Make(l))
+	}
+	for _, b := range l.buffers {
+		b.reset()
+	}
+	clear(l.ended)
+	l.era, l.abandoned = h.era, h.abandoned
+	h.era++
+}
+
+// Restore writes back all that l recorded. First it calls abandon, which must end
+// every handle that the world can reach.
+func (h *History) Restore(l *Log, abandon func()) {
+	for _, b := range l.buffers {
+		if handles, ok := b.(interface{ preserve(*History) }); ok {
+			handles.preserve(h)
+		}
+	}
+	for _, p := range l.ended {
+		p.preserve(h)
+	}
+	abandon()
+	for _, p := range l.ended {
+		p.restore()
+	}
+	for _, b := range l.buffers {
+		b.restore()
+	}
+
+	h.abandoned = l.abandoned
+	a := &h.abandoned
+	a.spans[a.next].after, a.spans[a.next].upTo = l.era, h.era
+	a.next = (a.next + 1) % len(a.spans)
+	h.era++
+}
+
+type handlePointer[T any] interface {
+	*T
+	Handle
+}
+
+// Preserve must precede each change to a handle that may have ended. It gives a
+// copy to each log that was recorded after the end, and so lacks one.
+func Preserve[T any, P handlePointer[T]](h *History, handle P) {
+	era, ended := handle.EndedIn()
+	if !ended {
+		return
+	}
+	var copied preserved
+	for _, pointer := range h.logs {
+		l := pointer.Value()
+		if l == nil || l.era < era || l.ended[handle] != nil {
+			continue
+		}
+		if copied == nil {
+			copied = &endedRecord[T, P]{handle, *handle}
+		}
+		if l.ended == nil {
+			l.ended = map[Handle]preserved{}
+		}
+		l.ended[handle] = copied
+	}
+}
+
+type preserved interface {
+	preserve(*History)
+	restore()
+}
+
+type endedRecord[T any, P handlePointer[T]] record[T]
+
+func (r *endedRecord[T, P]) preserve(h *History) { Preserve(h, P(r.at)) }
+
+func (r *endedRecord[T, P]) restore() { *r.at = r.was }
+
+// HandlesOf is [ValuesOf] for a type of [Handle].
+func HandlesOf[T any, P handlePointer[T]](l *Log) *Values[T] {
+	return &bufferOf[handles[T, P]](l).Values
+}
+
+type handles[T any, P handlePointer[T]] struct{ Values[T] }
+
+func (b *handles[T, P]) preserve(h *History) {
+	for i := range b.records {
+		Preserve(h, P(b.records[i].at))
+	}
+}
