@@ -8,20 +8,13 @@
 //		Func:  func(t components.Tick) { t.Entry.Remove() },
 //	})
 //
-// The components are the truth: the calls of package scheduler only edit them.
+// The calls of package scheduler edit these same components, so the two styles can be mixed.
 //
 //   - To call something later: [Timers], [TimerSpec] and [Tick].
 //   - To read, change or cancel one timer: [Timer].
-//   - To limit how often something happens: [Cooldown].
 //   - To call something in every frame: [UpdateHook].
 //   - To stop or slow part of a game: [Paused], [TimeScale] and [Independent].
+//   - To keep time in a component of your own: [Cooldown], [Charges] and [Stopwatch].
 //
 // Nothing here is safe for concurrent use within one world.
 package components
-
-import "github.com/ecstimer/ecstimer/internal/core"
-
-func init() {
-	core.Types.Timers, core.Types.Paused = Timers, Paused
-	core.Types.TimeScale, core.Types.Independent = TimeScale, Independent
-}

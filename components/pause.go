@@ -3,7 +3,7 @@ package components
 import (
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/rate"
 )
 
 // Paused stops the timers, hook and actions of its entity and of that entity's
@@ -12,7 +12,7 @@ import (
 var Paused = donburi.NewComponentType[PausedData]().SetName("ecstimer.Paused")
 
 // PausedData holds the reasons for a pause. The zero value is the unnamed reason.
-type PausedData core.Paused
+type PausedData rate.Reasons
 
 // TimeScale multiplies the time of its entity and of that entity's descendants.
 // It starts at 1. Scale 0 is not a pause: hooks still run, with a Delta of 0.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
 // Func is the callback of a timer or a hook. It may schedule, cancel, pause,
@@ -26,7 +26,9 @@ type Tick struct {
 	Missed int
 }
 
-// effect is a Func as the core calls it.
+// effect is a Func as a timer calls it.
 type effect Func
 
-func (f effect) Fire(c core.Call) { f(Tick{c.Entry, (*Timer)(c.Timer), c.Delta, c.Count, c.Missed}) }
+func (f effect) Fire(c timerlist.Call) {
+	f(Tick{c.Entry, (*Timer)(c.Timer), c.Delta, c.Count, c.Missed})
+}

@@ -3,70 +3,78 @@ package components
 import (
 	"time"
 
-	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
 // Timer is the handle of one timer. Its methods are safe on nil, after it ends,
 // after its entity is removed, and from any callback. Do not copy the value.
-type Timer core.Timer
+type Timer timerlist.Timer
 
-func (t *Timer) core() *core.Timer { return (*core.Timer)(t) }
+func (t *Timer) handle() *timerlist.Timer { return (*timerlist.Timer)(t) }
 
 // Cancel ends the timer. It gets no further call, even in this frame.
-func (t *Timer) Cancel() { t.core().Cancel() }
+func (t *Timer) Cancel() { t.handle().Cancel() }
 
 // Pause stops this timer alone. A call that was due is still owed on [Timer.Resume].
-func (t *Timer) Pause() { t.core().Pause() }
+func (t *Timer) Pause() { t.handle().Pause() }
 
 // Resume undoes [Timer.Pause]. It does not resume a paused entity.
-func (t *Timer) Resume() { t.core().Resume() }
+func (t *Timer) Resume() { t.handle().Resume() }
 
 // SetInterval sets the interval from the next period on. In the timer's own
 // callback, that is the period which follows the call.
-func (t *Timer) SetInterval(d time.Duration) { t.core().SetInterval(d) }
+func (t *Timer) SetInterval(d time.Duration) { t.handle().SetInterval(d) }
 
 // SetRemaining makes the current wait end d from now. Later waits are as before.
-func (t *Timer) SetRemaining(d time.Duration) { t.core().SetRemaining(d) }
+func (t *Timer) SetRemaining(d time.Duration) { t.handle().SetRemaining(d) }
 
 // Restart runs the timer from the beginning, also once it has ended. It counts as
 // newly scheduled, takes its key back, and keeps a pause of its own.
-func (t *Timer) Restart() { t.core().Restart() }
+func (t *Timer) Restart() { t.handle().Restart() }
 
 // Reset is [Timer.Restart], with d as both the delay and the interval.
 // For a timer from scheduler.During, d is its length.
-func (t *Timer) Reset(d time.Duration) { t.core().Reset(d) }
+func (t *Timer) Reset(d time.Duration) { t.handle().Reset(d) }
 
 // Active reports whether the timer has calls to come, paused or not. It is false
 // in the last call.
-func (t *Timer) Active() bool { return t.core().Active() }
+func (t *Timer) Active() bool { return t.handle().Active() }
 
 // Done reports whether the timer ran to its end, and was not cancelled.
-func (t *Timer) Done() bool { return t.core().Done() }
+func (t *Timer) Done() bool { return t.handle().Done() }
 
 // JustFired is true from a call until the next frame begins, paused or not.
-func (t *Timer) JustFired() bool { return t.core().JustFired() }
+func (t *Timer) JustFired() bool { return t.handle().JustFired() }
 
 // Paused reports whether [Timer.Pause] holds the timer. For its entity's pause,
 // ask scheduler.IsPaused.
-func (t *Timer) Paused() bool { return t.core().Paused() }
+func (t *Timer) Paused() bool { return t.handle().Paused() }
 
 // Key returns the timer's key, or "".
-func (t *Timer) Key() string { return t.core().Spec().Key }
+func (t *Timer) Key() string { return t.handle().Key() }
+
+// Data returns the text that the option scheduler.Data gave the timer, or "".
+func (t *Timer) Data() string {
+	if effect, ok := t.handle().Effect().(interface{ Data() string }); ok {
+		return effect.Data()
+	}
+	return ""
+}
 
 // Count returns the number of intervals completed, missed ones included.
-func (t *Timer) Count() int { return t.core().Count() }
+func (t *Timer) Count() int { return t.handle().Count() }
 
 // Interval returns the time between calls. For a timer from scheduler.During,
 // it is its length.
-func (t *Timer) Interval() time.Duration { return t.core().Spec().Interval }
+func (t *Timer) Interval() time.Duration { return t.handle().State().Interval }
 
 // Elapsed returns how much of the current wait has passed, in the entity's time.
-func (t *Timer) Elapsed() time.Duration { return t.core().Elapsed() }
+func (t *Timer) Elapsed() time.Duration { return t.handle().Elapsed() }
 
 // Remaining returns how much of the current wait is left, in the entity's time.
 // It is 0 once the timer has ended.
-func (t *Timer) Remaining() time.Duration { return t.core().Remaining() }
+func (t *Timer) Remaining() time.Duration { return t.handle().Remaining() }
 
 // Progress returns how far the current wait has come, from 0 to 1. It is 1 once
 // the timer is done, and stays where it was if the timer is cancelled.
-func (t *Timer) Progress() float64 { return t.core().Progress() }
+func (t *Timer) Progress() float64 { return t.handle().Progress() }

@@ -3,11 +3,13 @@ package components
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/timer"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
 // Timers holds an entity's clock and any number of timers. They end when the
@@ -17,7 +19,7 @@ var Timers = donburi.NewComponentType[TimersData]().SetName("ecstimer.Timers")
 // TimersData is the data of [Timers]. The zero value has no timers. A copy refers
 // to the same timers, which belong to one entity: on a second entity it starts
 // empty. To move timers, use scheduler.Save and scheduler.Load.
-type TimersData core.Timers
+type TimersData timerlist.Data
 
 // Forever is the Repeat of a timer that runs until it is cancelled.
 const Forever = -1
@@ -55,22 +57,21 @@ func (d *TimersData) Add(spec TimerSpec) *Timer {
 	if spec.OnMissed < CatchUp || spec.OnMissed > Drop {
 		panic(fmt.Sprintf("components.TimersData.Add: OnMissed %d is not CatchUp, Skip or Drop", spec.OnMissed))
 	}
-	s := core.Spec{
-		Key: spec.Key, Delay: spec.Delay, Interval: spec.Interval,
-		Repeat: int64(spec.Repeat), Policy: core.Policy(spec.OnMissed),
-	}
+	var does timerlist.Effect
 	if spec.Func != nil {
-		s.Effect = effect(spec.Func)
+		does = effect(spec.Func)
 	}
-	return (*Timer)((*core.Timers)(d).Set().Add(s))
+	timing := timer.Spec{Delay: spec.Delay, Interval: spec.Interval, Repeat: int64(spec.Repeat), Policy: timer.Policy(spec.OnMissed)}
+	return (*Timer)((*timerlist.Data)(d).Add(timing, spec.Key, does))
 }
 
 // All yields the running timers, in the order of scheduling. The loop may add and
 // cancel timers; it is not given those that it adds.
 func (d *TimersData) All() iter.Seq[*Timer] {
 	return func(yield func(*Timer) bool) {
-		for t := range (*core.Timers)(d).Peek().All() {
-			if !yield((*Timer)(t)) {
+		var room [8]*timerlist.Timer
+		for _, t := range slices.AppendSeq(room[:0], (*timerlist.Data)(d).List().Timers()) {
+			if t.Active() && !yield((*Timer)(t)) {
 				return
 			}
 		}

@@ -4,7 +4,9 @@ import (
 	"fmt"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/frame"
+	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
 // Handle gives f a name, for the option [Handler] and for [Load]. A later call
@@ -16,65 +18,84 @@ func (s *Scheduler) Handle(name string, f components.Func) {
 	s.handler(name).f = f
 }
 
-// handler is a named callback. Its f is nil until Handle.
+// handler is a named callback.
 type handler struct {
-	world *core.World
+	frame *frame.Frame
 	name  string
-	f     components.Func
+	f     components.Func // nil until Handle
+	alone callbacks       // shared by the timers that have nothing but this handler
 }
 
 // handler returns the world's one handler of that name, or nil for "".
 func (s *Scheduler) handler(name string) *handler {
+	if name == "" {
+		return nil
+	}
 	h := s.handlers[name]
-	if h == nil && name != "" {
-		h = &handler{world: s.world, name: name}
-		s.handlers[name] = h
+	if h == nil {
+		h = &handler{frame: &s.engine.Frame, name: name}
+		h.alone.handler, s.handlers[name] = h, h
 	}
 	return h
 }
 
-func (h *handler) Fire(c core.Call) {
-	if h.f == nil {
-		h.world.Fail(fmt.Errorf("scheduler: a timer of %v lost a call: its handler %q has no function; give it one with Handle", c.Entry.Entity(), h.name))
-		return
-	}
-	callback(h.f).Fire(c)
-}
-
-func (h *handler) String() string { return h.name }
-
-func (h *handler) named() *handler { return h }
-
-// standIn is a handler with a callback to use while it has no function.
-type standIn struct {
-	*handler
-	callback callback
-}
-
-func (s standIn) Fire(c core.Call) {
-	if s.f == nil {
-		s.callback.Fire(c)
-		return
-	}
-	s.handler.Fire(c)
-}
-
-// callback is a Func that has no name.
+// callback is the effect of a timer that has nothing but an unnamed callback.
 type callback components.Func
 
-func (f callback) Fire(c core.Call) {
+func (f callback) Fire(c timerlist.Call) {
 	f(Tick{Entry: c.Entry, Timer: (*components.Timer)(c.Timer), Delta: c.Delta, Count: c.Count, Missed: c.Missed})
 }
 
-// effect returns what a timer with this handler name and callback does, or nil.
-func (s *Scheduler) effect(name string, f components.Func) core.Effect {
-	switch {
-	case name != "" && f != nil:
-		return standIn{s.handler(name), callback(f)}
-	case name != "":
-		return s.handler(name)
-	case f != nil:
-		return callback(f)
+// callbacks is the effect of a timer that has options. It never changes, so timers
+// and checkpoints may share it. Any field may be empty.
+type callbacks struct {
+	handler *handler
+	unnamed callback // called while handler has no function
+	onDone  callback
+	data    string
+}
+
+func (cs *callbacks) Fire(c timerlist.Call) {
+	entity := c.Entry.Entity()
+	switch h := cs.handler; {
+	case h != nil && h.f != nil:
+		callback(h.f).Fire(c)
+	case cs.unnamed != nil:
+		cs.unnamed.Fire(c)
+	case h != nil:
+		h.frame.Fail(fmt.Errorf("scheduler: a timer of %v lost a call: its handler %q has no function; give it one with Handle", entity, h.name))
 	}
-	return nil
+	if cs.onDone != nil && c.Timer.Done() && c.Entry.World.Valid(entity) {
+		store.Repair(c.Entry, entity)
+		cs.onDone.Fire(c)
+	}
+}
+
+// Data is for components.Timer.Data.
+func (cs *callbacks) Data() string { return cs.data }
+
+// String names the timer in a listing.
+func (cs *callbacks) String() string {
+	if cs.handler == nil {
+		return ""
+	}
+	return cs.handler.name
+}
+
+func (cs *callbacks) empty() bool {
+	return cs.handler == nil && cs.unnamed == nil && cs.onDone == nil && cs.data == ""
+}
+
+// effect returns the smallest effect that does what cs does, or nil.
+func (cs callbacks) effect() timerlist.Effect {
+	switch {
+	case cs.empty():
+		return nil
+	case cs.onDone != nil || cs.data != "" || cs.handler != nil && cs.unnamed != nil:
+		own := cs
+		return &own
+	case cs.handler != nil:
+		return &cs.handler.alone
+	}
+	return cs.unnamed
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/hookorder"
 )
 
 // OnUpdate calls f in every frame in which e is not paused, before the timers.
@@ -16,7 +17,7 @@ func OnUpdate(e *donburi.Entry, priority int, f components.Func) {
 	case f == nil:
 		s.hooks.Cancel(e)
 	default:
-		s.hooks.Set(e, components.UpdateHookData{Priority: priority, Func: f})
+		s.hooks.Set(e, hookorder.Hook[Tick]{Priority: priority, Func: f})
 	}
 }
 

@@ -2,25 +2,33 @@ package scheduler
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/actions"
+	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/frame"
 	"github.com/ecstimer/ecstimer/internal/savefile"
+	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
-// Load replaces e's timers, pause reasons and time scale with those in data, from
-// [Save], so it also serves for rollback. Entities may be loaded in any order.
-// The timers that e had are cancelled; [Find] gives handles to the new ones. The
-// components of [AddFor] come and go to match, as the next Update begins.
+// Load replaces e's timers, pauses, time scales and registered actions with those
+// in data, which is from [Save]. Entities may be loaded in any order. The old timers
+// are cancelled; [Find] gives handles to the new ones. The components of [AddFor]
+// come and go to match, as the next Update begins. Whatever the game does to e
+// before then wins over the load.
 //
-// It is all or nothing. It returns an error, and leaves e as it was, for data that
-// is cut off, of a newer version, impossible or over 16 MiB, for a name that
-// [Scheduler.Handle] has not been given, and if e is not valid.
+// It is all or nothing. It returns an error, and leaves e as it was, if:
+//
+//   - the data is damaged, of a newer version, or over 16 MiB;
+//   - it names a handler or an action that has not been registered;
+//   - the steps of a registered action have changed in kind or nesting;
+//   - e is not valid.
 func Load(e *donburi.Entry, data []byte) error {
 	if err := of("scheduler.Load", e).load(e, data); err != nil {
 		return fmt.Errorf("scheduler.Load: %v: %w", e.Entity(), err)
@@ -32,70 +40,80 @@ func (s *Scheduler) load(e *donburi.Entry, data []byte) error {
 	if s == nil {
 		return errNotValid
 	}
+	eng := s.engine
 	f, err := savefile.Decode(data)
 	if err != nil {
 		return err
 	}
-	snaps := make([]core.Snapshot, len(f.Timers))
+	type loaded struct {
+		*savefile.Timer
+		effect timerlist.Effect
+	}
+	timers, runs := make([]loaded, len(f.Timers)), make([]*actions.Run, len(f.Actions))
 	for i, saved := range f.Timers {
-		if snaps[i], err = s.resolve(saved); err != nil {
-			return fmt.Errorf("%s: %w", saved.Name(i), err)
+		timers[i].Timer = saved
+		if timers[i].effect, err = s.resolve(saved); err != nil {
+			return fmt.Errorf("%s: %w", saved.Describe(i), err)
 		}
 	}
-	slices.SortStableFunc(snaps, func(a, b core.Snapshot) int { return cmp.Compare(a.Order, b.Order) })
+	for i, saved := range f.Actions {
+		if runs[i], err = eng.Actions.Prepare(e, saved); err != nil {
+			return fmt.Errorf("%s, %.64q: %w", saved.Describe(i), saved.Name, err)
+		}
+	}
+	slices.SortStableFunc(timers, func(a, b loaded) int { return cmp.Compare(a.Order, b.Order) })
 
 	// Nothing fails from here on.
-	w := s.world
-	s.wipe(e)
+	eng.Timers.BindWaiting()
+	s.reset(e)
+	if f.Root != nil && eng.Rates.IsRoot(e) {
+		s.loadRoot(f.Root)
+	}
 	if f.Scale != nil {
-		w.SetScale(e, *f.Scale)
+		eng.Rates.LoadScale(e, *f.Scale)
 	}
 	for _, reason := range f.Paused {
-		w.Pause(e, reason)
+		eng.Rates.Pause(e, reason)
 	}
-	for _, snap := range snaps {
-		w.EnsureSet(e).Restore(snap)
+	for _, t := range timers {
+		saved := t.Saved()
+		saved.Rank = min(saved.Rank, savefile.LoadedOrderLimit)
+		if eng.Timers.Ensure(e).Load(saved, t.effect); t.Removed {
+			eng.Store.RemoveLater(e, t.effect.(*builtinTimer).job.Component)
+		}
 	}
+	eng.Actions.Replace(e.Entity(), runs)
 	return nil
 }
 
-// wipe takes from e all that a save holds.
-func (s *Scheduler) wipe(e *donburi.Entry) {
-	w := s.world
-	set := w.SetOf(e)
-	for t := range set.Listed() {
-		if c, ok := t.Spec().Effect.(*chore); ok && c.kind == addFor && !t.Done() {
-			c.settle(e.Entity())
-		}
-		set.Discard(t)
-	}
-	for _, r := range w.Reasons(e) {
-		w.Resume(e, r.Name)
-	}
-	if w.ScaleOf(e) != 1 {
-		w.SetScale(e, 1)
-	}
+func (s *Scheduler) loadRoot(root *savefile.Root) {
+	eng := s.engine
+	eng.Frame.Phases[frame.WithTimers], eng.Frame.Phases[frame.HooksOnly] = root.Phase, root.HookPhase
+	eng.Clocks.SetNow(clock.Time(root.Now).Add(eng.Clocks.AheadOfRoot()))
+	eng.Clocks.SetLatestDt(clock.Time(root.LastDt))
+	eng.Timers.SetCounter(min(root.Order, savefile.LoadedOrderLimit))
+	eng.Actions.SetCounter(min(root.ActionOrder, savefile.LoadedOrderLimit))
 }
 
 // resolve turns the names in a saved timer into this program's handler and component.
-func (s *Scheduler) resolve(saved savefile.Timer) (core.Snapshot, error) {
-	snap := saved.Snapshot()
-	if h := s.handlers[saved.Handler]; saved.Handler != "" && (h == nil || h.f == nil) {
-		return snap, fmt.Errorf("handler %.64q is unknown; register it with Scheduler.Handle before Load", saved.Handler)
+func (s *Scheduler) resolve(saved *savefile.Timer) (timerlist.Effect, error) {
+	cs := callbacks{handler: s.handlers[saved.Handler], data: saved.Data}
+	if saved.Handler != "" && (cs.handler == nil || cs.handler.f == nil) {
+		return nil, fmt.Errorf("handler %.64q is unknown; register it with Scheduler.Handle before Load", saved.Handler)
 	}
-	if !saved.Kind.Chore() {
-		snap.Effect = s.effect(saved.Handler, nil)
-		return snap, nil
-	}
-	task := task{kind: saved.Kind, reason: saved.Reason}
-	if saved.Kind == addFor {
+	job, scale := timerlist.Job{Kind: saved.Kind.Job(), Reason: saved.Reason}, 0.0
+	switch job.Kind {
+	case timerlist.NoJob:
+		return cs.effect(), nil
+	case timerlist.ScaleFor:
+		scale = *saved.Scale
+	case timerlist.AddFor:
 		var err error
-		if task.component, err = findComponent(saved.Component, saved.Namesake); err != nil {
-			return snap, err
+		if job.Component, err = findComponent(saved.Component, saved.Namesake); err != nil {
+			return nil, err
 		}
 	}
-	snap.Spec = s.choreSpec(task, saved.Handler, snap.Spec)
-	return snap, nil
+	return s.builtin(job, scale, cs), nil
 }
 
 func findComponent(name string, namesake *savefile.Namesake) (donburi.IComponentType, error) {
@@ -109,8 +127,20 @@ func findComponent(name string, namesake *savefile.Namesake) (donburi.IComponent
 	case len(types) != n.Of || n.Index < 0 || n.Index >= n.Of:
 		return nil, fmt.Errorf("component %.64q is ambiguous: the save means number %d of %d with that name, and this program has %d; give each its own with SetName",
 			name, n.Index+1, n.Of, len(types))
-	case types[n.Index] == donburi.IComponentType(components.Paused):
-		return nil, errors.New("addFor cannot add Paused")
+	case !addable(types[n.Index]):
+		return nil, fmt.Errorf("addFor cannot add %s", name)
 	}
 	return types[n.Index], nil
+}
+
+// addable reports whether a game can have given c to AddFor. That rules out Paused,
+// and the types that the library or Donburi keeps to itself.
+func addable(c donburi.IComponentType) bool {
+	switch c {
+	case components.Timers, components.UpdateHook, components.TimeScale, components.Independent:
+		return true
+	case store.ParentType, store.ChildrenType:
+		return false
+	}
+	return !strings.HasPrefix(c.Name(), "ecstimer.")
 }

@@ -5,7 +5,8 @@ import (
 	"time"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/timer"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
 // Option adjusts a timer as it is scheduled. Of two of a kind, the later counts.
@@ -14,6 +15,7 @@ type Option struct {
 	kind   optionKind
 	text   string
 	number int64
+	f      *components.Func // a pointer, which keeps Option comparable
 }
 
 type optionKind uint8
@@ -25,6 +27,8 @@ const (
 	delayOption
 	missedOption
 	handlerOption
+	onDoneOption
+	dataOption
 )
 
 // Key names the timer for [Find] and [Cancel]. It replaces the entity's running
@@ -61,39 +65,56 @@ func OnMissed(policy components.MissedPolicy) Option {
 // only while the name has no function. With neither, Update returns an error.
 func Handler(name string) Option { return Option{kind: handlerOption, text: name} }
 
+// OnDone has the timer call f when it has run to its end, and not if it is
+// cancelled. f comes after the last call or the [Handler], and before [RemoveAfter]
+// or [AddFor] removes anything. It is left out if that last call restarts the timer
+// or removes the entity. Like any unnamed callback, f cannot be saved. It may be nil.
+func OnDone(f components.Func) Option { return Option{kind: onDoneOption, f: &f} }
+
+// Data attaches text to the timer, which its Data method returns and [Save] saves.
+// It lets one [Handler] serve many timers.
+func Data(text string) Option { return Option{kind: dataOption, text: text} }
+
 // request is a timer with its options applied.
 type request struct {
-	core.Spec
-	handler  string
-	ifAbsent bool
-	never    bool // Times(0)
+	spec      timer.Spec
+	key       string
+	callbacks callbacks
+	ifAbsent  bool
+	never     bool // Times(0)
 }
 
-func newRequest(spec core.Spec, options []Option) request {
-	r := request{Spec: spec}
+// apply does nothing if s is nil.
+func (r *request) apply(s *Scheduler, options []Option) {
+	if s == nil {
+		return
+	}
 	for _, o := range options {
 		switch o.kind {
 		case keyOption:
-			r.Key = o.text
+			r.key = o.text
 		case ifAbsentOption:
 			r.ifAbsent = true
 		case timesOption:
-			r.Repeat, r.never = o.number-1, o.number == 0
+			r.spec.Repeat, r.never = o.number-1, o.number == 0
 		case delayOption:
-			r.Delay = time.Duration(o.number)
+			r.spec.Delay = time.Duration(o.number)
 		case missedOption:
-			r.Policy = core.Policy(o.number)
+			r.spec.Policy = timer.Policy(o.number)
 		case handlerOption:
-			r.handler = o.text
+			r.callbacks.handler = s.handler(o.text)
+		case onDoneOption:
+			r.callbacks.onDone = callback(*o.f)
+		case dataOption:
+			r.callbacks.data = o.text
 		}
 	}
-	return r
 }
 
-// kept returns the running timer of set that IfAbsent keeps, or nil.
-func (r request) kept(set *core.Set) *core.Timer {
+// kept returns the running timer of list that IfAbsent keeps, or nil.
+func (r *request) kept(list *timerlist.List) *timerlist.Timer {
 	if r.ifAbsent {
-		if t := set.Find(r.Key); t.Active() {
+		if t := list.Find(r.key); t.Active() {
 			return t
 		}
 	}

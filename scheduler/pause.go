@@ -5,56 +5,70 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/access"
+	"github.com/ecstimer/ecstimer/internal/engine"
 )
 
 // Pause stops e and its descendants until each of the reasons is resumed. Reasons
 // are a set, so pausing twice for one needs one [Resume]. No reason, the reason ""
 // and a Paused component added directly are all the same reason.
 func Pause(e *donburi.Entry, reasons ...string) {
-	eachReason("scheduler.Pause", e, reasons, (*core.World).Pause)
+	eachReason("scheduler.Pause", e, reasons, (*engine.Engine).Pause)
 }
 
 // Resume lifts the reasons from e, those of [PauseFor] too. With none, it lifts
 // only the unnamed one. The Paused component leaves with the last reason.
 func Resume(e *donburi.Entry, reasons ...string) {
-	eachReason("scheduler.Resume", e, reasons, (*core.World).Resume)
+	eachReason("scheduler.Resume", e, reasons, (*engine.Engine).Resume)
 }
 
-func eachReason(call string, e *donburi.Entry, reasons []string, apply func(*core.World, *donburi.Entry, string)) {
-	w := core.For(call, e)
-	if w == nil {
+func eachReason(call string, e *donburi.Entry, reasons []string, apply func(*engine.Engine, *donburi.Entry, string)) {
+	eng := access.EngineFor(call, e)
+	if eng == nil {
 		return
 	}
 	if len(reasons) == 0 {
-		apply(w, e, "")
+		apply(eng, e, "")
 	}
 	for _, reason := range reasons {
-		apply(w, e, reason)
+		apply(eng, e, reason)
 	}
 }
 
 // IsPaused reports whether e is paused: itself, by an ancestor or by the root.
 func IsPaused(e *donburi.Entry) bool {
-	w := core.For("scheduler.IsPaused", e)
-	return w != nil && w.RateOf(e).Paused
+	eng := access.EngineFor("scheduler.IsPaused", e)
+	return eng != nil && eng.Rates.Of(e).Paused
 }
 
 // SetTimeScale sets how fast time runs for e and its descendants. Scales multiply
 // down the hierarchy. A change of the root's inside Update applies from the next.
 // A NaN, infinite or negative scale holds the clock, and Update returns an error.
 func SetTimeScale(e *donburi.Entry, scale float64) {
-	if w := core.For("scheduler.SetTimeScale", e); w != nil {
-		w.SetScale(e, scale)
+	if eng := access.EngineFor("scheduler.SetTimeScale", e); eng != nil {
+		eng.Rates.SetScale(e, scale)
 	}
 }
 
-// Delta returns e's share of this or the latest Update, for the game's own
-// movement. It is 0 while e is paused. At 60 TPS it varies by a nanosecond, so
-// that 60 of them make a second.
+// Scale returns the product of all the scales that apply to e, paused or not: its
+// own, its ancestors' and the root's, from [SetTimeScale] and from [ScaleFor].
+// It returns 0 if e is not valid.
+func Scale(e *donburi.Entry) float64 {
+	if eng := access.EngineFor("scheduler.Scale", e); eng != nil {
+		return eng.Rates.Scale(e)
+	}
+	return 0
+}
+
+// Delta returns how much time e's clock gained in the latest Update, for the game's
+// own movement. In an action or a hook, it is what the clock is about to gain.
+//
+// A [Pause] between two Updates makes it 0 at once. Any other pause shows from the
+// first frame that it stops, so a hit-stop of 6 frames gives 6 Deltas of 0. At 60 TPS
+// Delta varies by a nanosecond, so that 60 of them make a second.
 func Delta(e *donburi.Entry) time.Duration {
-	if w := core.For("scheduler.Delta", e); w != nil {
-		return w.Delta(e)
+	if eng := access.EngineFor("scheduler.Delta", e); eng != nil {
+		return eng.Clocks.Delta(e)
 	}
 	return 0
 }

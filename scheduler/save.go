@@ -7,14 +7,19 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/frame"
 	"github.com/ecstimer/ecstimer/internal/savefile"
+	"github.com/ecstimer/ecstimer/internal/timer"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
-// Save returns e's timers, pause reasons and time scale as versioned JSON, for
-// [Load]. It does not save hooks, actions, children or other components.
+// Save returns e's timers, pauses, time scales and registered actions as versioned
+// JSON, for [Load]. The root's save also holds [Scheduler.Now]. It does not save
+// hooks, other actions, children or the game's components. Equal histories give
+// equal bytes.
 //
-// Callbacks are saved by name, so it returns an error if a running timer has one
-// that was not given with [Handler]. It also does if e is not valid.
+// Callbacks are saved by name. So Save returns an error if a running timer has a
+// callback but no [Handler], or has an [OnDone]. It also does if e is not valid.
 func Save(e *donburi.Entry) ([]byte, error) {
 	data, err := of("scheduler.Save", e).save(e)
 	if err != nil {
@@ -29,48 +34,102 @@ func (s *Scheduler) save(e *donburi.Entry) ([]byte, error) {
 	if s == nil {
 		return nil, errNotValid
 	}
-	w, f := s.world, savefile.File{Timers: []savefile.Timer{}}
-	if scale := w.ScaleOf(e); scale != 1 {
+	eng := s.engine
+	eng.Timers.BindWaiting()
+	f := savefile.File{Actions: eng.Actions.Save(e.Entity())}
+	if eng.Rates.IsRoot(e) {
+		f.Root = s.saveRoot()
+	}
+	if scale := eng.Rates.OwnScale(e); scale != 1 {
 		f.Scale = &scale
 	}
-	for _, r := range w.Reasons(e) {
-		if r.Timer == nil {
+	for _, r := range eng.Rates.PauseReasons(e) {
+		if r.Untimed {
 			f.Paused = append(f.Paused, r.Name)
 		}
 	}
-	for t := range w.SetOf(e).Listed() {
-		snap := t.Snapshot()
-		if !snap.Done && !t.Active() {
-			continue
+
+	for i, t := range eng.Timers.Timers(nil, e) {
+		saved, err := s.saveTimer(e, t)
+		if err != nil {
+			return nil, fmt.Errorf("%s, due in %v, %w", saved.Describe(i), t.Remaining(), err)
 		}
-		saved := savefile.FromSnapshot(snap)
-		if effect, ok := snap.Effect.(interface{ named() *handler }); ok {
-			if h := effect.named(); h != nil {
-				saved.Handler = h.name
-			}
-		} else if snap.Effect != nil && !snap.Done {
-			return nil, fmt.Errorf("%s, due in %v, has an unnamed callback; register it with Scheduler.Handle, and schedule it with the option Handler",
-				saved.Name(len(f.Timers)), t.Remaining())
-		}
-		if c, ok := snap.Effect.(*chore); ok && !snap.Done {
-			c.describe(&saved)
-		}
-		f.Timers = append(f.Timers, saved)
+		f.Timers = append(f.Timers, &saved)
+	}
+	// In the callback of a RemoveAfter or an AddFor, the removal is yet to come.
+	if _, timed := s.ending.job.Kind.Timed(); s.ending.entity == e.Entity() && !timed && eng.Timers.FindJob(e, s.ending.job) == nil {
+		owed := savefile.NewTimer(timerlist.Saved{State: timer.State{Status: timer.Running}, Rank: s.ending.rank})
+		describeJob(&owed, s.ending.job)
+		owed.Removed = s.ending.job.Kind == timerlist.AddFor
+		f.Timers = append(f.Timers, &owed)
 	}
 	return savefile.Encode(f)
 }
 
-func (c *chore) describe(saved *savefile.Timer) {
-	saved.Kind, saved.Reason = c.kind, c.reason
-	if c.kind == addFor {
-		saved.Component = c.component.Name()
+func (s *Scheduler) saveRoot() *savefile.Root {
+	eng := s.engine
+	phases := eng.Frame.Phases
+	if eng.Frame.Running && !eng.Frame.Advanced {
+		phases[eng.Frame.Scope]-- // the loaded game has yet to run this frame
+	}
+	return &savefile.Root{
+		Now: savefile.Time(eng.Clocks.Now().Sub(eng.Clocks.AheadOfRoot())), LastDt: savefile.Time(eng.Clocks.LatestDt()),
+		Phase: phases[frame.WithTimers], HookPhase: phases[frame.HooksOnly],
+		Order: eng.Timers.Counter(), ActionOrder: eng.Actions.Counter(),
+	}
+}
+
+var (
+	errUnnamed = errors.New("has an unnamed callback; register it with Scheduler.Handle, and schedule it with the option Handler")
+	errOnDone  = errors.New("has an OnDone, which like any unnamed callback cannot be saved; use a Handler that checks Timer.Done")
+)
+
+func (s *Scheduler) saveTimer(e *donburi.Entry, t *timerlist.Timer) (savefile.Timer, error) {
+	saved := savefile.NewTimer(t.Save())
+	var cs callbacks
+	named := true
+	switch effect := t.Effect().(type) {
+	case nil:
+	case *callbacks:
+		cs, named = *effect, effect.handler != nil || effect.unnamed == nil
+	case *builtinTimer:
+		if cs = effect.callbacks; t.Done() {
+			break // its job is done, so it is only a key that can still be found
+		}
+		describeJob(&saved, effect.job)
+		saved.Removed = effect.job.Kind == timerlist.AddFor && !s.engine.Store.WillHave(e, effect.job.Component)
+		if effect.job.Kind == timerlist.ScaleFor {
+			saved.Scale = &effect.scale
+		}
+	default:
+		named = false
+	}
+	saved.Handler, saved.Data = cs.String(), cs.data
+	switch {
+	case t.Done():
+	case !named:
+		return saved, errUnnamed
+	case cs.onDone != nil:
+		return saved, errOnDone
+	}
+	return saved, nil
+}
+
+func describeJob(saved *savefile.Timer, job timerlist.Job) {
+	saved.Kind, saved.Reason = savefile.KindOf(job.Kind), job.Reason
+	if job.Kind == timerlist.AddFor {
+		saved.Component = job.Component.Name()
 		if types := componentsNamed(saved.Component); len(types) > 1 {
-			saved.Namesake = &savefile.Namesake{Index: slices.Index(types, c.component), Of: len(types)}
+			saved.Namesake = &savefile.Namesake{Index: slices.Index(types, job.Component), Of: len(types)}
 		}
 	}
 }
 
-func componentsNamed(name string) []donburi.IComponentType {
-	return slices.DeleteFunc(slices.Clone(donburi.AllComponentTypes()),
-		func(c donburi.IComponentType) bool { return c.Name() != name })
+func componentsNamed(name string) (types []donburi.IComponentType) {
+	for _, c := range donburi.AllComponentTypes() {
+		if c.Name() == name {
+			types = append(types, c)
+		}
+	}
+	return types
 }

@@ -7,9 +7,13 @@ import (
 	"github.com/yohamta/donburi/ecs"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/core"
-	"github.com/ecstimer/ecstimer/internal/hooks"
+	"github.com/ecstimer/ecstimer/internal/access"
+	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/engine"
+	"github.com/ecstimer/ecstimer/internal/hookorder"
 	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
+	"github.com/ecstimer/ecstimer/systems"
 )
 
 // Tick describes one call of a timer or a hook.
@@ -17,30 +21,35 @@ type Tick = components.Tick
 
 // Scheduler runs the frames of one world. Get one from [New].
 type Scheduler struct {
-	world    *core.World
-	hooks    *hooks.Hooks
-	posts    mailbox
+	engine   *engine.Engine
+	hooks    *hookorder.Order[Tick]
 	handlers map[string]*handler
 	remover  func(*donburi.Entry)
-	removal  chore // shared by the plain RemoveAfter timers
+	begun    bool // New has been called
+
+	plainRemoval builtinTimer // shared by the RemoveAfter timers that have no options
+	ending       endingJob
 }
 
 // New returns the scheduler of w, and gives w a [Scheduler.Root]. All state lives
-// in the world, so a second call shares everything with the first.
-// It panics if w is nil.
+// in the world, so a second call returns the same scheduler. It panics if w is nil.
 func New(w donburi.World) *Scheduler {
 	if w == nil {
 		panic("scheduler.New: the world is nil")
 	}
 	s := store.Attach(store.Of(w), newScheduler)
+	if !s.begun {
+		s.begun = true
+		s.engine.Clocks.SetNow(clock.Time{})
+	}
 	s.Root()
 	return s
 }
 
 func newScheduler(st *store.Store) *Scheduler {
-	w := core.In(st)
-	s := &Scheduler{world: w, hooks: hooks.Of(w), handlers: map[string]*handler{}}
-	s.removal = chore{s: s, task: task{kind: removeAfter}}
+	eng := access.Engine(st.World)
+	s := &Scheduler{engine: eng, hooks: access.Hooks(eng), handlers: map[string]*handler{}}
+	s.plainRemoval = builtinTimer{s: s, job: timerlist.Job{Kind: timerlist.RemoveAfter}}
 	return s
 }
 
@@ -52,30 +61,21 @@ func of(call string, e *donburi.Entry) *Scheduler {
 	return store.Attach(store.Of(e.World), newScheduler)
 }
 
-// Update runs one frame of dt: actions, hooks, timers, script handlers, then
+// Update runs one frame of dt: actions, hooks, timers, Lua handlers, and then
 // posted functions. A dt of time.Second/n, for n up to 1,000, means exactly 1/n s.
-// It may move entities, so do not call it inside a query.
+// It may move entities between archetypes, so do not call it inside a query.
 //
-// It returns an error, having changed nothing, for a negative dt or a call from a
-// callback. It runs the whole frame and then returns an error for a NaN, infinite
-// or negative scale, a [Handler] name with no function, or a failed script handler.
+// For a negative dt or a call from a callback, it returns an error and changes
+// nothing. For a NaN, infinite or negative scale, a [Handler] name with no function,
+// or a failed Lua handler, it runs the whole frame and then returns an error.
 //
-// A callback's panic reaches the caller and ends the frame. That call counts as
+// A callback's panic ends the frame and reaches the caller. That call counts as
 // made, and the timers that were still due are called in the next Update.
 func (s *Scheduler) Update(dt time.Duration) error {
-	w := s.world
-	if err := w.Begin("scheduler.Update", dt, core.WithTimers); err != nil {
+	if err := s.engine.Frame.Check("scheduler.Update", dt); err != nil {
 		return err
 	}
-	defer w.End()
-
-	s.hooks.Gather() // a hook that is set from here on waits for the next frame
-	w.Run(core.Actions)
-	s.hooks.Run()
-	w.RunTimers()
-	w.Run(core.Scripts)
-	s.posts.deliver()
-	return w.Err()
+	return systems.Update(s.engine.Store.World, dt)
 }
 
 // System returns a system for Donburi's ecs package that calls [Scheduler.Update]
@@ -90,6 +90,27 @@ func (s *Scheduler) System(dt time.Duration) ecs.System {
 }
 
 // Root returns the entity above every other: its pause and scale reach all that
-// are not Independent. It owns the timers that belong to no entity. If the game
+// are not Independent. Put the timers that belong to no entity on it. If the game
 // has removed it, Root makes a new one.
-func (s *Scheduler) Root() *donburi.Entry { return s.world.Root() }
+func (s *Scheduler) Root() *donburi.Entry { return access.Root(s.engine) }
+
+// Now returns the root's time since [New]. It follows the root's pause and scale.
+// In a hook it is the time at the frame's start, in a timer's callback the time at
+// the frame's end, and in an action the moment that the action has reached.
+func (s *Scheduler) Now() time.Duration { return s.engine.Clocks.Now().Left() }
+
+// Post has an Update call f after its timers, even while the game is paused.
+// Functions run in the order of posting; one that a posted function posts runs in
+// the next Update. Post is the only call that is safe from any goroutine.
+// It panics if f is nil.
+func (s *Scheduler) Post(f func()) {
+	if f == nil {
+		panic("scheduler.Post: the function is nil")
+	}
+	s.engine.Posts.Post(f)
+}
+
+// Flush adds and removes now the components that are waiting for the next Update,
+// such as the Paused of a new pause. It moves entities between archetypes, so do
+// not call it inside a query.
+func (s *Scheduler) Flush() { s.engine.ApplyDeferred() }

@@ -1,19 +1,17 @@
-// Package systems runs hooks and timers with no Scheduler. Call what the game
-// needs once a frame, from its own list of systems:
+// Package systems runs the frames of a world. [Update] is the whole frame, and is
+// what a Scheduler calls:
 //
-//	if err := systems.Hooks(world, time.Second/60); err != nil {
-//		return err
-//	}
-//	return systems.Timers(world, time.Second/60)
+//	func (g *Game) Update() error { return systems.Update(g.world, time.Second/60) }
 //
-// Each is complete alone: it follows pause and scale, and makes the component
-// changes that were deferred. Actions, script handlers and posted functions need
-// a Scheduler, whose Update includes both of these.
+// A game that wants systems of its own between the hooks and the timers calls
+// [Hooks] and [Timers] instead. Each of those is complete alone: it follows pause
+// and scale, and makes the component changes that were waiting. Actions, Lua
+// handlers and posted functions run only in Update.
 //
-// Both return an error, having changed nothing, for a negative dt or a call from
-// a callback. For a NaN, infinite or negative scale they hold that entity's clock,
-// run all else, and return an error that names the entity. Both may move entities,
-// so do not call them inside a query.
+// All three return an error, and change nothing, for a negative dt or a call from
+// a callback. A NaN, infinite or negative scale stops that entity's clock; the rest
+// of the frame runs, and the error names the entity. All three may move entities
+// between archetypes, so do not call them inside a query.
 package systems
 
 import (
@@ -21,31 +19,100 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/core"
-	"github.com/ecstimer/ecstimer/internal/hooks"
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/engine"
+	"github.com/ecstimer/ecstimer/internal/frame"
 )
+
+// Update runs one frame of dt: actions, hooks, timers, Lua handlers, and then
+// posted functions. A dt of time.Second/n, for n up to 1,000, means exactly 1/n s.
+func Update(w donburi.World, dt time.Duration) error {
+	eng, err := begin("systems.Update", w, dt, frame.WithTimers)
+	if err != nil {
+		return err
+	}
+	defer end(eng)
+
+	hooks := gatherHooks(eng) // a hook that is set from here on waits for the next frame
+	acted := runActions(eng)
+	if hooked := runHooks(eng, hooks); acted || hooked {
+		catchUp(eng)
+	}
+	advanceClocks(eng)
+	runTimers(eng)
+	if eng.Lua != nil {
+		eng.Lua.Run()
+	}
+	eng.Posts.Deliver()
+	eng.ForgetRemoved()
+	eng.Actions.Settle()
+	return eng.Frame.Err()
+}
 
 // Hooks calls the UpdateHook of each entity that is not paused, by rising priority.
 func Hooks(w donburi.World, dt time.Duration) error {
-	world := core.Of(w)
-	if err := world.Begin("systems.Hooks", dt, core.HooksOnly); err != nil {
+	eng, err := begin("systems.Hooks", w, dt, frame.HooksOnly)
+	if err != nil {
 		return err
 	}
-	defer world.End()
-	h := hooks.Of(world)
-	h.Gather()
-	h.Run()
-	return world.Err()
+	defer end(eng)
+	runHooks(eng, gatherHooks(eng))
+	return eng.Frame.Err()
 }
 
-// Timers advances each entity's clock by its share of dt, then calls the timers
+// Timers advances each entity's clock by its share of dt. It then calls the timers
 // that are due, in the order in which they fell due.
 func Timers(w donburi.World, dt time.Duration) error {
-	world := core.Of(w)
-	if err := world.Begin("systems.Timers", dt, core.WithTimers); err != nil {
+	eng, err := begin("systems.Timers", w, dt, frame.WithTimers)
+	if err != nil {
 		return err
 	}
-	defer world.End()
-	world.RunTimers()
-	return world.Err()
+	defer end(eng)
+	advanceClocks(eng)
+	runTimers(eng)
+	return eng.Frame.Err()
+}
+
+// begin starts a frame. Unless it returns an error, the caller defers end.
+func begin(call string, w donburi.World, dt time.Duration, scope frame.Scope) (*engine.Engine, error) {
+	eng := engine.Of(w, components.Timers, components.Paused, components.TimeScale, components.Independent)
+	if err := eng.Frame.Check(call, dt); err != nil {
+		return nil, err
+	}
+	eng.Frame.Begin(dt, scope)
+	if scope == frame.WithTimers {
+		eng.Timers.BeginFrame()
+	}
+	catchUp(eng)
+	eng.Rates.BeginFrame()
+	return eng, nil
+}
+
+// catchUp takes in what the game has changed, outside the frame or in its callbacks.
+func catchUp(eng *engine.Engine) {
+	eng.ForgetRemoved()
+	eng.ApplyDeferred()
+	if eng.Frame.BadScales == nil {
+		eng.Frame.BadScales = eng.Rates.CheckScales()
+	}
+}
+
+// end finishes a frame, also one that a panic has cut short.
+func end(eng *engine.Engine) {
+	eng.Timers.EndFiring()
+	eng.ForgetRemoved()
+	eng.ApplyDeferred()
+	eng.Clocks.EndFrame()
+	eng.Frame.Running = false
+}
+
+// runActions steps the actions, and reports whether that may have run the game's code.
+func runActions(eng *engine.Engine) bool {
+	if eng.Actions.Idle() {
+		return false
+	}
+	eng.Clocks.Sync()
+	eng.Actions.Step()
+	eng.Actions.Settle()
+	return true
 }

@@ -25,6 +25,7 @@ type work struct {
 	intervals []time.Duration
 	livedIn   bool
 	calls     int
+	progress  float64
 }
 
 func newWork(n int, livedIn bool) *work {

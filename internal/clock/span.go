@@ -61,3 +61,14 @@ func (t Time) Reach(scale float64) time.Duration {
 	}
 	return n
 }
+
+// Split undoes [Join]. A t beyond the range of a time.Duration gives the nearer end of it.
+func (t Time) Split() (d time.Duration, frac uint32) {
+	switch {
+	case t.hi >= unit/2:
+		return math.MaxInt64, 0
+	case t.hi < -unit/2:
+		return math.MinInt64, 0
+	}
+	return time.Duration(t.hi<<fracBits | int64(t.lo>>fracBits)), t.Frac()
+}

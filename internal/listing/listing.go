@@ -1,4 +1,4 @@
-// Package listing lists a world's running timers for people to read.
+// Package listing lists a world's running timers, actions and hooks for people to read.
 package listing
 
 import (
@@ -8,45 +8,56 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/access"
+	"github.com/ecstimer/ecstimer/internal/actions"
+	"github.com/ecstimer/ecstimer/internal/engine"
+	"github.com/ecstimer/ecstimer/internal/rate"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
-// Limits bounds a listing, and the memory that making it takes.
+// Limits bounds a listing.
 type Limits struct {
 	Entities  int // in each section
-	PerEntity int // timers
+	PerEntity int // rows
 }
 
-// Unlimited lists every timer.
+// Unlimited lists everything.
 var Unlimited = Limits{math.MaxInt / 2, math.MaxInt / 2}
 
-// Listing is the running timers of a world at one moment.
+// Listing is what runs in a world at one moment.
 type Listing struct {
-	Timers, Entities int
-	Stopped          int // timers that are paused, or at scale 0
+	Timers, Actions, Hooks int
+	Entities               int
+	Stopped                int // rows that are paused, or at scale 0
 
-	// Moving has the entities that have a timer on its way, soonest first.
+	// Moving has the entities on which anything is moving, soonest first.
 	// Still has the others, by the time that is left.
 	Moving, Still []Group
 }
 
-// Group is one entity's timers, soonest first.
+// Rows returns the number of timers, actions and hooks.
+func (l Listing) Rows() int { return l.Timers + l.Actions + l.Hooks }
+
+// Group is one entity's rows, soonest first.
 type Group struct {
 	Entity string
 	Rows   []Row
-	More   int // timers left out
+	More   int // rows left out
 }
 
-// rank says how soon a timer fires.
-type rank struct {
-	still  bool
-	wait   float64 // unscaled, unless still
-	entity donburi.Entity
-	index  int // on its entity
-	timer  *core.Timer
+// item is a timer, an action, or with neither of those a hook.
+type item struct {
+	still    bool
+	wait     float64 // until it fires or ends; unscaled, unless still
+	entity   donburi.Entity
+	index    int // on its entity
+	rate     rate.Rate
+	timer    *timerlist.Timer
+	run      *actions.Run
+	priority int
 }
 
-func (a rank) compare(b rank) int {
+func (a item) compare(b item) int {
 	switch {
 	case a.still && !b.still:
 		return 1
@@ -58,88 +69,125 @@ func (a rank) compare(b rank) int {
 	return cmp.Or(cmp.Compare(a.entity, b.entity), cmp.Compare(a.index, b.index))
 }
 
-// soonest keeps the first ranks of those that it is offered.
+// soonest keeps the first items of those that it is offered.
 type soonest struct {
 	limit int
-	ranks []rank
-	full  bool // ranks[limit-1] is the one to beat
+	items []item
+	full  bool // items[limit-1] is the one to beat
 }
 
-func (s *soonest) offer(r rank) {
-	if s.full && r.compare(s.ranks[s.limit-1]) > 0 {
+func (s *soonest) offer(it item) {
+	if s.full && it.compare(s.items[s.limit-1]) > 0 {
 		return
 	}
-	if s.ranks = append(s.ranks, r); len(s.ranks) == 2*s.limit {
-		s.ranks, s.full = s.sorted(), true
+	if s.items = append(s.items, it); len(s.items) == 2*s.limit {
+		s.items, s.full = s.sorted(), true
 	}
 }
 
-func (s *soonest) sorted() []rank {
-	slices.SortFunc(s.ranks, rank.compare)
-	return s.ranks[:min(len(s.ranks), s.limit)]
+func (s *soonest) sorted() []item {
+	slices.SortFunc(s.items, item.compare)
+	return s.items[:min(len(s.items), s.limit)]
 }
 
-// Build lists the timers of w. Both limits are at least 1.
-func Build(w *core.World, limits Limits) Listing {
+// builder lists one world.
+type builder struct {
+	eng    *engine.Engine
+	hooks  map[donburi.Entity]int // priorities
+	timers []*timerlist.Timer     // room for itemsOf
+	items  []item
+}
+
+// Build lists what runs in the world of eng. Both limits are at least 1.
+func Build(eng *engine.Engine, limits Limits) Listing {
+	b := builder{eng: eng, hooks: map[donburi.Entity]int{}}
+	owners := eng.Timers.Owners()
+	access.Hooks(eng).Each(func(entity donburi.Entity, priority int) { b.hooks[entity], owners = priority, append(owners, entity) })
+	for run := range eng.Actions.Runs() {
+		owners = append(owners, run.Describe().Entity)
+	}
+	slices.Sort(owners)
+
 	var l Listing
 	moving, still := soonest{limit: limits.Entities}, soonest{limit: limits.Entities}
-	w.EachSet(func(entity donburi.Entity, set *core.Set) {
-		var first rank
-		eachRank(w, w.World.Entry(entity), set, func(r rank) {
-			l.Timers++
-			if r.still {
-				l.Stopped++
-			}
-			if first.timer == nil || r.compare(first) < 0 {
-				first = r
-			}
-		})
-		switch {
-		case first.timer == nil:
-			return
-		case first.still:
+	for _, entity := range slices.Compact(owners) {
+		items := b.itemsOf(entity)
+		if len(items) == 0 {
+			continue
+		}
+		l.count(items)
+		if first := slices.MinFunc(items, item.compare); first.still {
 			still.offer(first)
-		default:
+		} else {
 			moving.offer(first)
 		}
-		l.Entities++
-	})
-	l.Moving, l.Still = groups(w, moving.sorted(), limits), groups(w, still.sorted(), limits)
+	}
+	l.Moving, l.Still = b.groups(moving.sorted(), limits), b.groups(still.sorted(), limits)
 	return l
 }
 
-func groups(w *core.World, firsts []rank, limits Limits) []Group {
+func (l *Listing) count(items []item) {
+	l.Entities++
+	for _, it := range items {
+		switch {
+		case it.timer != nil:
+			l.Timers++
+		case it.run != nil:
+			l.Actions++
+		default:
+			l.Hooks++
+		}
+		if it.still {
+			l.Stopped++
+		}
+	}
+}
+
+func (b *builder) groups(firsts []item, limits Limits) []Group {
 	groups := make([]Group, len(firsts))
 	for i, first := range firsts {
-		e, g := w.World.Entry(first.entity), &groups[i]
-		timers := soonest{limit: limits.PerEntity}
-		eachRank(w, e, w.SetOf(e), func(r rank) {
-			timers.offer(r)
-			g.More++
-		})
-		for _, r := range timers.sorted() {
-			g.Rows = append(g.Rows, newRow(w, e, r))
+		e, items := b.eng.Store.Entry(first.entity), b.itemsOf(first.entity)
+		slices.SortFunc(items, item.compare)
+		g := Group{Entity: entityName(b.eng, e), More: max(len(items)-limits.PerEntity, 0)}
+		for _, it := range items[:len(items)-g.More] {
+			g.Rows = append(g.Rows, newRow(b.eng, e, it))
 		}
-		g.Entity, g.More = entityName(w, e), g.More-len(g.Rows)
+		groups[i] = g
 	}
 	return groups
 }
 
-func eachRank(w *core.World, e *donburi.Entry, set *core.Set, visit func(rank)) {
-	own, index := w.RateOf(e), 0
-	for t := range set.Listed() {
-		if t.Done() {
-			continue
+// itemsOf returns all that runs on entity. The slice is good until the next call.
+func (b *builder) itemsOf(entity donburi.Entity) []item {
+	e := b.eng.Store.World.Entry(entity)
+	own := b.eng.Rates.Of(e)
+	b.items, b.timers = b.items[:0], b.eng.Timers.Timers(b.timers[:0], e)
+	add := func(it item, ownPause bool) {
+		it.entity, it.index, it.still = entity, len(b.items), ownPause || it.rate.Paused || it.rate.Scale == 0
+		if !it.still {
+			it.wait /= it.rate.Scale
 		}
-		rate := own
-		if t.Mode() == core.Hold {
-			rate = w.RateFor(e, t)
-		}
-		r := rank{rate.Paused || rate.Scale == 0 || t.Paused(), float64(t.Left()), e.Entity(), index, t}
-		if !r.still {
-			r.wait /= rate.Scale
-		}
-		index++
-		visit(r)
+		b.items = append(b.items, it)
 	}
+	for _, t := range b.timers {
+		if it := (item{timer: t, rate: own}); !t.Done() {
+			if _, timed := t.Job().Kind.Timed(); timed {
+				it.rate = t.Rate()
+			}
+			it.wait = float64(t.Left())
+			add(it, t.Paused())
+		}
+	}
+	for _, run := range b.eng.Actions.RunsOf(entity) {
+		d := run.Describe()
+		it := item{run: run, rate: rate.Rate{Scale: own.Scale * d.Speed, Paused: own.Paused}, wait: float64(d.Left)}
+		if d.Left < 0 {
+			it.wait = math.Inf(1)
+		}
+		add(it, run.Paused())
+	}
+	if priority, ok := b.hooks[entity]; ok {
+		add(item{rate: own, wait: math.Inf(1), priority: priority}, false)
+	}
+	return b.items
 }

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ecstimer/ecstimer/internal/access"
 	"github.com/ecstimer/ecstimer/internal/check"
-	"github.com/ecstimer/ecstimer/internal/core"
 	"github.com/ecstimer/ecstimer/internal/listing"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
@@ -24,7 +24,7 @@ func TestLimitsKeepTheSoonestOfEachSection(t *testing.T) {
 			scheduler.Pause(e)
 		}
 	}
-	l := listing.Build(core.Of(sim.World), listing.Limits{Entities: 2, PerEntity: 2})
+	l := listing.Build(access.Engine(sim.World), listing.Limits{Entities: 2, PerEntity: 2})
 	var keys []string
 	for _, g := range append(l.Moving, l.Still...) {
 		keys = append(keys, g.Rows[0].Key, g.Rows[1].Key)

@@ -13,7 +13,17 @@ const barWidth = 10
 
 // Summary returns the totals in one line.
 func (l Listing) Summary() string {
-	return fmt.Sprintf("%s on %s, %d stopped", count(l.Timers, "timer", "timers"), count(l.Entities, "entity", "entities"), l.Stopped)
+	var kinds []string
+	if l.Timers > 0 || l.Rows() == 0 {
+		kinds = append(kinds, count(l.Timers, "timer", "timers"))
+	}
+	if l.Actions > 0 {
+		kinds = append(kinds, count(l.Actions, "action", "actions"))
+	}
+	if l.Hooks > 0 {
+		kinds = append(kinds, count(l.Hooks, "hook", "hooks"))
+	}
+	return fmt.Sprintf("%s on %s, %d stopped", strings.Join(kinds, ", "), count(l.Entities, "entity", "entities"), l.Stopped)
 }
 
 func count(n int, one, many string) string {
@@ -28,7 +38,7 @@ func (l Listing) Print(out io.Writer) error {
 	var table bytes.Buffer
 	tw := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(tw, l.Summary())
-	if l.Timers > 0 {
+	if l.Rows() > 0 {
 		fmt.Fprintln(tw, "entity\tkey\tprogress\tleft\tcount\tscale\tpaused by")
 	}
 	for _, g := range slices.Concat(l.Moving, l.Still) {

@@ -12,12 +12,12 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/clock"
-	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/engine"
 )
 
-// Row is one timer, in words.
+// Row is one timer, action or hook, in words.
 type Row struct {
-	Key      string // or else what the timer does
+	Key      string // or else what it does
 	Progress float64
 	Left     string // in its entity's time
 	Count    string
@@ -26,19 +26,26 @@ type Row struct {
 	Still    bool
 }
 
-func newRow(w *core.World, e *donburi.Entry, r rank) Row {
-	t := r.timer
-	spec := t.Spec()
-	row := Row{
-		Key: printable(spec.Key), Progress: t.Progress(), Left: duration(t.Left()), Count: strconv.Itoa(t.Count()),
-		Scale: fmt.Sprintf("x%.3g", w.RateFor(e, t).Scale), Paused: why(w, e, t), Still: r.still,
-	}
-	if does, ok := spec.Effect.(fmt.Stringer); ok && row.Key == "" {
-		row.Key = "(" + printable(does.String()) + ")"
-	}
-	row.Key = cmp.Or(row.Key, "-")
-	if spec.Repeat > 0 {
-		row.Count += "/" + strconv.FormatUint(uint64(spec.Repeat)+1, 10)
+func newRow(eng *engine.Engine, e *donburi.Entry, it item) Row {
+	row := Row{Left: "-", Count: "-", Scale: fmt.Sprintf("x%.3g", it.rate.Scale), Paused: why(eng, e, it), Still: it.still}
+	switch t := it.timer; {
+	case t != nil:
+		row.Key, row.Progress, row.Left, row.Count = printable(t.Key()), t.Progress(), duration(t.Left()), strconv.Itoa(t.Count())
+		if does, ok := t.Effect().(fmt.Stringer); ok && row.Key == "" && does.String() != "" {
+			row.Key = "(" + printable(does.String()) + ")"
+		}
+		row.Key = cmp.Or(row.Key, "-")
+		if repeat := t.State().Repeat; repeat > 0 {
+			row.Count += "/" + strconv.FormatUint(uint64(repeat)+1, 10)
+		}
+	case it.run != nil:
+		d := it.run.Describe()
+		row.Key, row.Progress = strings.TrimSpace(printable(cmp.Or(d.Key, d.Name))+" (action)"), it.run.Progress()
+		if d.Left >= 0 {
+			row.Left = duration(d.Left)
+		}
+	default:
+		row.Key = fmt.Sprintf("(hook %d)", it.priority)
 	}
 	return row
 }
@@ -55,19 +62,26 @@ func duration(d time.Duration) string {
 	return fmt.Sprintf("%.3fs", d.Seconds())
 }
 
-// why lists the pauses that stop e's timer t, nearest first.
-func why(w *core.World, e *donburi.Entry, t *core.Timer) string {
+// why lists the pauses that stop an item of e, nearest first.
+func why(eng *engine.Engine, e *donburi.Entry, it item) string {
 	var causes []string
-	if t.Paused() {
+	timed := false // it is a timed pause or scale, which e's other timed pauses do not stop
+	if it.timer != nil {
+		_, timed = it.timer.Job().Kind.Timed()
+	}
+	if it.timer.Paused() {
 		causes = append(causes, "timer")
 	}
-	for _, owner := range w.Governors(e) {
-		for _, r := range w.Reasons(owner) {
+	if it.run.Paused() {
+		causes = append(causes, "handle")
+	}
+	for _, owner := range eng.Rates.Lineage(e) {
+		for _, r := range eng.Rates.PauseReasons(owner) {
 			cause := cmp.Or(printable(r.Name), "paused")
 			switch {
 			case owner != e:
-				causes = append(causes, cause+" on "+entityName(w, owner))
-			case r.Timer == nil || t.Mode() != core.Hold:
+				causes = append(causes, cause+" on "+entityName(eng, owner))
+			case r.Untimed || !timed:
 				causes = append(causes, cause)
 			}
 		}
@@ -76,8 +90,8 @@ func why(w *core.World, e *donburi.Entry, t *core.Timer) string {
 }
 
 // entityName returns e's id, and the name of its first named tag.
-func entityName(w *core.World, e *donburi.Entry) string {
-	if w.IsRoot(e) {
+func entityName(eng *engine.Engine, e *donburi.Entry) string {
+	if eng.Rates.IsRoot(e) {
 		return "root"
 	}
 	for _, c := range e.Archetype().ComponentTypes() {

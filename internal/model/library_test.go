@@ -1,6 +1,10 @@
 package model
 
 import (
+	"errors"
+	"io"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,18 +16,27 @@ import (
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
+	"github.com/ecstimer/ecstimer/scheduler/rewind"
 )
 
 func TestTheLibraryAgainstTheModel(t *testing.T) {
 	check.Property(t, func(t *rapid.T) {
-		program := ops(0, 40, 120).Draw(t, "program")
+		program := ops(0, 0, 60).Draw(t, "first")
+		program = append(program, ops(0, 0, 60).Draw(t, "b")...)
+		program = append(program, ops(0, 0, 60).Draw(t, "b")...)
+		program = append(program, ops(0, 0, 60).Draw(t, "b")...)
+		program = append(program, ops(0, 0, 60).Draw(t, "b")...)
+		_ = ops(0, 0, 0).Draw(t, "program")
 		want, got := newModel(), newLibrary(t)
 		for step := range program {
 			want.events, got.events = nil, nil
 			want.play(program[step : step+1])
 			got.play(program[step : step+1])
+			want.observeEntities()
+			got.observeEntities()
 			for i, w := range want.events {
-				if g := got.events[i]; g.What != w.What || (g.Time-w.Time).Abs() > 1 {
+				if g := got.events[i]; w != unspecified && (g.What != w.What || (g.Time-w.Time).Abs() > 1) {
 					t.Fatalf("step %d, frame %d:\n got %v\nwant %v", step, want.frame, g, w)
 				}
 			}
@@ -31,20 +44,36 @@ func TestTheLibraryAgainstTheModel(t *testing.T) {
 	})
 }
 
+var shield = donburi.NewTag("Shield")
+
 // library plays a program through the public API and plain Donburi calls.
 type library struct {
-	t       *rapid.T
-	world   donburi.World
-	s       *scheduler.Scheduler
-	slots   [slots]donburi.Entity
-	handles []*components.Timer
-	stuns   map[*components.Timer]bool
-	hooks   int
-	events  []event
+	t     *rapid.T
+	world donburi.World
+	s     *scheduler.Scheduler
+	notes
+}
+
+// notes is what the player of a program keeps outside the world.
+type notes struct {
+	slots          [slots]donburi.Entity
+	cooldowns      [slots]components.Cooldown
+	watches        [slots]components.Stopwatch
+	handles        []*components.Timer
+	builtin        map[*components.Timer]bool // those that keep the later end
+	calls          map[callback]int
+	hooks, actions int
+	events         []event
+}
+
+type callback struct {
+	kind string
+	id   int
 }
 
 func newLibrary(t *rapid.T) *library {
-	l := &library{t: t, world: donburi.NewWorld(), stuns: map[*components.Timer]bool{}}
+	l := &library{t: t, world: donburi.NewWorld()}
+	l.builtin, l.calls = map[*components.Timer]bool{}, map[callback]int{}
 	l.s = scheduler.New(l.world)
 	l.world.Remove(l.world.Create(transform.Transform, components.Timers)) // so that no move reaches it first
 	for slot := range slots {
@@ -62,13 +91,45 @@ func (l *library) entry(slot int) *donburi.Entry {
 }
 
 func (l *library) callback(id int, o op) components.Func {
-	calls := 0
-	return func(tick components.Tick) {
-		l.events = append(l.events, called(id, tick.Count, tick.Missed, tick.Delta))
-		if calls++; calls == o.Nth {
-			l.play(o.Do)
-		}
+	return func(tick components.Tick) { l.call(id, o, called(id, tick.Count, tick.Missed, tick.Delta)) }
+}
+
+func (l *library) call(id int, o op, e event) {
+	l.events = append(l.events, e)
+	if l.calls[callback{o.Kind, id}]++; l.calls[callback{o.Kind, id}] == o.Nth {
+		l.play(o.Do)
 	}
+}
+
+// rollBack plays some frames and takes them back, which the model leaves out.
+func (l *library) rollBack(o op) {
+	var checkpoint rewind.Checkpoint
+	before := l.notes
+	l.handles, l.builtin, l.calls = slices.Clone(l.handles), maps.Clone(l.builtin), maps.Clone(l.calls)
+	err := checkpoint.Capture(l.world)
+	for range o.Nth {
+		l.play(o.Do)
+		l.update(op{D: o.D})
+	}
+	l.play(o.Do)
+	if err := errors.Join(err, checkpoint.Restore()); err != nil {
+		l.t.Fatal(err)
+	}
+	for _, later := range l.handles[len(before.handles):] {
+		later.Restart()
+		later.Cancel()
+	}
+	l.notes = before
+}
+
+// callGetters must change nothing, so the model leaves it out.
+func (l *library) callGetters(e *donburi.Entry, o op) {
+	scheduler.Find(e, o.Name).Active()
+	scheduler.IsPaused(e)
+	scheduler.Delta(e)
+	scheduler.Scale(e)
+	scheduler.Save(e)
+	scheduler.Dump(io.Discard, l.world)
 }
 
 func (l *library) play(ops []op) {
@@ -76,6 +137,8 @@ func (l *library) play(ops []op) {
 		switch e := l.entry(o.Slot); {
 		case o.Kind == "update":
 			l.update(o)
+		case o.Kind == "rollBack":
+			l.rollBack(o)
 		case strings.HasPrefix(o.Kind, "t."):
 			if len(l.handles) > 0 {
 				l.onTimer(l.handles[o.handle(len(l.handles))], o)
@@ -83,6 +146,7 @@ func (l *library) play(ops []op) {
 		case o.Slot == root && spareTheRoot[o.Kind]:
 		case o.Kind == "spawn":
 			l.world.Remove(l.slots[o.Slot])
+			l.cooldowns[o.Slot], l.watches[o.Slot] = components.Cooldown{}, components.Stopwatch{}
 			if o.N > 1 {
 				l.slots[o.Slot] = l.world.Create(transform.Transform, components.Timers)
 			} else {
@@ -103,10 +167,24 @@ func (l *library) update(o op) {
 	}
 	for slot := range slots {
 		e := l.entry(slot)
-		l.events = append(l.events, entityIs(slot, e.Valid(), scheduler.IsPaused(e), scheduler.Delta(e)))
+		l.events = append(l.events, fieldsAre(slot, e.Valid() && e.HasComponent(shield), l.cooldowns[slot].Remaining()))
+		l.events = append(l.events, watchIs(slot, l.watches[slot].Running(), l.watches[slot].Elapsed()))
 	}
 	for id, t := range l.handles {
 		l.events = append(l.events, timerIs(id, t.Active(), t.Done(), t.JustFired(), t.Count(), t.Remaining()))
+	}
+}
+
+func (l *library) observeEntities() {
+	for slot := range slots {
+		e := l.entry(slot)
+		l.events = append(l.events, entityIs(slot, e.Valid(), scheduler.IsPaused(e), scheduler.Delta(e)))
+	}
+}
+
+func (l *library) keep(t *components.Timer) {
+	if !l.builtin[t] {
+		l.handles, l.builtin[t] = append(l.handles, t), true
 	}
 }
 
@@ -121,9 +199,6 @@ func (l *library) onEntity(e *donburi.Entry, o op) {
 		l.handles = append(l.handles, scheduler.Every(e, o.Interval, f, options...))
 	case "add":
 		e.AddComponent(components.Timers)
-		if o.Name != "" {
-			scheduler.Find(e, "") // a key that comes and goes unseen replaces no waiting timer
-		}
 		l.handles = append(l.handles, components.Timers.Get(e).Add(components.TimerSpec{
 			Key: o.Name, Delay: o.D, Interval: o.Interval, Repeat: o.N, OnMissed: o.Policy, Func: f,
 		}))
@@ -132,9 +207,25 @@ func (l *library) onEntity(e *donburi.Entry, o op) {
 	case "removeAfter":
 		l.handles = append(l.handles, scheduler.RemoveAfter(e, o.D))
 	case "pauseFor":
-		if t := scheduler.PauseFor(e, max(o.D, ms), o.Name); !l.stuns[t] {
-			l.handles, l.stuns[t] = append(l.handles, t), true
-		}
+		l.keep(scheduler.PauseFor(e, max(o.D, ms), o.Name))
+	case "scaleFor":
+		l.keep(scheduler.ScaleFor(e, float64(o.Percent)/100, max(o.D, ms), o.Name))
+	case "addFor":
+		l.keep(scheduler.AddFor(e, shield, max(o.D, ms)))
+	case "action":
+		l.actions++
+		id := l.actions
+		call := action.Call(func(*donburi.Entry) { l.call(id, o, acted(id, l.s.Now())) })
+		action.RunKeyed(e, o.Name, action.Repeat(o.N+2, action.Sequence(action.Wait(o.D), call)))
+	case "try":
+		c := &l.cooldowns[o.Slot]
+		l.events = append(l.events, tried(o.Slot, c.Try(e, o.D), c.Remaining()))
+	case "watch":
+		l.watches[o.Slot].Start(e)
+	case "clear":
+		scheduler.Clear(e)
+	case "getters":
+		l.callGetters(e, o)
 	case "hook":
 		l.hooks++
 		scheduler.OnUpdate(e, o.N, l.callback(-l.hooks, o))
@@ -151,10 +242,8 @@ func (l *library) onEntity(e *donburi.Entry, o op) {
 	case "addPaused":
 		e.AddComponent(components.Paused)
 	case "removePaused":
-		scheduler.Resume(e, "none") // a component that comes and goes unseen is no change
 		e.RemoveComponent(components.Paused)
 	case "removeTimers":
-		scheduler.Find(e, "") // as for Paused
 		e.RemoveComponent(components.Timers)
 	case "scale":
 		if scale := float64(o.Percent) / 100; o.N > 1 && e.HasComponent(components.TimeScale) {
@@ -180,7 +269,7 @@ func (l *library) onEntity(e *donburi.Entry, o op) {
 }
 
 func (l *library) onTimer(t *components.Timer, o op) {
-	if l.stuns[t] {
+	if l.builtin[t] {
 		o.D = max(o.D, ms)
 	}
 	switch o.Kind {

@@ -15,34 +15,58 @@ type model struct {
 	slots     [slots]*entity
 	entities  []*entity
 	timers    []*timer
+	actions   []*run
 	hooks     int
 	seq       int
 	frame     int
-	rootScale *big.Rat // fixed for the frame
+	dt        *big.Rat // of the running or the latest frame
+	lastDt    *big.Rat // of the latest advance
+	early     bool     // a frame is running, and its clocks have not advanced
+	rootScale *big.Rat // fixed for the frame; nil between frames
 	calling   *timer
+	moment    moment
 	events    []event
 }
 
 type entity struct {
 	alive, independent bool
+	shielded           bool
 	parent             *entity
 	scale              *big.Rat
 	reasons            map[string]bool // those that are not timed
 	hook               *hook
-	step               *big.Rat // its share of the latest frame
+	fields
 
-	clock                            int // counts the losses of its Timers
-	wantsTimers, hasTimers, hasPause bool
+	now       *big.Rat
+	step      *big.Rat // what the latest advance added to now; nil for an entity that is newer
+	stepScale *big.Rat
+	stood     bool // it was paused at the latest advance
+	endPaused bool // it had an untimed pause as the latest frame ended
+
+	// A component that the game adds stays apart from waiting data until the library
+	// next changes or flushes that. If the game removes it first, it changed nothing.
+	list, waitingList *list
+	hasPause          bool
+	addedPause        bool // the unnamed reason of a Paused that is not yet merged
+	unmergedPause     bool
+}
+
+// list stands for one value of the Timers component.
+type list struct {
+	used  bool // a timer has been added to it
+	bound bool // and the library knows whose it is
 }
 
 type hook struct {
 	op
 	id, seq, calls int
+	e              *entity
 }
 
 type timer struct {
 	op
-	id, seq, clock          int
+	id, seq                 int
+	list                    *list
 	e                       *entity
 	key                     string
 	delay, interval         time.Duration
@@ -64,7 +88,7 @@ func floor(r *big.Rat) time.Duration {
 }
 
 func newModel() *model {
-	m := new(model)
+	m := &model{dt: rat(0), lastDt: rat(0)}
 	for slot := range slots {
 		m.spawn(slot, slot == root)
 	}
@@ -72,15 +96,27 @@ func newModel() *model {
 }
 
 func (m *model) spawn(slot int, timers bool) {
-	m.slots[slot] = &entity{alive: true, scale: rat(1), reasons: map[string]bool{}, hasTimers: timers}
-	m.entities = append(m.entities, m.slots[slot])
+	e := &entity{alive: true, scale: rat(1), now: rat(0), reasons: map[string]bool{}}
+	if timers {
+		e.list = new(list)
+	}
+	m.slots[slot], m.entities = e, append(m.entities, e)
 }
 
-func (t *timer) active() bool { return t.running && t.e.alive && t.clock == t.e.clock }
+func (e *entity) has(l *list) bool { return e.alive && l != nil && (l == e.list || l == e.waitingList) }
+
+func (t *timer) listed() bool { return t.running && t.e.has(t.list) }
+
+// active is false for a timer whose key a later one has, on the list that is yet to be merged with its own.
+func (m *model) active(t *timer) bool {
+	return t.listed() && (t.key == "" || !slices.ContainsFunc(m.timers, func(rival *timer) bool {
+		return rival.e == t.e && rival.key == t.key && rival.seq > t.seq && rival.listed()
+	}))
+}
 
 func (m *model) each(e *entity, match func(*timer) bool, do func(*timer)) {
 	for _, t := range m.timers {
-		if t.e == e && t.active() && match(t) {
+		if t.e == e && t.listed() && match(t) {
 			do(t)
 		}
 	}
@@ -90,79 +126,124 @@ func (m *model) cancel(e *entity, match func(*timer) bool) {
 	m.each(e, match, func(t *timer) { t.running = false })
 }
 
-func isStun(t *timer) bool { return t.Kind == "pauseFor" }
+func isStun(t *timer) bool  { return t.Kind == "pauseFor" }
+func isTimed(t *timer) bool { return isStun(t) || t.Kind == "scaleFor" }
+
+func isBuiltin(t *timer) bool { return isTimed(t) || t.Kind == "removeAfter" || t.Kind == "addFor" }
+
+func (e *entity) untimed() bool { return len(e.reasons) > 0 || e.addedPause }
 
 func (m *model) pausedItself(e *entity) bool {
-	paused := len(e.reasons) > 0
+	paused := e.untimed()
 	m.each(e, isStun, func(*timer) { paused = true })
 	return paused
 }
 
-// rate walks up from e. For a stun of e it leaves out e's scale and timed pauses.
-func (m *model) rate(e *entity, stun bool) (scale *big.Rat, paused bool) {
-	scale = rat(1)
-	var line []*entity
+func (m *model) ownScale(e *entity) *big.Rat {
+	scale := e.scale
+	m.each(e, func(t *timer) bool { return t.Kind == "scaleFor" }, func(t *timer) { scale = mul(scale, big.NewRat(int64(t.Percent), 100)) })
+	return scale
+}
+
+// line returns e and the entities whose pause and scale reach it.
+func (m *model) line(e *entity) (line []*entity) {
 	for at := e; at != nil && at.alive && at != m.slots[root] && !slices.Contains(line, at); at = at.parent {
 		if line = append(line, at); at.independent {
-			break
+			return line
 		}
 	}
-	if len(line) == 0 || !line[len(line)-1].independent {
-		line = append(line, m.slots[root])
-	}
-	for _, at := range line {
+	return append(line, m.slots[root])
+}
+
+// rate walks up from e. For a timed pause or scale of e, it leaves out e's scale and timed pauses.
+func (m *model) rate(e *entity, timed bool) (scale *big.Rat, paused bool) {
+	scale = rat(1)
+	for _, at := range m.line(e) {
 		switch {
-		case stun && at == e:
-			paused = len(e.reasons) > 0
+		case timed && at == e:
+			paused = e.untimed()
 			continue
-		case at == m.slots[root]:
+		case at == m.slots[root] && m.rootScale != nil:
 			scale = mul(scale, m.rootScale)
 		default:
-			scale = mul(scale, at.scale)
+			scale = mul(scale, m.ownScale(at))
 		}
 		paused = paused || m.pausedItself(at)
 	}
 	return scale, paused
 }
 
+// ensureList merges e's two lists, and returns the one that remains.
+func (m *model) ensureList(e *entity) *list {
+	if e.list != nil && e.waitingList != nil {
+		m.cancel(e, func(t *timer) bool { return !m.active(t) })
+		m.each(e, func(*timer) bool { return true }, func(t *timer) { t.list = e.waitingList })
+		e.list.bound = true
+		e.list, e.waitingList = e.waitingList, nil
+	}
+	if e.list == nil && e.waitingList == nil {
+		e.waitingList = new(list)
+	}
+	l := cmp.Or(e.list, e.waitingList)
+	l.bound = true
+	return l
+}
+
+func (e *entity) mergePause() {
+	if e.addedPause {
+		e.reasons[""] = true
+	}
+	e.addedPause, e.unmergedPause = false, false
+}
+
 func (m *model) flush() {
 	for _, e := range m.entities {
-		e.hasTimers, e.hasPause = e.hasTimers || e.wantsTimers, m.pausedItself(e)
+		if e.waitingList != nil {
+			e.list, e.waitingList = m.ensureList(e), nil
+		}
+		e.mergePause()
+		e.hasPause = m.pausedItself(e)
 	}
 }
 
 func (m *model) update(dt *big.Rat) {
 	m.frame++
-	m.rootScale = m.slots[root].scale
+	m.dt, m.early, m.rootScale = dt, true, m.ownScale(m.slots[root])
 	m.flush()
-	m.runHooks(dt)
+	hooks := m.gatherHooks()
+	m.runActions()
+	m.runHooks(hooks)
 	m.flush()
 	m.advance(dt)
 	for t := m.earliest(dt); t != nil; t = m.earliest(dt) {
-		if _, paused := m.rate(t.e, isStun(t)); paused || t.paused {
+		if _, paused := m.rate(t.e, isTimed(t)); paused || t.paused {
 			t.owed = false
 		} else {
 			m.fire(t)
 		}
 	}
 	m.flush()
-	m.rootScale = m.slots[root].scale
-	m.observe(dt)
+	m.rootScale = nil
+	for _, e := range m.entities {
+		e.endPaused = e.untimed()
+	}
+	m.observeFrame()
 }
 
-func (m *model) runHooks(dt *big.Rat) {
-	owners := map[*hook]*entity{}
-	var hooks []*hook
+func (m *model) gatherHooks() (hooks []*hook) {
 	for _, e := range m.entities {
 		if e.hook != nil {
-			hooks, owners[e.hook] = append(hooks, e.hook), e
+			hooks = append(hooks, e.hook)
 		}
 	}
 	slices.SortFunc(hooks, func(a, b *hook) int { return cmp.Or(a.N-b.N, a.seq-b.seq) })
+	return hooks
+}
+
+func (m *model) runHooks(hooks []*hook) {
 	for _, h := range hooks {
-		e := owners[h]
-		if scale, paused := m.rate(e, false); e.alive && e.hook == h && !paused {
-			m.events = append(m.events, called(h.id, 0, 0, floor(mul(dt, scale))))
+		if scale, paused := m.rate(h.e, false); h.e.alive && h.e.hook == h && !paused {
+			m.events = append(m.events, called(h.id, 0, 0, floor(mul(m.dt, scale))))
 			if h.calls++; h.calls == h.Nth {
 				m.play(h.Do)
 			}
@@ -171,15 +252,19 @@ func (m *model) runHooks(dt *big.Rat) {
 }
 
 func (m *model) advance(dt *big.Rat) {
+	m.early, m.lastDt = false, dt
 	for _, e := range m.entities {
 		e.step = rat(0)
-		if scale, paused := m.rate(e, false); !paused {
-			e.step = mul(dt, scale)
+		if e.stepScale, e.stood = m.rate(e, false); !e.stood && e.alive {
+			e.step = mul(dt, e.stepScale)
+		}
+		if e.now = add(e.now, e.step); e.list != nil && e.list.used {
+			e.list.bound = true
 		}
 	}
 	for _, t := range m.timers {
-		scale, paused := m.rate(t.e, isStun(t))
-		t.inFrame, t.owed = 0, t.active() && !t.paused && !paused
+		scale, paused := m.rate(t.e, isTimed(t))
+		t.inFrame, t.owed = 0, m.active(t) && !t.paused && !paused
 		if t.owed {
 			t.rate, t.step = scale, mul(dt, scale)
 			t.left, t.since = sub(t.left, t.step), add(t.since, t.step)
@@ -191,7 +276,7 @@ func (m *model) advance(dt *big.Rat) {
 func (m *model) earliest(dt *big.Rat) (first *timer) {
 	var firstAt *big.Rat // from the frame's end
 	for _, t := range m.timers {
-		if !t.owed || !t.active() || t.left.Sign() > 0 && t.Kind != "during" {
+		if !t.owed || !m.active(t) || t.since.Sign() < 0 || t.left.Sign() > 0 && t.Kind != "during" {
 			continue
 		}
 		at := sub(rat(0), dt)
@@ -238,7 +323,9 @@ func (m *model) fire(t *timer) {
 	switch m.calling = t; t.Kind {
 	case "removeAfter":
 		m.removeTree(t.e)
-	case "pauseFor":
+	case "addFor":
+		t.e.shielded = false
+	case "pauseFor", "scaleFor":
 	default:
 		m.events = append(m.events, called(t.id, t.count, missed, delta))
 		if t.calls++; t.calls == t.Nth {
@@ -252,7 +339,7 @@ func (m *model) fire(t *timer) {
 }
 
 func (m *model) removeTree(e *entity) {
-	e.alive = false
+	m.remove(e)
 	for _, child := range m.entities {
 		if child.alive && child.parent == e {
 			m.removeTree(child)
@@ -260,20 +347,57 @@ func (m *model) removeTree(e *entity) {
 	}
 }
 
-func (m *model) observe(dt *big.Rat) {
+func (m *model) remove(e *entity) {
+	if e.alive {
+		m.stopFields(e)
+	}
+	if e.alive = false; e.list != nil {
+		e.list.bound = true
+	}
+}
+
+func (m *model) observeFrame() {
 	for slot, e := range m.slots {
-		scale, paused := m.rate(e, false)
-		var delta time.Duration
-		if e.alive && !paused { // an entity that is newer than the advance has no step
-			delta = floor(cmp.Or(e.step, mul(dt, scale)))
-		}
-		m.events = append(m.events, entityIs(slot, e.alive, e.alive && paused, delta))
+		m.events = append(m.events, fieldsAre(slot, e.alive && e.shielded, m.cooldownLeft(e)), m.observeWatch(slot))
 	}
 	for _, t := range m.timers {
 		var left time.Duration
-		if t.active() {
-			left = floor(t.left)
+		if m.active(t) {
+			left = floor(sub(t.left, t.ahead()))
 		}
-		m.events = append(m.events, timerIs(t.id, t.active(), t.done, t.fired == m.frame, t.count, left))
+		e := timerIs(t.id, m.active(t), t.done, t.fired == m.frame, t.count, left)
+		if !t.list.bound { // its component went before a frame saw it, and Active cannot tell
+			e = unspecified
+		}
+		m.events = append(m.events, e)
 	}
+}
+
+// ahead returns the time until t starts.
+func (t *timer) ahead() *big.Rat { return atLeast(sub(rat(0), t.since), rat(0)) }
+
+func atLeast(a, b *big.Rat) *big.Rat { return slices.MaxFunc([]*big.Rat{a, b}, (*big.Rat).Cmp) }
+
+func (m *model) observeEntities() {
+	for slot, e := range m.slots {
+		_, paused := m.rate(e, false)
+		m.events = append(m.events, entityIs(slot, e.alive, e.alive && paused, m.delta(e)))
+	}
+}
+
+// delta is Delta between two frames.
+func (m *model) delta(e *entity) time.Duration {
+	scale, paused := m.rate(e, false)
+	allNew := true
+	for _, at := range m.line(e) {
+		isNew := at.step == nil
+		if isNew && m.pausedItself(at) || !isNew && (at.untimed() && !at.endPaused || paused && allNew && at.stood) {
+			return 0
+		}
+		allNew = allNew && isNew
+	}
+	if !e.alive {
+		return 0
+	}
+	return floor(cmp.Or(e.step, mul(m.dt, scale)))
 }

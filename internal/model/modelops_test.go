@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"math/big"
 	"strings"
 	"time"
@@ -15,13 +16,14 @@ func (m *model) play(ops []op) {
 			m.update(big.NewRat(int64(time.Second), int64(o.TPS)))
 		case o.Kind == "update":
 			m.update(rat(o.D))
+		case o.Kind == "rollBack":
 		case strings.HasPrefix(o.Kind, "t."):
 			if len(m.timers) > 0 {
 				m.onTimer(m.timers[o.handle(len(m.timers))], o)
 			}
 		case o.Slot == root && spareTheRoot[o.Kind]:
 		case o.Kind == "spawn":
-			e.alive = false
+			m.remove(e)
 			m.spawn(o.Slot, o.N > 1)
 		case e.alive:
 			m.onEntity(e, o)
@@ -32,53 +34,62 @@ func (m *model) play(ops []op) {
 var spareTheRoot = map[string]bool{"spawn": true, "remove": true, "removeAfter": true, "reparent": true, "orphan": true, "independent": true}
 
 func (m *model) onEntity(e *entity, o op) {
-	sameStun := func(t *timer) bool { return isStun(t) && t.Name == o.Name }
 	switch o.Kind {
-	case "every", "add":
-		e.hasTimers = e.hasTimers || o.Kind == "add"
-		m.schedule(e, o, o.Name, o.Interval)
+	case "add":
+		e.list = cmp.Or(e.list, new(list))
+		m.schedule(e, e.list, o, o.Name, o.Interval)
+	case "every":
+		m.schedule(e, m.ensureList(e), o, o.Name, o.Interval)
 	case "during":
-		m.schedule(e, o, o.Name, o.D)
+		m.schedule(e, m.ensureList(e), o, o.Name, o.D)
 	case "removeAfter":
 		o.N, o.Policy = 0, components.CatchUp
-		m.schedule(e, o, "", o.D)
-	case "pauseFor":
-		o.N, o.Policy, o.D = 0, components.CatchUp, max(o.D, ms)
-		kept := false
-		m.each(e, sameStun, func(t *timer) { kept = floor(t.left) >= o.D })
-		if !kept {
-			m.schedule(e, o, "", o.D)
-		}
+		m.schedule(e, m.ensureList(e), o, "", o.D)
+	case "pauseFor", "scaleFor", "addFor":
+		m.keepLaterEnd(e, o)
+	case "action":
+		m.startAction(e, o)
+	case "try":
+		m.try(e, o)
+	case "watch":
+		e.watchStart, e.watchStop = m.nowOf(e), nil
 	case "hook":
 		m.seq++
 		m.hooks++
-		e.hook = &hook{op: o, id: -m.hooks, seq: m.seq}
+		e.hook = &hook{op: o, id: -m.hooks, seq: m.seq, e: e}
 	case "cancel":
 		m.cancel(e, func(t *timer) bool { return o.Name != "" && t.key == o.Name })
 	case "cancelAll":
-		m.cancel(e, func(t *timer) bool { return !isStun(t) && t.Kind != "removeAfter" })
+		m.cancel(e, func(t *timer) bool { return !isBuiltin(t) })
+		m.cancelActions(e, func(*run) bool { return true })
 		e.hook = nil
+	case "clear":
+		m.each(e, func(t *timer) bool { return t.Kind == "addFor" }, func(*timer) { e.shielded = false })
+		m.cancel(e, func(*timer) bool { return true })
+		m.cancelActions(e, func(*run) bool { return true })
+		e.hook, e.reasons, e.addedPause, e.scale = nil, map[string]bool{}, false, rat(1)
+		m.stopFields(e)
 	case "cancelUpdate":
 		e.hook = nil
 	case "pause":
-		e.reasons[o.Name] = true
+		e.mergePause()
+		e.reasons[o.Name], e.endPaused = true, false
 	case "resume":
 		delete(e.reasons, o.Name)
-		m.cancel(e, sameStun)
+		e.addedPause = e.addedPause && o.Name != ""
+		m.cancel(e, func(t *timer) bool { return isStun(t) && t.Name == o.Name })
 	case "addPaused":
 		if !e.hasPause {
-			e.hasPause, e.reasons[""] = true, true
+			e.hasPause, e.addedPause, e.unmergedPause = true, true, true
 		}
 	case "removePaused":
-		if e.hasPause {
-			e.hasPause, e.reasons = false, map[string]bool{}
+		if e.hasPause && !e.unmergedPause {
+			e.reasons = map[string]bool{}
 			m.cancel(e, isStun)
 		}
+		e.hasPause, e.addedPause, e.unmergedPause = false, false, false
 	case "removeTimers":
-		if e.hasTimers {
-			e.hasTimers, e.wantsTimers = false, false
-			e.clock++
-		}
+		e.list = nil
 	case "scale":
 		e.scale = big.NewRat(int64(o.Percent), 100)
 	case "independent":
@@ -90,42 +101,80 @@ func (m *model) onEntity(e *entity, o op) {
 	case "orphan":
 		e.parent = nil
 	case "remove":
-		e.alive = false
+		m.remove(e)
 	}
 }
 
-func (m *model) schedule(e *entity, o op, key string, interval time.Duration) {
-	t := &timer{op: o, id: len(m.timers), e: e, clock: e.clock, key: key, delay: o.D, interval: interval}
-	e.wantsTimers = true
-	m.timers = append(m.timers, t)
+func sameJob(a, b *timer) bool {
+	return isBuiltin(a) && a.Kind == b.Kind && (!isTimed(a) || a.Name == b.Name)
+}
+
+func (m *model) keepLaterEnd(e *entity, o op) {
+	o.N, o.Policy, o.D = 0, components.CatchUp, max(o.D, ms)
+	l, asked, kept := m.ensureList(e), &timer{op: o, e: e}, false
+	m.each(e, func(t *timer) bool { return sameJob(t, asked) }, func(t *timer) {
+		if kept = floor(sub(t.left, m.startsIn(t))) >= o.D; kept {
+			t.Percent = o.Percent
+			m.began(t)
+		}
+	})
+	if !kept {
+		m.schedule(e, l, o, "", o.D)
+	}
+}
+
+func (m *model) schedule(e *entity, l *list, o op, key string, interval time.Duration) {
+	t := &timer{op: o, id: len(m.timers), e: e, list: l, key: key, delay: o.D, interval: interval}
+	m.timers, l.used = append(m.timers, t), true
 	m.restart(t)
 }
 
+// startsIn returns how far ahead of its clock t starts, if it starts now.
+func (m *model) startsIn(t *timer) *big.Rat {
+	switch {
+	case !isTimed(t):
+		return m.ahead(t.e)
+	case t.Kind == "scaleFor" && t.e == m.slots[root] && m.early && !t.e.untimed():
+		return m.dt // the root's scale waits for the next frame
+	}
+	return rat(0)
+}
+
 func (m *model) restart(t *timer) {
-	if !t.e.alive || t.clock != t.e.clock {
+	if !t.e.has(t.list) {
 		return
 	}
+	ahead := m.startsIn(t)
+	if t.paused {
+		ahead = rat(0)
+	}
 	m.cancel(t.e, func(rival *timer) bool {
-		sameChore := rival.Kind == t.Kind && (t.Kind == "removeAfter" || isStun(t) && rival.Name == t.Name)
-		return sameChore || t.key != "" && rival.key == t.key
+		return sameJob(rival, t) || t.key != "" && rival.key == t.key && rival.list == t.list
 	})
 	m.seq++
 	t.seq, t.running, t.done, t.owed, t.count = m.seq, true, false, false, 0
-	t.left, t.since, t.eachFrame = rat(t.delay), rat(0), t.delay == 0
+	t.left, t.since, t.eachFrame = add(rat(t.delay), ahead), sub(rat(0), ahead), t.delay == 0
 	if t.Kind == "during" {
-		t.left = rat(t.interval)
+		t.left = add(rat(t.interval), ahead)
+	}
+	m.began(t)
+}
+
+func (m *model) began(t *timer) {
+	if t.e.shielded = t.e.shielded || t.Kind == "addFor"; isStun(t) {
+		t.e.mergePause()
 	}
 }
 
 func (m *model) onTimer(t *timer, o op) {
-	if isStun(t) {
+	if isBuiltin(t) && t.Kind != "removeAfter" {
 		o.D = max(o.D, ms)
 	}
 	switch o.Kind {
 	case "t.cancel":
 		t.running = false
 	case "t.pause":
-		t.paused = t.paused || t.active()
+		t.paused = t.paused || m.active(t)
 	case "t.resume":
 		t.paused = false
 	case "t.restart":
@@ -139,8 +188,8 @@ func (m *model) onTimer(t *timer, o op) {
 			t.left, t.eachFrame = sub(rat(o.D), t.since), o.D == 0
 		}
 	case "t.setRemaining":
-		if t.active() {
-			t.left, t.owed, t.eachFrame = rat(o.D), false, o.D == 0 && t.since.Sign() == 0
+		if m.active(t) {
+			t.left, t.owed, t.eachFrame = add(rat(o.D), t.ahead()), false, o.D == 0 && t.since.Sign() <= 0
 		}
 	}
 }

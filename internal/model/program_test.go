@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"pgregory.net/rapid"
@@ -49,11 +50,29 @@ func entityIs(slot int, alive, paused bool, delta time.Duration) event {
 	return event{fmt.Sprintf("slot %d: alive %v, paused %v", slot, alive, paused), delta}
 }
 
+func fieldsAre(slot int, shielded bool, cooldown time.Duration) event {
+	return event{fmt.Sprintf("slot %d: shielded %v, and the cooldown", slot, shielded), cooldown}
+}
+
+func watchIs(slot int, running bool, elapsed time.Duration) event {
+	return event{fmt.Sprintf("slot %d: the stopwatch runs %v", slot, running), elapsed}
+}
+
+func tried(slot int, ok bool, left time.Duration) event {
+	return event{fmt.Sprintf("slot %d: Try %v", slot, ok), left}
+}
+
+func acted(id int, now time.Duration) event { return event{fmt.Sprintf("action %d", id), now} }
+
+// unspecified matches any event.
+var unspecified = event{What: "unspecified"}
+
 // kinds repeats those that should come more often.
 var kinds = []string{
 	"every", "every", "every", "add", "during", "hook", "reparent", "reparent", "scale", "scale",
 	"pause", "resume", "resume", "resume", "pauseFor", "removeAfter", "spawn", "spawn", "remove", "orphan",
 	"cancel", "cancelAll", "cancelUpdate", "independent", "addPaused", "removePaused", "removeTimers",
+	"action", "action", "try", "try", "watch", "addFor", "scaleFor", "clear", "getters", "rollBack",
 	"t.cancel", "t.pause", "t.resume", "t.restart", "t.reset", "t.setInterval", "t.setRemaining",
 }
 
@@ -63,6 +82,10 @@ var spans = rapid.SampledFrom([]time.Duration{100 * ms, 50 * ms, 300 * ms, 0, 30
 func pick(t *rapid.T, label string, n int) int {
 	return int(rapid.Uint32().Draw(t, label) * 2654435761 >> 8 % uint32(n))
 }
+
+// notInActions are the plain Donburi edits that an action's callback may make with
+// a result that is off by up to a frame, as docs/timing.md says.
+var notInActions = map[string]bool{"reparent": true, "orphan": true, "add": true}
 
 func ops(depth, fewest, most int) *rapid.Generator[[]op] {
 	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) op {
@@ -78,8 +101,14 @@ func ops(depth, fewest, most int) *rapid.Generator[[]op] {
 			N: pick(t, "n", 5) - 1, Policy: components.MissedPolicy(pick(t, "policy", 3)),
 			Percent: []int{50, 200, 30, 100, 0, 300}[pick(t, "scale", 6)],
 		}
-		if depth < 2 && (o.Kind == "every" || o.Kind == "add" || o.Kind == "during" || o.Kind == "hook") {
+		if depth > 0 && o.Kind == "rollBack" {
+			o.Kind = "getters"
+		}
+		if depth < 2 && slices.Contains([]string{"every", "add", "during", "hook", "action", "rollBack"}, o.Kind) {
 			o.Nth, o.Do = 1+pick(t, "nth", 2), ops(depth+1, 0, 4).Draw(t, "do")
+		}
+		if o.Kind == "action" {
+			o.D, o.Do = max(o.D, 30*ms), slices.DeleteFunc(o.Do, func(o op) bool { return notInActions[o.Kind] })
 		}
 		return o
 	}), fewest, most)

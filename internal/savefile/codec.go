@@ -17,7 +17,10 @@ const maxSize = 16 << 20
 // Encode returns f as JSON. It refuses what Decode would, so no save is lost later.
 func Encode(f File) ([]byte, error) {
 	f.Version = Version
-	if err := f.check(); err != nil {
+	if f.Timers == nil {
+		f.Timers = list[Timer]{}
+	}
+	if err := errors.Join(f.Timers.check(), f.Actions.check(), f.check()); err != nil {
 		return nil, err
 	}
 	data, err := json.MarshalIndent(f, "", "\t")
@@ -90,10 +93,15 @@ func explain(err error, data []byte) error {
 		return fmt.Errorf("the data is cut off: unexpected end of JSON after %d bytes", len(data))
 	case errors.As(err, &syntax):
 		return fmt.Errorf("line %d is not valid JSON: %w", line(syntax.Offset), err)
-	case errors.As(err, &mismatch) && mismatch.Field == "":
-		return fmt.Errorf("the data is a JSON %s, not an object", mismatch.Value)
 	case errors.As(err, &mismatch):
-		return fmt.Errorf("line %d: %s cannot hold this JSON %.64s", line(mismatch.Offset), mismatch.Field, mismatch.Value)
+		return fmt.Errorf("line %d: %w", line(mismatch.Offset), explainMismatch(mismatch))
 	}
 	return err
+}
+
+func explainMismatch(mismatch *json.UnmarshalTypeError) error {
+	if mismatch.Field == "" {
+		return fmt.Errorf("it is a JSON %.64s, not an object", mismatch.Value)
+	}
+	return fmt.Errorf("%s cannot hold this JSON %.64s", mismatch.Field, mismatch.Value)
 }

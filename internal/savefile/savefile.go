@@ -4,50 +4,77 @@ package savefile
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/ecstimer/ecstimer/internal/clock"
-	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/timer"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
 // Version is the format that Encode writes, and the newest that Decode reads.
-const Version = 1
+// Version 2 only adds fields to version 1.
+const Version = 2
 
 // File is the saved state of one entity.
 type File struct {
-	Version int      `json:"version"`
-	Scale   *float64 `json:"scale,omitempty"`
-	Paused  []string `json:"paused,omitempty"`
-	Timers  []Timer  `json:"timers"`
+	Version int          `json:"version"`
+	Root    *Root        `json:"root,omitempty"`
+	Scale   *float64     `json:"scale,omitempty"`
+	Paused  reasonList   `json:"paused,omitempty"`
+	Timers  list[Timer]  `json:"timers"`
+	Actions list[Action] `json:"actions,omitempty"`
+}
+
+// Root is what the root's save holds of the whole world.
+type Root struct {
+	Now         Time   `json:"now"`
+	Phase       uint32 `json:"phase"`
+	HookPhase   uint32 `json:"hookPhase,omitempty"`
+	LastDt      Time   `json:"lastDt,omitzero"`
+	Order       int64  `json:"order"`
+	ActionOrder int64  `json:"actionOrder,omitempty"`
 }
 
 // Kind names the call that made a timer.
 type Kind string
 
-// The kinds. Plain covers After, Every and TimersData.Add.
+// The kinds that are not built-in timers. Plain covers After, Every and TimersData.Add.
 const (
-	Plain       Kind = ""
-	During      Kind = "during"
-	RemoveAfter Kind = "removeAfter"
-	AddFor      Kind = "addFor"
-	PauseFor    Kind = "pauseFor"
+	Plain  Kind = ""
+	During Kind = "during"
 )
 
-// Chore reports whether k is one of the library's own timers.
-func (k Kind) Chore() bool { return k == RemoveAfter || k == AddFor || k == PauseFor }
+var jobKinds = [...]Kind{
+	timerlist.RemoveAfter: "removeAfter", timerlist.AddFor: "addFor", timerlist.PauseFor: "pauseFor", timerlist.ScaleFor: "scaleFor",
+}
+
+// KindOf returns the kind of a built-in timer.
+func KindOf(job timerlist.JobKind) Kind { return jobKinds[job] }
+
+// Job undoes KindOf. It returns timerlist.NoJob for any other kind.
+func (k Kind) Job() timerlist.JobKind {
+	for job, kind := range jobKinds {
+		if kind == k {
+			return timerlist.JobKind(job)
+		}
+	}
+	return timerlist.NoJob
+}
 
 // Timer is one saved timer.
 type Timer struct {
 	Kind      Kind      `json:"kind,omitempty"`
 	Key       string    `json:"key,omitempty"`
 	Handler   string    `json:"handler,omitempty"`
+	Data      string    `json:"data,omitempty"`
 	Reason    string    `json:"reason,omitempty"`
+	Scale     *float64  `json:"scale,omitempty"`
 	Component string    `json:"component,omitempty"`
 	Namesake  *Namesake `json:"namesake,omitempty"`
 
 	Left     *Duration `json:"left"`
 	Overdue  Duration  `json:"overdue,omitempty"`
+	StartsIn Duration  `json:"startsIn,omitempty"`
 	Wait     Duration  `json:"wait"`
 	Delay    Duration  `json:"delay,omitempty"`
 	Interval Duration  `json:"interval,omitempty"`
@@ -60,6 +87,7 @@ type Timer struct {
 	Delayed   bool `json:"delayed,omitempty"`
 	JustFired bool `json:"justFired,omitempty"`
 	Done      bool `json:"done,omitempty"`
+	Removed   bool `json:"removed,omitempty"`
 
 	Order    int64       `json:"order"`
 	Fraction int64       `json:"fraction,omitempty"`
@@ -72,84 +100,101 @@ type Namesake struct {
 	Of    int `json:"of"`
 }
 
-// FromSnapshot returns the timing of snap. The caller fills in what it does.
-func FromSnapshot(snap core.Snapshot) Timer {
-	rest := clock.Join(snap.Wait, 0).Sub(snap.Elapsed)
-	if snap.Done {
+// NewTimer returns the timing of saved. The caller fills in what the timer does.
+func NewTimer(saved timerlist.Saved) Timer {
+	s := saved.State
+	passed := s.Passed(clock.Time{})
+	startsIn := passed.Neg().Ceil()
+	rest := clock.Join(s.Wait, 0).Sub(passed).Sub(clock.Join(startsIn, 0))
+	if s.Status == timer.Done {
 		rest = clock.Time{}
 	}
-	left, overdue := rest.Left(), clock.Time{}.Sub(rest).Floor()
+	left, overdue := rest.Left(), rest.Neg().Floor()
 	t := Timer{
-		Key: snap.Key, Left: (*Duration)(&left), Overdue: Duration(overdue), Wait: Duration(snap.Wait),
-		Delay: Duration(snap.Delay), Interval: Duration(snap.Interval), Covered: Duration(snap.Covered),
-		Repeat: snap.Repeat, Count: snap.Count, OnMissed: Policy(snap.Policy), Order: snap.Order, Carry: snap.Carry,
-		Paused: snap.Paused, Delayed: snap.Leading, JustFired: snap.JustFired, Done: snap.Done,
+		Key: saved.Key, Left: (*Duration)(&left), Overdue: Duration(overdue), StartsIn: Duration(startsIn), Wait: Duration(s.Wait),
+		Delay: Duration(s.Delay), Interval: Duration(s.Interval), Covered: Duration(s.Covered),
+		Repeat: s.Repeat, Count: s.Count, OnMissed: Policy(s.Policy), Order: saved.Rank, Carry: s.Carry,
+		Paused: s.Flags&timer.Paused != 0, Delayed: s.Flags&timer.LeadIn != 0, JustFired: saved.JustFired, Done: s.Status == timer.Done,
 	}
 	if fraction, ok := rest.Sub(clock.Join(left-overdue, 0)).Units(); ok {
 		t.Fraction = fraction
 	}
-	if snap.Mode == core.Span {
+	if s.Kind == timer.During {
 		t.Kind = During
 	}
 	return t
 }
 
-// Snapshot undoes FromSnapshot.
-func (t Timer) Snapshot() core.Snapshot {
-	rest := clock.Join(time.Duration(*t.Left-t.Overdue), 0).Add(clock.Units(t.Fraction))
-	snap := core.Snapshot{
-		Spec: core.Spec{
-			Key: t.Key, Delay: time.Duration(t.Delay), Interval: time.Duration(t.Interval),
-			Repeat: t.Repeat, Policy: core.Policy(t.OnMissed),
-		},
-		Order: t.Order, Count: t.Count, Carry: t.Carry, Covered: time.Duration(t.Covered),
-		Wait: time.Duration(t.Wait), Elapsed: clock.Join(time.Duration(t.Wait), 0).Sub(rest),
-		Paused: t.Paused, Leading: t.Delayed, JustFired: t.JustFired, Done: t.Done,
+// passed returns how much of the current wait has passed, leaving out StartsIn.
+func (t Timer) passed() clock.Time {
+	return clock.Join(time.Duration(t.Wait), 0).Sub(clock.Join(time.Duration(*t.Left-t.Overdue), 0)).Sub(clock.Units(t.Fraction))
+}
+
+// Saved undoes NewTimer.
+func (t Timer) Saved() timerlist.Saved {
+	s := timer.State{
+		Start: clock.Join(time.Duration(t.StartsIn), 0).Sub(t.passed()), Wait: time.Duration(t.Wait), Status: timer.Running,
+		Delay: time.Duration(t.Delay), Interval: time.Duration(t.Interval), Covered: time.Duration(t.Covered),
+		Repeat: t.Repeat, Count: t.Count, Policy: timer.Policy(t.OnMissed), Carry: t.Carry,
 	}
 	if t.Kind == During {
-		snap.Mode = core.Span
+		s.Kind = timer.During
 	}
-	return snap
+	if t.Paused {
+		s.Flags |= timer.Paused
+	}
+	if t.Delayed {
+		s.Flags |= timer.LeadIn
+	}
+	if t.Done {
+		s.Finish()
+	}
+	return timerlist.Saved{State: s, Key: t.Key, Rank: t.Order, JustFired: t.JustFired}
 }
 
-// Name describes the timer at index i, for a message.
-func (t Timer) Name(i int) string {
-	if t.Key != "" {
-		return fmt.Sprintf("timer %d (key %.64q)", i+1, t.Key)
-	}
-	return fmt.Sprintf("timer %d", i+1)
+// Describe names the timer at index i, for a message.
+func (t Timer) Describe(i int) string { return describe("timer", i, t.Key) }
+
+// Action is one saved run of a registered action.
+type Action struct {
+	Name  string `json:"name"`
+	Key   string `json:"key,omitempty"`
+	Order int64  `json:"order"`
+
+	Started bool     `json:"started,omitempty"`
+	Paused  bool     `json:"paused,omitempty"`
+	Finish  bool     `json:"finish,omitempty"`
+	Behind  bool     `json:"behind,omitempty"`
+	Speed   *float64 `json:"speed,omitempty"`
+	Skip    Duration `json:"skip,omitempty"`
+
+	Base   Time `json:"base,omitzero"`
+	Since  Time `json:"since,omitzero"`
+	Played Time `json:"played,omitzero"`
+
+	Steps list[Step] `json:"steps"`
 }
 
-// Duration is a time.Duration that is written as "1.5s".
-type Duration time.Duration
+// Describe names the action at index i, for a message.
+func (a Action) Describe(i int) string { return describe("action", i, a.Key) }
 
-// Policy is a core.Policy that is written by name.
-type Policy core.Policy
-
-var policies = []string{core.CatchUp: "catchUp", core.Skip: "skip", core.Drop: "drop"}
-
-// MarshalText implements encoding.TextMarshaler.
-func (d Duration) MarshalText() ([]byte, error) { return []byte(time.Duration(d).String()), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (d *Duration) UnmarshalText(text []byte) error {
-	parsed, err := time.ParseDuration(string(text))
-	if err != nil {
-		return fmt.Errorf(`%.64q is not a duration such as "1.5s"`, text)
-	}
-	*d = Duration(parsed)
-	return nil
+// Step is one step of an Action. Its parts follow it in the list.
+type Step struct {
+	Kind   string    `json:"kind"`
+	Parts  int       `json:"parts,omitempty"`
+	Phase  string    `json:"phase,omitempty"`
+	Index  int       `json:"index,omitempty"`
+	Start  Time      `json:"start,omitzero"`
+	Length Duration  `json:"length,omitempty"`
+	Values []float64 `json:"values,omitempty"`
 }
 
-// MarshalText implements encoding.TextMarshaler.
-func (p Policy) MarshalText() ([]byte, error) { return []byte(policies[p]), nil }
+// Describe names the step at index i, for a message.
+func (s Step) Describe(i int) string { return describe("step", i, "") }
 
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (p *Policy) UnmarshalText(text []byte) error {
-	i := slices.Index(policies, string(text))
-	if i < 0 {
-		return fmt.Errorf("onMissed is %.64q; want one of %q", text, policies)
+func describe(what string, i int, key string) string {
+	if key != "" {
+		return fmt.Sprintf("%s %d (key %.64q)", what, i+1, key)
 	}
-	*p = Policy(i)
-	return nil
+	return fmt.Sprintf("%s %d", what, i+1)
 }

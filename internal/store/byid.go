@@ -1,6 +1,10 @@
 package store
 
-import "github.com/yohamta/donburi"
+import (
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/snapshot"
+)
 
 // ByID holds a T for each entity id. Ids are reused, so whoever reads one checks
 // that it is still about the same entity.
@@ -22,6 +26,9 @@ func (b *ByID[T]) Ref(e donburi.Entity) *T {
 	}
 	return &(*b)[id]
 }
+
+// Capture records b in log.
+func (b *ByID[T]) Capture(log *snapshot.Log) { snapshot.Slice(log, (*[]T)(b)) }
 
 // Sparse maps entities to values, in the order of insertion. Unlike a Go map it
 // is walked in the same order on every run, and costs no hash.
@@ -63,4 +70,12 @@ func (s *Sparse[T]) Ref(e donburi.Entity) *T {
 func (s *Sparse[T]) Clear() {
 	clear(s.Items)
 	s.Items = s.Items[:0]
+}
+
+// Capture records s in log.
+func (s *Sparse[T]) Capture(log *snapshot.Log) {
+	snapshot.Slice(log, &s.Items)
+	if len(s.Items) > 0 {
+		s.index.Capture(log)
+	}
 }

@@ -1,16 +1,68 @@
 package store
 
-import "github.com/yohamta/donburi"
+import (
+	"iter"
+
+	"github.com/yohamta/donburi"
+)
+
+// Mask has a bit for each [Column] of a world.
+type Mask uint16
+
+// watchedType is the component type of a Column, and the archetypes that have it.
+type watchedType struct {
+	component donburi.IComponentType
+	tables    []int
+}
+
+// MaskOf returns the bits of the columns that the live entity of e's id may be in.
+// A bit that is not set is certain. One that is set must be checked with [Column.At].
+func (s *Store) MaskOf(e *donburi.Entry) Mask {
+	if table := locate(e).Archetype; uint(table) < uint(len(s.masks)) {
+		return s.masks[table]
+	}
+	return ^Mask(0)
+}
+
+// refresh learns of the archetypes that are new since the last call.
+func (s *Store) refresh() {
+	if len(s.masks) == len(s.World.Archetypes()) {
+		return
+	}
+	s.access = s.World.StorageAccessor()
+	for table := len(s.masks); table < len(s.access.Archetypes); table++ {
+		var mask Mask
+		for bit := range s.watched {
+			if w := &s.watched[bit]; s.access.Archetypes[table].Layout().HasComponent(w.component) {
+				mask, w.tables = mask|1<<bit, append(w.tables, table)
+			}
+		}
+		s.masks = append(s.masks, mask)
+	}
+}
+
+func (s *Store) forgetArchetypes() {
+	s.masks, s.access = s.masks[:0], donburi.StorageAccessor{}
+	for i := range s.watched {
+		s.watched[i].tables = s.watched[i].tables[:0]
+	}
+}
 
 // Column reads one component type in one world, with no query and no lock.
 type Column[T any] struct {
+	Bit Mask
+
 	store   *Store
 	storage *storage[T]
+	index   int // in store.watched
 }
 
 // NewColumn returns the column of c, whose data must be laid out as T is.
 func NewColumn[T any](s *Store, c donburi.IComponentType) Column[T] {
-	return Column[T]{s, storageOf[T](s.World.StorageAccessor(), c)}
+	index := len(s.watched)
+	s.watched = append(s.watched, watchedType{component: c})
+	s.forgetArchetypes()
+	return Column[T]{1 << index, s, storageOf[T](s.World.StorageAccessor(), c), index}
 }
 
 // At returns the data of the entity that now has e's id, or nil.
@@ -37,44 +89,50 @@ type Table[T any] struct {
 	Rows     []*T
 }
 
-// Tables yields each archetype that has, or has had, an entity with the
-// component. The loop must not move, create or remove an entity.
+// Tables yields each archetype that has the component. The loop must not move,
+// create or remove an entity.
 //
 // It also clears the pointers that Donburi leaves behind the last row, which
 // would keep the data of removed entities alive.
-func (c *Column[T]) Tables(yield func(Table[T]) bool) {
-	archetypes, tables := c.store.World.Archetypes(), c.storage.storages
-	for i, rows := range tables[:min(len(tables), len(archetypes))] {
-		if cap(rows) == 0 {
-			continue
-		}
-		for spare := rows[len(rows):cap(rows)]; len(spare) > 0 && spare[0] != nil; spare = spare[1:] {
-			spare[0] = nil
-		}
-		if !yield(Table[T]{i, archetypes[i].Entities(), rows}) {
-			return
+func (c *Column[T]) Tables() iter.Seq[Table[T]] {
+	return func(yield func(Table[T]) bool) {
+		for _, i := range c.tables() {
+			if !yield(c.table(i)) {
+				return
+			}
 		}
 	}
 }
 
-// Spot is where an entity stood: an archetype, and a row in it.
-type Spot struct{ Table, Row int32 }
+func (c *Column[T]) tables() []int {
+	c.store.refresh()
+	return c.store.watched[c.index].tables
+}
 
-// SpotOf returns where the valid entry e stands.
-func SpotOf(e *donburi.Entry) Spot {
+func (c *Column[T]) table(i int) Table[T] {
+	if i >= len(c.storage.storages) {
+		return Table[T]{Index: i}
+	}
+	rows := c.storage.storages[i]
+	for spare := rows[len(rows):cap(rows)]; len(spare) > 0 && spare[0] != nil; spare = spare[1:] {
+		spare[0] = nil
+	}
+	return Table[T]{i, c.store.access.Archetypes[i].Entities(), rows}
+}
+
+// Rows returns the data of one archetype, or nil.
+func (c *Column[T]) Rows(table int) []*T {
+	if uint(table) < uint(len(c.storage.storages)) {
+		return c.storage.storages[table]
+	}
+	return nil
+}
+
+// Spot is where an entity stands: an archetype, and a row in it.
+type Spot struct{ Table, Row int }
+
+// SpotOf returns where the entity of e's id stands, and whether there is one.
+func SpotOf(e *donburi.Entry) (Spot, bool) {
 	loc := locate(e)
-	return Spot{int32(loc.Archetype), int32(loc.Component)}
+	return Spot{loc.Archetype, loc.Component}, loc.Valid
 }
-
-// Stands reports whether entity stands at spot yet. It is then alive and has the
-// components that it had, and finding that out reads less memory than its entry does.
-func (s *Store) Stands(entity donburi.Entity, spot Spot) bool {
-	if uint(spot.Table) >= uint(len(s.access.Archetypes)) {
-		return false
-	}
-	entities := s.access.Archetypes[spot.Table].Entities()
-	return uint(spot.Row) < uint(len(entities)) && entities[spot.Row] == entity
-}
-
-// Row returns the data at spot, where an entity that has the component stands.
-func (c *Column[T]) Row(spot Spot) *T { return c.storage.storages[spot.Table][spot.Row] }

@@ -1,17 +1,27 @@
 package store
 
-import "github.com/yohamta/donburi"
+import (
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/snapshot"
+)
 
 // keptChanges is the most changes that a Deferred keeps room for between frames.
 const keptChanges = 256
 
 // Deferred is a Column whose component comes and goes only in [Store.Flush].
 // Nothing tells whether the game is inside a query, where a move would derail
-// its loop. So new data waits beside the world, and Get sees it at once.
+// its loop. So new data waits beside the world, where getters find it.
 type Deferred[T any] struct {
 	Column[T]
 	rules   Rules[T]
-	changes Sparse[*T] // the waiting data, or nil for data that may be spent
+	changes Sparse[deferredChange[T]]
+}
+
+type deferredChange[T any] struct {
+	waiting       *T   // data that is yet to be added, or nil
+	removeIfEmpty bool // see Rules.Empty
+	yields        bool // see Deferred.Yield
 }
 
 // Rules describes a deferred component.
@@ -19,8 +29,20 @@ type Rules[T any] struct {
 	Type donburi.IComponentType
 	// Merge folds waiting data into a component that the game added meanwhile.
 	Merge func(e *donburi.Entry, added, waiting *T)
-	// Spent reports that the data says nothing, so the component can go. It may be nil.
-	Spent func(*T) bool
+	// Empty reports that the data says nothing, so that the component may go.
+	Empty func(*T) bool
+	// Added is told of each [Store.Add], even of a component that is there. It may be nil.
+	Added func(*T)
+}
+
+// deferredColumn is a Deferred of any type.
+type deferredColumn interface {
+	componentType() donburi.IComponentType
+	addNow(e *donburi.Entry)
+	dropWaiting(e *donburi.Entry)
+	RemoveIfEmpty(e *donburi.Entry)
+	flush()
+	capture(*snapshot.Log)
 }
 
 // Init readies d, and has the store flush it.
@@ -29,71 +51,119 @@ func (d *Deferred[T]) Init(s *Store, rules Rules[T]) {
 	s.deferred = append(s.deferred, d)
 }
 
-// Get returns e's data, in the world or waiting, or nil.
-func (d *Deferred[T]) Get(e *donburi.Entry) *T {
+// Pending reports whether any change waits. If none does, At tells all.
+func (d *Deferred[T]) Pending() bool { return len(d.changes.Items) > 0 }
+
+// Waiting returns the data that waits to be added to e, or nil. It changes
+// nothing, so e may have data in the world as well: a getter looks at both.
+func (d *Deferred[T]) Waiting(e *donburi.Entry) *T {
+	if !d.Pending() {
+		return nil
+	}
+	if change := d.change(e); change != nil && !(change.yields && d.At(e) != nil) {
+		return change.waiting
+	}
+	return nil
+}
+
+func (d *Deferred[T]) change(e *donburi.Entry) *deferredChange[T] {
+	return d.changes.Find(d.store.EntityOf(e))
+}
+
+// Edit returns e's data for changing, or nil. If e has data both in the world
+// and waiting, it merges the two.
+func (d *Deferred[T]) Edit(e *donburi.Entry) *T {
 	data := d.At(e)
 	if !d.Pending() {
 		return data
 	}
-	waiting := d.changes.Find(e.Entity())
-	if waiting == nil || *waiting == nil {
-		return data
+	change := d.change(e)
+	switch {
+	case change == nil || change.waiting == nil:
+	case data == nil:
+		return change.waiting
+	default:
+		was := *change
+		if change.waiting = nil; !was.yields {
+			d.rules.Merge(e, data, was.waiting)
+		}
 	}
-	if data == nil {
-		return *waiting
-	}
-	from := *waiting
-	*waiting = nil
-	d.rules.Merge(e, data, from)
 	return data
 }
 
-// Pending reports whether any change waits. If none does, At is as good as Get.
-func (d *Deferred[T]) Pending() bool { return len(d.changes.Items) > 0 }
-
-// Ensure is Get, but gives e the data initial if it has none.
+// Ensure is Edit, but gives e the data initial if it has none. The component
+// then stays, whatever was asked before.
 func (d *Deferred[T]) Ensure(e *donburi.Entry, initial T) *T {
-	data := d.Get(e)
+	data := d.Edit(e)
 	if data == nil {
 		data = new(T)
 		*data = initial
-		*d.changes.Ref(e.Entity()) = data
+		*d.changes.Ref(d.store.EntityOf(e)) = deferredChange[T]{waiting: data}
+	} else if d.Pending() {
+		if change := d.change(e); change != nil {
+			*change = deferredChange[T]{waiting: change.waiting}
+		}
 	}
 	return data
 }
 
-// Review has the next flush remove e's component if its data is spent by then.
-func (d *Deferred[T]) Review(e *donburi.Entry) { d.changes.Ref(e.Entity()) }
+// Yield has e's waiting data, if any, give way to a component that the game adds
+// meanwhile, instead of being merged with it.
+func (d *Deferred[T]) Yield(e *donburi.Entry) {
+	if change := d.change(e); change != nil {
+		change.yields = true
+	}
+}
 
-// Each calls visit for every entity that has data, in the world or waiting.
-// visit must not change which entities do.
-func (d *Deferred[T]) Each(visit func(donburi.Entity, *T)) {
+// RemoveIfEmpty has the next flush remove e's component, if its data is empty by then.
+func (d *Deferred[T]) RemoveIfEmpty(e *donburi.Entry) {
+	d.changes.Ref(d.store.EntityOf(e)).removeIfEmpty = true
+}
+
+// EachWaiting calls visit for every live entity that has waiting data.
+func (d *Deferred[T]) EachWaiting(visit func(donburi.Entity, *T)) {
 	for _, change := range d.changes.Items {
-		if e := d.store.Entry(change.Entity); e != nil {
-			if data := d.Get(e); data != nil && d.At(e) == nil {
-				visit(change.Entity, data)
-			}
+		if change.Value.waiting != nil && d.store.World.Valid(change.Entity) {
+			visit(change.Entity, change.Value.waiting)
 		}
 	}
-	for table := range d.Tables {
-		for i, data := range table.Rows {
-			visit(table.Entities[i], data)
-		}
+}
+
+func (d *Deferred[T]) componentType() donburi.IComponentType { return d.rules.Type }
+
+func (d *Deferred[T]) addNow(e *donburi.Entry) {
+	data := d.Edit(e)
+	d.dropWaiting(e)
+	d.store.add(e, d.rules.Type)
+	if data != nil {
+		d.Put(e, data)
+	}
+	if d.rules.Added != nil {
+		d.rules.Added(d.At(e))
+	}
+}
+
+func (d *Deferred[T]) dropWaiting(e *donburi.Entry) {
+	if change := d.change(e); change != nil {
+		*change = deferredChange[T]{}
 	}
 }
 
 func (d *Deferred[T]) flush() {
-	for _, change := range d.changes.Items {
-		e := d.store.Entry(change.Entity)
+	if !d.Pending() {
+		return
+	}
+	for i := 0; i < len(d.changes.Items); i++ {
+		e := d.store.Entry(d.changes.Items[i].Entity)
 		if e == nil {
 			continue
 		}
-		switch data := d.Get(e); {
+		switch data := d.Edit(e); {
 		case data == nil:
-		case d.rules.Spent != nil && d.rules.Spent(data):
-			d.store.Remove(e, d.rules.Type)
+		case d.changes.Items[i].Value.removeIfEmpty && d.rules.Empty(data):
+			d.store.remove(e, d.rules.Type)
 		default:
-			d.store.Add(e, d.rules.Type)
+			d.store.add(e, d.rules.Type)
 			d.Put(e, data)
 		}
 	}
@@ -103,18 +173,11 @@ func (d *Deferred[T]) flush() {
 	}
 }
 
-// Later has the next Flush call change, which may move entities.
-func (s *Store) Later(change func()) { s.later = append(s.later, change) }
-
-// Flush makes the deferred changes, and mends the layouts that the game made.
-// No query may be running.
-func (s *Store) Flush() {
-	for _, d := range s.deferred {
-		d.flush()
+func (d *Deferred[T]) capture(log *snapshot.Log) {
+	d.changes.Capture(log)
+	for _, change := range d.changes.Items {
+		if change.Value.waiting != nil {
+			snapshot.Value(log, change.Value.waiting)
+		}
 	}
-	for i := 0; i < len(s.later); i++ {
-		s.later[i]()
-	}
-	s.later = nil
-	s.Mend()
 }

@@ -2,46 +2,60 @@ package store
 
 import "github.com/yohamta/donburi"
 
-// Add gives the valid entry e the component c, unless it has it.
+// Add gives the valid entry e the component c now, unless it has it. Data that
+// was waiting to be added comes with it, and a waiting removal is withdrawn.
 func (s *Store) Add(e *donburi.Entry, c donburi.IComponentType) {
+	s.waiting.withdraw(e.Entity(), c)
+	if d := s.deferredOf(c); d != nil {
+		d.addNow(e)
+		return
+	}
+	s.add(e, c)
+}
+
+// Remove takes the component c from the valid entry e now, whether it has the
+// component or is waiting for it.
+func (s *Store) Remove(e *donburi.Entry, c donburi.IComponentType) {
+	s.waiting.withdraw(e.Entity(), c)
+	if d := s.deferredOf(c); d != nil {
+		d.dropWaiting(e)
+	}
+	s.remove(e, c)
+}
+
+func (s *Store) add(e *donburi.Entry, c donburi.IComponentType) {
 	if !e.HasComponent(c) {
 		s.makeRoom(c)
 		s.makeRoom(e.Archetype().ComponentTypes()...)
 		e.AddComponent(c)
 	}
-	s.Mend()
+	s.FixArchetypeCounters()
 }
 
-// Remove takes the component c from the valid entry e, if it has it.
-func (s *Store) Remove(e *donburi.Entry, c donburi.IComponentType) {
+func (s *Store) remove(e *donburi.Entry, c donburi.IComponentType) {
 	if e.HasComponent(c) {
 		if len(e.Archetype().ComponentTypes()) == 1 {
-			s.Add(e, placeholder)
+			s.add(e, placeholder)
 		}
 		s.makeRoom(e.Archetype().ComponentTypes()...)
 		e.RemoveComponent(c)
 	}
-	s.Mend()
+	s.FixArchetypeCounters()
 }
 
 // Create makes an entity that has the given components.
 func (s *Store) Create(types ...donburi.IComponentType) donburi.Entity {
-	s.Mend()
+	s.FixArchetypeCounters()
 	s.makeRoom(types...)
 	return s.World.Create(types...)
 }
 
-// Mend corrects the row counter of each new archetype. Donburi starts it one too
-// high when the first entity arrives by a move, and the next Create then panics.
-// A counter that is right once stays right.
-func (s *Store) Mend() {
-	mended := len(s.access.Archetypes)
-	if mended == len(s.World.Archetypes()) {
-		return
-	}
-	s.access = s.World.StorageAccessor()
-	for i, archetype := range s.access.Archetypes[mended:] {
-		setCounter(s.access.Components.PushComponents, s.access.Components.Move, mended+i, archetype.Count()-1)
+// FixArchetypeCounters corrects the row counter of each new archetype. Donburi
+// starts it one too high when the first entity arrives by a move, and the next
+// Create then panics. A counter that is right once stays right.
+func (s *Store) FixArchetypeCounters() {
+	for s.refresh(); s.fixed < len(s.masks); s.fixed++ {
+		setCounter(s.access.Components.PushComponents, s.access.Components.Move, s.fixed, s.access.Archetypes[s.fixed].Count()-1)
 	}
 }
 
@@ -55,6 +69,10 @@ func setCounter[A, R ~int](raise func([]donburi.IComponentType, A) R, move func(
 // makeRoom lets the columns of types reach one more archetype. Donburi doubles a
 // column only once when it falls short, which fails beyond 512 archetypes.
 func (s *Store) makeRoom(types ...donburi.IComponentType) {
+	const everyColumnReaches = 256
+	if len(s.World.Archetypes()) < everyColumnReaches {
+		return
+	}
 	access := s.World.StorageAccessor()
 	for _, c := range types {
 		column := storageOf[byte](access, c)

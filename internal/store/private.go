@@ -1,17 +1,26 @@
 package store
 
 import (
-	"fmt"
 	"reflect"
 	"unsafe"
 
 	"github.com/yohamta/donburi"
+	dmath "github.com/yohamta/donburi/features/math"
 	"github.com/yohamta/donburi/features/transform"
 )
 
-// This file holds all that depends on how Donburi lays out its private types.
-// The assumptions are checked at start-up, so a Donburi that breaks one stops
-// the program with a message instead of corrupting a world.
+// This file holds the private Donburi types that every game's frames depend on,
+// each with the reason why no exported call serves. They are checked at start-up,
+// so a Donburi that has changed one stops the program instead of corrupting a world.
+
+// entry mirrors donburi.Entry. No exported call gives an entry's row, or says
+// whether its id is alive once the game has spoiled it.
+type entry struct {
+	World  unsafe.Pointer
+	id     uint32
+	entity donburi.Entity
+	loc    *location
+}
 
 // location mirrors Donburi's storage.Location.
 type location struct {
@@ -20,27 +29,30 @@ type location struct {
 	Valid     bool
 }
 
-// entry mirrors donburi.Entry.
-type entry struct {
-	World  unsafe.Pointer
-	id     uint32
-	entity donburi.Entity
-	loc    *location
-}
-
 // storage mirrors Donburi's storage.Storage: pointers by archetype, then row.
+// No exported call reaches the stale pointers behind the last row.
 type storage[T any] struct {
 	storages [][]*T
 }
 
 // Parent mirrors the component in which package transform keeps a parent.
+// transform.GetParent denies a parent whose entry the game has spoiled.
 type Parent struct {
 	Parent *donburi.Entry
 }
 
 // Children mirrors the component in which package transform keeps children.
+// No exported call shortens the list without a copy for each child.
 type Children struct {
 	Children []*donburi.Entry
+}
+
+// Transform mirrors transform.TransformData, for the flag that GetParent reads.
+type Transform struct {
+	LocalPosition dmath.Vec2
+	LocalRotation float64
+	LocalScale    dmath.Vec2
+	HasParent     bool
 }
 
 // The private component types of package transform.
@@ -50,21 +62,10 @@ var (
 )
 
 func init() {
-	entryType := reflect.TypeFor[donburi.Entry]()
-	mustMirror[entry](entryType)
-	mustMirror[location](entryType.Field(3).Type.Elem())
+	mustMirror[entry](reflect.TypeFor[donburi.Entry]())
 	mustMirror[storage[byte]](reflect.TypeOf(donburi.StorageAccessor{}.Components.Storage).Out(0).Elem())
+	mustMirror[Transform](transform.Transform.Typ())
 }
-
-func locate(e *donburi.Entry) *location { return (*entry)(unsafe.Pointer(e)).loc }
-
-func storageOf[T any](access donburi.StorageAccessor, c donburi.IComponentType) *storage[T] {
-	return (*storage[T])(unsafe.Pointer(access.Components.Storage(c)))
-}
-
-// ClosureOf returns what the func value *f points to: the address of its code,
-// which is followed by what it has captured. Copies of one value give the same.
-func ClosureOf[F ~func(A), A any](f *F) *uintptr { return *(**uintptr)(unsafe.Pointer(f)) }
 
 func transformType[Mirror any](name string) donburi.IComponentType {
 	pkg := transform.Transform.Typ().PkgPath()
@@ -74,21 +75,32 @@ func transformType[Mirror any](name string) donburi.IComponentType {
 			return c
 		}
 	}
-	panic(unsupported(name))
+	panic(unsupported("transform." + name).Error())
 }
 
-func mustMirror[Mirror any](theirs reflect.Type) {
-	ours := reflect.TypeFor[Mirror]()
-	same := ours.NumField() == theirs.NumField()
-	for i := 0; same && i < ours.NumField(); i++ {
-		a, b := ours.Field(i), theirs.Field(i)
-		same = a.Name == b.Name && a.Offset == b.Offset && a.Type.Size() == b.Type.Size()
-	}
-	if !same {
-		panic(unsupported(theirs.String()))
-	}
+func locate(e *donburi.Entry) *location { return (*entry)(unsafe.Pointer(e)).loc }
+
+func storageOf[T any](access donburi.StorageAccessor, c donburi.IComponentType) *storage[T] {
+	return (*storage[T])(unsafe.Pointer(access.Components.Storage(c)))
 }
 
-func unsupported(what string) string {
-	return fmt.Sprintf("ecstimer: this Donburi has changed its %s; require github.com/yohamta/donburi v1.15.7", what)
+// Repair makes e valid for entity, which has e's id and is alive, in case the
+// game has spoiled it. It precedes each call that hands e to the game.
+func Repair(e *donburi.Entry, entity donburi.Entity) *donburi.Entry {
+	if e.Entity() != entity {
+		e.World.Entry(entity)
+	}
+	return e
 }
+
+// Tombstone returns an entry for the removed entity that had e's id. Unlike e, it
+// does not come to mean another entity when the id is reused.
+func Tombstone(e *donburi.Entry, removed donburi.Entity) *donburi.Entry {
+	tombstone := *(*entry)(unsafe.Pointer(e))
+	tombstone.entity, tombstone.loc = removed, new(location)
+	return (*donburi.Entry)(unsafe.Pointer(&tombstone))
+}
+
+// ClosureOf returns what the func value *f points to: the address of its code,
+// which is followed by what it has captured. Copies of one value give the same.
+func ClosureOf[F ~func(A), A any](f *F) *uintptr { return *(**uintptr)(unsafe.Pointer(f)) }

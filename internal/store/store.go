@@ -1,20 +1,26 @@
 // Package store is the library's access to Donburi's storage: state that lives
 // in a world, component columns, and moves that keep a world sound. It holds all
-// use of unsafe and of StorageAccessor.
+// use of unsafe.
 package store
 
 import (
 	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/snapshot"
 )
 
-// Store is the library's foothold in one world.
+// Store is the library's own state in one world.
 type Store struct {
 	World donburi.World
 
-	access   donburi.StorageAccessor // as of the latest Mend, so its archetypes are sound
-	attached []any                   // one value of each type: see Attach
-	deferred []interface{ flush() }
-	later    []func()
+	access  donburi.StorageAccessor // as of the latest refresh
+	masks   []Mask                  // for each archetype in access
+	watched []watchedType
+	fixed   int // the number of archetypes whose row counters are known to be right
+
+	attached []any // one value of each type: see Attach
+	deferred []deferredColumn
+	waiting  waitingChanges
 }
 
 var (
@@ -28,11 +34,12 @@ var (
 
 // Of returns the Store of w. It runs no query and creates no entity.
 func Of(w donburi.World) *Store {
-	home := &storageOf[Store](w.StorageAccessor(), storeType).storages[0]
-	if len(*home) == 0 {
-		*home = []*Store{{World: w}}
+	home := w.StorageAccessor().Components.Storage(storeType)
+	if !home.Contains(0, 0) {
+		home.PushComponent(storeType, 0)
+		(*Store)(home.Component(0, 0)).World = w
 	}
-	return (*home)[0]
+	return (*Store)(home.Component(0, 0))
 }
 
 // Attach returns the world's one value of type T, which create makes at first use.
@@ -56,6 +63,19 @@ func (s *Store) Entry(entity donburi.Entity) *donburi.Entry {
 	return s.World.Entry(entity)
 }
 
+// EntityOf returns the entity that now has e's id, or donburi.Null. Unlike
+// e.Entity, it is right even if the game has spoiled e with World.Entry.
+func (s *Store) EntityOf(e *donburi.Entry) donburi.Entity {
+	loc := locate(e)
+	if !loc.Valid {
+		return donburi.Null
+	}
+	if loc.Archetype >= len(s.access.Archetypes) {
+		s.refresh()
+	}
+	return s.access.Archetypes[loc.Archetype].Entities()[loc.Component]
+}
+
 // Usable reports whether e is valid. It panics, naming call, if e is nil.
 func Usable(call string, e *donburi.Entry) bool {
 	if e == nil {
@@ -70,4 +90,20 @@ func UsableWith(call string, e *donburi.Entry, c donburi.IComponentType) bool {
 		panic(call + ": the component type is nil")
 	}
 	return Usable(call, e)
+}
+
+// Capture records the waiting changes in log.
+func (s *Store) Capture(log *snapshot.Log) {
+	for _, d := range s.deferred {
+		d.capture(log)
+	}
+	snapshot.Slice(log, &s.waiting.all)
+	s.waiting.latest.Capture(log)
+}
+
+// Restored follows a restore of the world, which may have taken archetypes away.
+func (s *Store) Restored() {
+	s.forgetArchetypes()
+	s.refresh()
+	s.fixed = len(s.masks)
 }

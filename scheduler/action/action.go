@@ -1,82 +1,99 @@
-// Package action runs scripted steps on an entity, as cocos2d-x's ActionManager does:
+// Package action runs tweens, animations and scripts on an entity:
 //
-//	blink := action.Forever(action.Sequence(
-//		action.Tween(200*time.Millisecond, action.OutQuad, setAlpha),
+//	open := action.Sequence(
+//		action.MoveBy(math.Vec2{Y: -64}, 500*time.Millisecond, action.OutQuad),
 //		action.Wait(time.Second),
-//	))
-//	action.Run(lamp, blink)
+//		action.Call(shut),
+//	)
+//	action.Run(door, open)
 //
-// The steps are [Wait], [Call], [Tween] and [Until]. [Sequence], [Parallel], [Repeat]
-// and [Forever] combine them, and [Run] and [RunKeyed] start them. Time left over
-// from a step goes to the next, so a loop never drifts.
+// Tasks:
 //
-// A Scheduler's Update steps the actions before every hook, in the order in which
-// they were started. They follow their entity's pause and scale, end with it and
-// with scheduler.CancelAll, and leave its hook free. They are not saved.
+//   - Wait, or call something: [Wait], [Until], [Call].
+//   - Change a value over time: [To], [By], [MoveTo], [MoveBy], [Tween], and for sprites [Animate].
+//   - Combine steps: [Sequence], [Parallel], [Race], [Repeat], [Forever], [Yoyo].
+//   - Decide as it runs: [Lazy], or plain Go code in a [Script].
+//   - Start, find and control an action: [Run], [RunKeyed], [Find], [Handle].
+//   - Have it saved: [Register].
+//
+// An Update steps the actions before the hooks, in the order in which they were
+// started. They follow their entity's pause and scale, and end with the entity and
+// with scheduler.CancelAll. Time left over from a step goes to the next, so a loop
+// never drifts, and a long frame makes the same calls as many short ones. A timer
+// that an action starts counts from that point in the action.
+//
+// An ease is a func(float64) float64, and nil is linear. Those of
+// github.com/fogleman/ease fit as they are, and gween's fit through [Penner].
+// A negative duration counts as 0.
 package action
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/actions"
 )
 
 // Action describes steps. It holds no progress, so one value can run on many
 // entities at once. The zero value does nothing, and takes no time.
 type Action struct {
-	kind     kind
-	duration time.Duration
-	ease     func(float64) float64
-	apply    func(*donburi.Entry, float64)
-	until    func(*donburi.Entry) bool
-	parts    []Action
-	times    int
+	_    [0]func() // so that programs do not come to compare actions
+	root *actions.Step
 }
 
-type kind uint8
+func newAction(s actions.Step, parts ...Action) Action {
+	for _, part := range parts {
+		s.Parts = append(s.Parts, part.step())
+	}
+	return Action{root: actions.New(s)}
+}
 
-const (
-	timed kind = iota
-	until
-	sequence
-	parallel
-	loop
-)
+func (a Action) step() *actions.Step {
+	if a.root == nil {
+		return actions.Nothing
+	}
+	return a.root
+}
 
-const forever = -1
+func mustHave(call string, function bool) {
+	if !function {
+		panic("action." + call + ": the function is nil")
+	}
+}
 
-// Wait does nothing for d. A negative d counts as 0.
-func Wait(d time.Duration) Action { return Action{duration: max(d, 0)} }
+// Wait does nothing for d.
+func Wait(d time.Duration) Action { return newAction(actions.Step{Kind: actions.Wait, Duration: d}) }
 
 // Call calls f once, and takes no time. It panics if f is nil.
 func Call(f func(e *donburi.Entry)) Action {
 	mustHave("Call", f != nil)
-	return Action{apply: func(e *donburi.Entry, _ float64) { f(e) }}
+	return newAction(actions.Step{Kind: actions.Call, Call: f})
 }
 
-// Tween calls f in each frame for d, with a progress from 0 to 1 that has gone
-// through ease. The last call gets exactly 1. A nil ease is linear, and any easing
-// library's func(float64) float64 fits. It panics if f is nil.
-func Tween(d time.Duration, ease func(float64) float64, f func(e *donburi.Entry, progress float64)) Action {
-	mustHave("Tween", f != nil)
-	return Action{duration: max(d, 0), ease: ease, apply: f}
-}
-
-// Until waits until done returns true, and asks once a frame. It takes no time if
+// Until asks done once a frame, and ends when it returns true. It takes no time if
 // done is true at once. It panics if done is nil.
 func Until(done func(e *donburi.Entry) bool) Action {
 	mustHave("Until", done != nil)
-	return Action{kind: until, until: done}
+	return newAction(actions.Step{Kind: actions.Until, Until: done})
 }
 
 // Sequence runs the steps one after another.
-func Sequence(steps ...Action) Action { return Action{kind: sequence, parts: slices.Clone(steps)} }
+func Sequence(steps ...Action) Action {
+	return newAction(actions.Step{Kind: actions.Sequence}, steps...)
+}
 
-// Parallel runs the steps side by side, and ends with the last of them. In each
-// frame they are stepped in the order given.
-func Parallel(steps ...Action) Action { return Action{kind: parallel, parts: slices.Clone(steps)} }
+// Parallel runs the steps side by side, and ends with the last of them. Their calls
+// come in the order of their times, and ties in the order given.
+func Parallel(steps ...Action) Action {
+	return newAction(actions.Step{Kind: actions.Parallel}, steps...)
+}
+
+// Race runs the steps side by side, and ends with the first of them. The others are
+// dropped, and their tweens stay where they were at that time. Of two that end
+// together, the one given first wins.
+func Race(steps ...Action) Action { return newAction(actions.Step{Kind: actions.Race}, steps...) }
 
 // Repeat runs a n times. A loop makes at most 1,000 rounds a frame, and catches up
 // in the frames that follow. It panics if n is negative.
@@ -84,15 +101,26 @@ func Repeat(n int, a Action) Action {
 	if n < 0 {
 		panic(fmt.Sprintf("action.Repeat(%d): the count is negative", n))
 	}
-	return Action{kind: loop, parts: []Action{a}, times: n}
+	return newAction(actions.Step{Kind: actions.Repeat, Times: n}, a)
 }
 
 // Forever is [Repeat] with no end. After a round that took no time it waits for
-// the next frame, so it cannot hang one.
-func Forever(a Action) Action { return Action{kind: loop, parts: []Action{a}, times: forever} }
+// the next frame, so it cannot hang a frame.
+func Forever(a Action) Action { return newAction(actions.Step{Kind: actions.Forever}, a) }
 
-func mustHave(call string, function bool) {
-	if !function {
-		panic("action." + call + ": the function is nil")
+// Yoyo runs a forward, and then backward to where it began. It makes a's [Call]
+// steps only on the way forward. It panics if a contains a step that cannot run
+// backward: [Until], [Forever], [Race], [Lazy] or [Script].
+func Yoyo(a Action) Action {
+	if kind, found := a.step().First(actions.Until, actions.Forever, actions.Race, actions.Lazy, actions.Script); found {
+		panic(fmt.Sprintf("action.Yoyo: %v cannot run backward", kind))
 	}
+	return newAction(actions.Step{Kind: actions.Yoyo}, a)
+}
+
+// Lazy calls choose each time that the step begins, and runs the action that it
+// returns. Use it for a branch or a random wait. It panics if choose is nil.
+func Lazy(choose func(e *donburi.Entry) Action) Action {
+	mustHave("Lazy", choose != nil)
+	return newAction(actions.Step{Kind: actions.Lazy, Lazy: func(e *donburi.Entry) *actions.Step { return choose(e).step() }})
 }

@@ -121,7 +121,7 @@ func TestACallThatStopsItsAction(t *testing.T) {
 	}{
 		"remove": {(*donburi.Entry).Remove, nil},
 		"cancel": {scheduler.CancelAll, nil},
-		"pause":  {func(e *donburi.Entry) { scheduler.PauseFor(e, 300*ms, "stun") }, []int{4, 4}},
+		"pause":  {func(e *donburi.Entry) { scheduler.PauseFor(e, 300*ms, "stun") }, []int{4, 5}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			sim := schedulertest.New(t, 10)

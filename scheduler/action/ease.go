@@ -20,3 +20,10 @@ func OutBack(t float64) float64 {
 	t--
 	return 1 + t*t*(t+pull*(t+1))
 }
+
+// Penner adapts an easing in Robert Penner's form, as those of
+// github.com/tanema/gween/ease are. It panics if ease is nil.
+func Penner(ease func(t, b, c, d float32) float32) func(float64) float64 {
+	mustHave("Penner", ease != nil)
+	return func(t float64) float64 { return float64(ease(float32(t), 0, 1, 1)) }
+}

@@ -1,10 +1,13 @@
-// Package cocos schedules as cocos2d-x 3.2 does, so that a ported game's timers
-// fire on the very same frames:
+// Package cocos schedules by the rules of cocos2d-x 3.2, for a game that is ported from it:
 //
 //	cocos.Schedule(enemy, "shoot", shoot, time.Second, cocos.RepeatForever, 0)
 //
-// That timing loses a timer's first frame and the excess of each interval, so it
-// drifts. New code is better off with package scheduler.
+// Those rules lose a timer's first frame and the excess of each interval, so timers
+// drift. New code is better off with package scheduler. So is a game from a later
+// cocos2d-x, which keeps the excess as scheduler.Every does.
+//
+// The engine adds up time in float32, and this package is exact. So a call can come
+// one frame earlier here: at 60 TPS it does for intervals of 1, 1.5, 2 and 3 s.
 //
 // These are ordinary timers and hooks. A Scheduler runs them, and pause, time
 // scale, scheduler.Find, scheduler.Cancel and the entity's removal all apply. As in
@@ -19,8 +22,10 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/access"
 	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/timer"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
 	"github.com/ecstimer/ecstimer/scheduler"
 )
 
@@ -48,33 +53,33 @@ func Schedule(e *donburi.Entry, key string, fn func(dt time.Duration), interval 
 	if repeat < RepeatForever {
 		panic(fmt.Sprintf("cocos.Schedule: repeat %d is negative, and not RepeatForever", repeat))
 	}
-	schedule("cocos.Schedule", e, fn, core.Spec{Key: key, Delay: delay, Interval: interval, Repeat: int64(repeat)})
+	schedule("cocos.Schedule", e, key, fn, timer.Spec{Delay: delay, Interval: interval, Repeat: int64(repeat)})
 }
 
 // ScheduleOnce is [Schedule] with interval 0 and repeat 0.
 func ScheduleOnce(e *donburi.Entry, key string, fn func(dt time.Duration), delay time.Duration) {
-	schedule("cocos.ScheduleOnce", e, fn, core.Spec{Key: key, Delay: delay})
+	schedule("cocos.ScheduleOnce", e, key, fn, timer.Spec{Delay: delay})
 }
 
-func schedule(call string, e *donburi.Entry, fn callback, spec core.Spec) {
-	w := core.For(call, e)
-	if w == nil {
+func schedule(call string, e *donburi.Entry, key string, fn callback, spec timer.Spec) {
+	eng := access.EngineFor(call, e)
+	if eng == nil {
 		return
 	}
-	set := w.EnsureSet(e)
-	if t := set.Find(spec.Key); t.Active() {
-		t.Retime(spec.Interval)
+	list := eng.Timers.Ensure(e)
+	if t := list.Find(key); t.Active() {
+		t.SetIntervalNow(spec.Interval)
 		return
 	}
-	spec.Mode, spec.Effect = core.Lossy, fn
-	set.Add(spec)
+	spec.Kind = timer.Cocos
+	list.Add(spec, key, fn)
 }
 
 // callback is an effect even when nil, so that Save refuses the timer: the format
 // has no place for the engine's timing.
 type callback func(dt time.Duration)
 
-func (fn callback) Fire(c core.Call) {
+func (fn callback) Fire(c timerlist.Call) {
 	if fn != nil {
 		fn(c.Delta)
 	}
@@ -114,8 +119,8 @@ func UnscheduleUpdate(e *donburi.Entry) {
 // UnscheduleAll ends e's timers and hook. Unlike scheduler.CancelAll, and as in
 // the engine, it leaves e's actions running.
 func UnscheduleAll(e *donburi.Entry) {
-	if w := core.For("cocos.UnscheduleAll", e); w != nil {
-		w.SetOf(e).CancelAll()
+	if eng := access.EngineFor("cocos.UnscheduleAll", e); eng != nil {
+		eng.Timers.CancelIf(e, timerlist.Ordinary)
 		scheduler.CancelUpdate(e)
 	}
 }

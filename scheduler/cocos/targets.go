@@ -6,80 +6,82 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/core"
-	"github.com/ecstimer/ecstimer/internal/hooks"
+	"github.com/ecstimer/ecstimer/internal/access"
+	"github.com/ecstimer/ecstimer/internal/engine"
+	"github.com/ecstimer/ecstimer/internal/rate"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
-// PauseAllTargets pauses each entity that has a timer, a hook or an action, as
-// scheduler.Pause with no reason does. It returns those that were not yet paused
-// so, for [ResumeTargets]. Entities that get their first timer later do run,
-// unless they are below a paused one. The root is a target like any other.
+// PauseAllTargets calls scheduler.Pause, with no reason, on each entity that has a
+// timer, a hook or an action, or has used a cooldown, charges or a stopwatch. The
+// root is a target like any other. An entity that gets its first timer later does
+// run, unless it is below a paused one.
+//
+// It returns the entities that did not yet have that pause, for [ResumeTargets].
 func PauseAllTargets(w donburi.World) []donburi.Entity {
 	return PauseAllTargetsWithMinPriority(w, math.MinInt)
 }
 
 // PauseAllTargetsWithMinPriority is [PauseAllTargets], but a hook counts only from
-// that priority up, and actions only if it is [PrioritySystem] or less.
+// that priority up, and actions only if the priority is [PrioritySystem] or less.
 func PauseAllTargetsWithMinPriority(w donburi.World, priority int) []donburi.Entity {
-	world := core.Of(w)
-	targets := slices.Concat(withTimers(world), withHooks(world, priority))
+	eng := access.Engine(w)
+	targets := slices.Concat(withTimers(eng), eng.Fields.Owners(), withHooks(eng, priority))
 	if priority <= PrioritySystem {
-		for layer := range world.Layers {
-			targets = append(targets, layer.Owners()...)
+		for run := range eng.Actions.Runs() {
+			targets = append(targets, run.Describe().Entity)
 		}
 	}
 	slices.Sort(targets)
 	targets = slices.DeleteFunc(slices.Compact(targets), func(entity donburi.Entity) bool {
-		return slices.Contains(world.Reasons(w.Entry(entity)), core.Reason{})
+		return slices.ContainsFunc(eng.Rates.PauseReasons(w.Entry(entity)), func(r rate.Reason) bool { return r.Name == "" && r.Untimed })
 	})
 	for _, entity := range targets {
-		world.Pause(w.Entry(entity), "")
+		eng.Pause(w.Entry(entity), "")
 	}
 	return targets
 }
 
 // ResumeTargets undoes [PauseAllTargets]. It skips entities that have been removed.
 func ResumeTargets(w donburi.World, targets []donburi.Entity) {
-	world := core.Of(w)
+	eng := access.Engine(w)
 	for _, entity := range targets {
-		if e := world.Entry(entity); e != nil {
-			world.Resume(e, "")
+		if e := eng.Store.Entry(entity); e != nil {
+			eng.Resume(e, "")
 		}
 	}
 }
 
-// UnscheduleAllTargets ends every timer, hook, action and script handler of w.
-// Like scheduler.CancelAll, it spares RemoveAfter, AddFor and PauseFor.
+// UnscheduleAllTargets ends every timer, hook, action and Lua handler of w.
+// Like scheduler.CancelAll, it spares RemoveAfter, AddFor, PauseFor and ScaleFor.
 func UnscheduleAllTargets(w donburi.World) { UnscheduleAllTargetsWithMinPriority(w, math.MinInt) }
 
 // UnscheduleAllTargetsWithMinPriority is [UnscheduleAllTargets], but ends hooks only
-// from that priority up, and actions only if it is [PrioritySystem] or less.
+// from that priority up, and actions only if the priority is [PrioritySystem] or less.
 func UnscheduleAllTargetsWithMinPriority(w donburi.World, priority int) {
-	world := core.Of(w)
-	world.EachSet(func(_ donburi.Entity, set *core.Set) { set.CancelAll() })
-	for _, entity := range withHooks(world, priority) {
-		hooks.Of(world).Cancel(w.Entry(entity))
+	eng := access.Engine(w)
+	for _, entity := range eng.Timers.Owners() {
+		eng.Timers.CancelIf(w.Entry(entity), timerlist.Ordinary)
 	}
-	world.Clear(core.Scripts)
+	for _, entity := range withHooks(eng, priority) {
+		access.Hooks(eng).Cancel(w.Entry(entity))
+	}
+	if eng.Lua != nil {
+		eng.Lua.Clear()
+	}
 	if priority <= PrioritySystem {
-		world.Clear(core.Actions)
+		eng.Actions.CancelAll()
 	}
 }
 
-func withTimers(w *core.World) (entities []donburi.Entity) {
-	w.EachSet(func(entity donburi.Entity, set *core.Set) {
-		for t := range set.Listed() {
-			if !t.Done() {
-				entities = append(entities, entity)
-				return
-			}
-		}
+func withTimers(eng *engine.Engine) []donburi.Entity {
+	return slices.DeleteFunc(eng.Timers.Owners(), func(entity donburi.Entity) bool {
+		return !slices.ContainsFunc(eng.Timers.Timers(nil, eng.Store.Entry(entity)), (*timerlist.Timer).Active)
 	})
-	return entities
 }
 
-func withHooks(w *core.World, minPriority int) (entities []donburi.Entity) {
-	hooks.Of(w).Each(func(entity donburi.Entity, priority int) {
+func withHooks(eng *engine.Engine, minPriority int) (entities []donburi.Entity) {
+	access.Hooks(eng).Each(func(entity donburi.Entity, priority int) {
 		if priority >= minPriority {
 			entities = append(entities, entity)
 		}

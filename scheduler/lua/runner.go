@@ -1,15 +1,16 @@
 package lua
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/yohamta/donburi"
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/ecstimer/ecstimer/internal/access"
 	"github.com/ecstimer/ecstimer/internal/clock"
-	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/store"
 )
 
@@ -20,66 +21,89 @@ type handler struct {
 	fn       *glua.LFunction // nil once it is stopped
 	interval time.Duration
 	started  bool
-	since    clock.Time
+	// sum is what the root's clock has gained since the latest call. Unlike a
+	// reading of that clock, it stays right when a checkpoint turns the clock back.
+	sum clock.Time
 }
 
 // stop is safe on nil.
 func (h *handler) stop() {
 	if h != nil {
 		h.fn = nil
-		delete(h.binding.handlers, h.id)
+		delete(h.binding.api.handlers, h.id)
 	}
 }
 
-// runner holds the handlers of all of a world's bindings. It is a core.Layer.
+// runner holds the handlers of all of a world's bindings. It implements engine.Scripts.
 type runner struct {
-	world    *core.World
-	now      clock.Time // the root's
+	engine   *engine.Engine
 	handlers []*handler // oldest first, with some that are stopped
+	expired  error      // of the context that this frame has found to be done
 }
 
 func newRunner(s *store.Store) *runner {
-	r := &runner{world: core.In(s)}
-	r.world.Join(core.Scripts, r)
+	r := &runner{engine: access.Engine(s.World)}
+	r.engine.Lua = r
 	return r
 }
 
-func (r *runner) add(h *handler) { r.handlers = append(r.handlers, h) }
-
 func (r *runner) Run() {
-	w := r.world
-	if rate := w.LatestRootRate(); !rate.Paused {
-		r.now = r.now.Add(w.Step(rate.Scale))
+	if root := r.engine.Clocks.Root; !root.Rate.Paused {
+		r.expired = nil
 		for _, h := range slices.Backward(r.handlers) {
-			if h.fn != nil && !w.RootRate().Paused {
-				r.turn(h)
+			if h.started {
+				h.sum = h.sum.Add(root.Gain)
+			}
+			if h.fn != nil && !r.engine.Rates.OfRoot().Paused {
+				r.dispatch(h)
 			}
 		}
 	}
 	r.handlers = slices.DeleteFunc(r.handlers, func(h *handler) bool { return h.fn == nil })
 }
 
-func (r *runner) turn(h *handler) {
-	state, sum := h.binding.state, r.now.Sub(h.since)
+func (r *runner) dispatch(h *handler) {
+	state := h.binding.api.state
 	switch {
 	case state.IsClosed():
 		h.binding.Close()
 	case !h.started:
-		h.started, h.since = true, r.now
-	case !sum.Before(clock.Wait(h.interval)):
-		h.since = r.now
-		seconds := glua.LNumber(sum.Nanoseconds() / float64(time.Second))
-		if err := state.CallByParam(glua.P{Fn: h.fn, Protect: true}, seconds); err != nil {
+		h.started = true
+	case h.sum.Before(clock.Wait(h.interval)):
+	case contextError(state) != nil: // the call would fail at once, through no fault of the handler's
+		if r.expired == nil {
+			r.expired = contextError(state)
+			r.engine.Frame.Fail(fmt.Errorf("lua: script handlers are held until the state has a new context: %w", r.expired))
+		}
+	default:
+		seconds := glua.LNumber(h.sum.Nanoseconds() / float64(time.Second))
+		h.sum = clock.Time{}
+		if err := call(state, h.fn, seconds); state.IsClosed() {
+			h.binding.Close()
+		} else if err != nil {
 			h.stop()
-			r.world.Fail(fmt.Errorf("lua: script handler %d is stopped: %w", h.id, err))
+			r.expired = contextError(state)
+			r.engine.Frame.Fail(fmt.Errorf("lua: script handler %d is stopped: %w", h.id, errors.Join(err, r.expired)))
 		}
 	}
 }
 
-// Owners returns none: a handler belongs to no entity.
-func (r *runner) Owners() []donburi.Entity { return nil }
+func contextError(state *glua.LState) error {
+	if ctx := state.Context(); ctx != nil {
+		return ctx.Err()
+	}
+	return nil
+}
 
-func (r *runner) Cancel(donburi.Entity) {}
+// call calls fn. If fn closes the state, gopher-lua panics on its way out.
+func call(state *glua.LState, fn *glua.LFunction, argument glua.LValue) error {
+	defer func() {
+		if state.IsClosed() {
+			recover()
+		}
+	}()
+	return state.CallByParam(glua.P{Fn: fn, Protect: true}, argument)
+}
 
 func (r *runner) Clear() {
 	for _, h := range r.handlers {

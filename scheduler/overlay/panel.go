@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/access"
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/listing"
 	"github.com/ecstimer/ecstimer/internal/store"
 )
@@ -38,20 +39,20 @@ type line struct {
 
 // panel is the overlay of one world, as lines of text.
 type panel struct {
-	world  *core.World
+	engine *engine.Engine
 	latest []line
 	room   int
 	reuse  int // how many more draws show latest
 }
 
-func newPanel(s *store.Store) *panel { return &panel{world: core.In(s)} }
+func newPanel(s *store.Store) *panel { return &panel{engine: access.Engine(s.World)} }
 
 // lines returns at most room lines, and at least the summary.
 func (p *panel) lines(room int) []line {
 	room = max(room, 1)
 	if p.reuse--; p.reuse < 0 || room != p.room {
-		l := listing.Build(p.world, listing.Limits{Entities: room, PerEntity: room})
-		p.latest, p.room, p.reuse = layOut(l, room), room, l.Timers/timersPerDraw
+		l := listing.Build(p.engine, listing.Limits{Entities: room, PerEntity: room})
+		p.latest, p.room, p.reuse = layOut(l, room), room, l.Rows()/timersPerDraw
 	}
 	return p.latest
 }
@@ -59,7 +60,7 @@ func (p *panel) lines(room int) []line {
 func layOut(l listing.Listing, room int) []line {
 	lines := []line{{text: l.Summary()}}
 	const fixed = 3 // the summary, the heading, and the count of the rest
-	if l.Timers == 0 || room <= fixed {
+	if l.Rows() == 0 || room <= fixed {
 		return lines
 	}
 	lines = append(lines, line{text: row("entity", "key", "left", "count", "scale"), ink: dim})
@@ -70,7 +71,7 @@ func layOut(l listing.Listing, room int) []line {
 	moving, shownMoving := section(l.Moving, room-len(still))
 	still, shownStill := section(l.Still, room-len(moving))
 	lines = append(append(lines, moving...), still...)
-	if rest := l.Timers - shownMoving - shownStill; rest > 0 {
+	if rest := l.Rows() - shownMoving - shownStill; rest > 0 {
 		lines = append(lines, line{text: fmt.Sprintf("and %d more", rest), ink: dim})
 	}
 	return lines

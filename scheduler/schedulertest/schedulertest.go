@@ -12,7 +12,6 @@
 package schedulertest
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -21,7 +20,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/core"
+	"github.com/ecstimer/ecstimer/internal/access"
 	"github.com/ecstimer/ecstimer/internal/listing"
 	"github.com/ecstimer/ecstimer/scheduler"
 )
@@ -82,7 +81,7 @@ func (s *Sim) Spawn(types ...donburi.IComponentType) *donburi.Entry {
 	if len(types) == 0 {
 		types = []donburi.IComponentType{components.Timers}
 	}
-	return s.World.Entry(core.Of(s.World).Create(types...))
+	return s.World.Entry(access.Engine(s.World).Store.Create(types...))
 }
 
 // Frame returns the number of this or the latest frame, or 0 before the first.
@@ -133,11 +132,7 @@ func (s *Sim) run(n int, done func() bool) bool {
 	return true
 }
 
-func (s *Sim) frames(d time.Duration) int {
-	hi, lo := bits.Mul64(uint64(max(d, 0)), uint64(s.tps))
-	n, rest := bits.Div64(hi, lo, uint64(time.Second))
-	return int(n + min(rest, 1))
-}
+func (s *Sim) frames(d time.Duration) int { return scheduler.InFrames(d, s.tps) }
 
 // Record returns a callback that notes the frame of each of its calls under name.
 func (s *Sim) Record(name string) components.Func { return func(components.Tick) { s.Mark(name) } }
@@ -160,6 +155,6 @@ func (s *Sim) Expect(name string, frames ...int) {
 func (s *Sim) pending() string {
 	var text strings.Builder
 	text.WriteString("pending: ")
-	listing.Build(core.Of(s.World), listing.Limits{Entities: 20, PerEntity: 20}).Print(&text)
+	listing.Build(access.Engine(s.World), listing.Limits{Entities: 20, PerEntity: 20}).Print(&text)
 	return text.String()
 }

@@ -1,0 +1,101 @@
+package components
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/engine"
+	"github.com/ecstimer/ecstimer/internal/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
+)
+
+// engineFor returns the engine of e's world, or nil if e is not valid.
+// It panics, naming call, if e is nil.
+func engineFor(call string, e *donburi.Entry) *engine.Engine {
+	if !store.Usable(call, e) {
+		return nil
+	}
+	return engine.Of(e.World, Timers, Paused, TimeScale, Independent)
+}
+
+func mustNotBeNegative(call, what string, d time.Duration) {
+	if d < 0 {
+		panic(fmt.Sprintf("%s: %s %v is negative", call, what, d))
+	}
+}
+
+// countdown is a wait on an entity's clock: that of a Cooldown, or of the next of
+// some Charges. With no clock it stands still. The zero value is over.
+type countdown struct {
+	end    fieldclock.Stamp
+	list   *timerlist.List // the wait is over once the entity loses this
+	length time.Duration
+}
+
+// maxBacklog is the most unscaled lag that a held trigger makes up for with extra uses.
+const maxBacklog = 100 * time.Millisecond
+
+// momentError is the most by which rounding makes an action's moment early: 1/2048 ns.
+var momentError = clock.Units(1 << 21)
+
+// newCountdown returns a wait of length, of which left is left, that stands still.
+func newCountdown(left clock.Time, length time.Duration) countdown {
+	return countdown{end: fieldclock.StampAgo(nil, left.Neg()), length: length}
+}
+
+// lost reports whether the entity has been removed or cleared, or has lost its Timers.
+func (c countdown) lost() bool {
+	return c.end.Clock != nil && !(c.end.Clock.Running() && c.list.Alive())
+}
+
+// overrun returns the time since the end. It is negative until then.
+func (c countdown) overrun() clock.Time {
+	if c.end.Clock.InAction() {
+		return c.end.Ago().Add(momentError)
+	}
+	return c.end.Ago()
+}
+
+func (c countdown) over() bool { return c.length == 0 || c.lost() || !c.overrun().Before(clock.Time{}) }
+
+func (c countdown) remaining() time.Duration {
+	if c.over() {
+		return 0
+	}
+	return min(max(c.end.Ago().Neg().Left(), 1), c.length)
+}
+
+func (c countdown) progress() float64 {
+	if c.over() {
+		return 1
+	}
+	return float64(c.length-c.remaining()) / float64(c.length)
+}
+
+// on returns what is left of c, on the clock of e.
+func (c countdown) on(eng *engine.Engine, e *donburi.Entry) countdown {
+	return countdown{fieldclock.StampAgo(eng.Fields.Of(e), c.end.Ago()), eng.Timers.Ensure(e), c.length}
+}
+
+// followedBy returns the wait of d on e's clock that comes after c, which is over.
+// If c ended within the latest frame there is no gap between the two, so a held
+// trigger keeps the true rate.
+func (c countdown) followedBy(eng *engine.Engine, e *donburi.Entry, d time.Duration) countdown {
+	next := newCountdown(clock.Wait(d), d).on(eng, e)
+	if c.end.Clock == next.end.Clock && c.list == next.list {
+		step, scale := c.end.Clock.LatestFrame()
+		if c.end.Ago().Floor() < min(step, max(d, clock.Wait(maxBacklog).Scale(scale).Floor())) {
+			next.end = c.end.Add(clock.Wait(d))
+		}
+	}
+	return next
+}
+
+func (c countdown) reduced(d time.Duration) countdown {
+	c.end = c.end.Add(clock.Join(-d, 0))
+	return c
+}

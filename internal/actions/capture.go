@@ -1,0 +1,66 @@
+package actions
+
+import (
+	"github.com/ecstimer/ecstimer/internal/snapshot"
+)
+
+// Capture records every run in log. No script may be running.
+func (rn *Runner) Capture(log *snapshot.Log) {
+	for _, list := range [...]*[]*Run{&rn.all, &rn.awake, &rn.woken} {
+		snapshot.Slice(log, list)
+	}
+	snapshot.Slice(log, &rn.endings)
+	snapshot.Value(log, &rn.counts)
+	rn.sleeping.Capture(log)
+	rn.byID.Capture(log)
+
+	runs, parts := snapshot.HandlesOf[Run](log), snapshot.SlicesOf[cursor](log)
+	motions, origins := snapshot.ValuesOf[motion](log), snapshot.SlicesOf[origin](log)
+	capture := func(c *cursor) {
+		if len(c.parts) > 0 {
+			parts.Add(&c.parts)
+		}
+		if c.motion != nil {
+			if motions.Add(c.motion); len(c.motion.earlier) > 0 {
+				origins.Add(&c.motion.earlier)
+			}
+		}
+	}
+	for _, r := range rn.all {
+		if r.status == active {
+			runs.Add(r)
+			r.root.walk(capture)
+		}
+	}
+}
+
+// Abandon leaves every handle of the world inactive and harmless, for a restore
+// to overwrite those that it knows. It runs none of the game's code: see [Runner.EndScripts].
+func (rn *Runner) Abandon() {
+	for _, r := range rn.all {
+		if r.status == active {
+			*r = Run{endedIn: rn.history.Era()}
+		}
+	}
+}
+
+// EndScripts unwinds every script, and leaves the runs as they are. It precedes a restore.
+func (rn *Runner) EndScripts() {
+	for i := 0; i < len(rn.all); i++ {
+		if r := rn.all[i]; r.status == active {
+			r.stopScripts(&r.root)
+		}
+	}
+	rn.unwind()
+}
+
+// Restored follows a restore. The keys are in a map, which the log has not recorded.
+func (rn *Runner) Restored() {
+	rn.rested = true
+	clear(rn.keyed)
+	for _, r := range rn.all {
+		if r.status == active && r.key != "" {
+			rn.keyed[runKey{r.entity, r.key}] = r
+		}
+	}
+}

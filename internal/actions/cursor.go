@@ -1,0 +1,280 @@
+package actions
+
+import (
+	"time"
+
+	"github.com/ecstimer/ecstimer/internal/clock"
+)
+
+// This file moves cursors from one state to the next. It calls none of the game's code.
+
+// never is the time of no event.
+var never = clock.Wait(clock.Never)
+
+// phase says what a cursor's next event is.
+type phase uint8
+
+const (
+	idle      phase = iota // none: it has not begun
+	starting               // at start, it calls the game's code or reads its field
+	running                // its own end, or else the next event of a part
+	nextFrame              // none until the next frame
+	closing                // at start, a Race that has been won drops its other parts
+	done
+)
+
+// needs says why a run cannot sleep until its next event.
+type needs uint8
+
+const (
+	needsUpdate needs = 1 << iota // a tween is running
+	needsWaking                   // a cursor is in the phase nextFrame
+)
+
+// cursor is the progress of one Step in one run. Its times are on the run's clock,
+// so a step that is interrupted loses nothing: it catches up when it goes on.
+type cursor struct {
+	step  *Step
+	start clock.Time // of the step, or of its current round or frame
+	next  clock.Time // of the earliest event here or below
+	phase phase
+	needs needs // here or below
+
+	backward bool // inside the second half of a Yoyo
+	silent   bool // its Calls are left out, as it is on the way back
+	inYoyo   bool
+
+	updatedIn uint32  // the latest of the run's steps that updated the tweens here or below
+	shown     float64 // the fraction that a tween was last updated to
+
+	parent *cursor
+	parts  []cursor
+	index  int // the current part, round, frame or half
+
+	roundsIn uint32 // the step of the run that rounds counts for
+	rounds   int32
+
+	motion    *motion    // of a To or a By
+	coroutine *Coroutine // of a Script that has started
+}
+
+// build makes c an idle cursor for s.
+func (c *cursor) build(s *Step, parent *cursor) {
+	*c = cursor{step: s, parent: parent, next: never}
+	switch s.Kind {
+	case To, By:
+		c.motion = new(motion)
+	case Lazy, Script:
+		c.parts = make([]cursor, 1)
+		c.parts[0].build(Nothing, c)
+	default:
+		if len(s.Parts) > 0 {
+			c.parts = make([]cursor, len(s.Parts))
+		}
+		for i, part := range s.Parts {
+			c.parts[i].build(part, c)
+		}
+	}
+}
+
+// walk calls visit for c and all the cursors below it, parts first.
+func (c *cursor) walk(visit func(*cursor)) {
+	for i := range c.parts {
+		c.parts[i].walk(visit)
+	}
+	visit(c)
+}
+
+// isLeaf reports whether the running cursor c ends by itself, and not with a part.
+func (c *cursor) isLeaf() bool { return len(c.parts) == 0 || c.step.empty }
+
+// inOrder returns which of n parts or frames is the current one.
+func (c *cursor) inOrder(n int) int {
+	if c.backward {
+		return n - 1 - c.index
+	}
+	return c.index
+}
+
+// activeParts returns the parts that the running cursor c is waiting for.
+func (c *cursor) activeParts() []cursor {
+	switch {
+	case c.isLeaf():
+		return nil
+	case c.step.Kind == Sequence:
+		i := c.inOrder(len(c.parts))
+		return c.parts[i : i+1]
+	}
+	return c.parts
+}
+
+// length returns the length of a leaf, or of its current frame.
+func (c *cursor) length() time.Duration {
+	if c.step.Kind == Animate && !c.step.empty {
+		return c.step.Frames[c.inOrder(len(c.step.Frames))]
+	}
+	return c.step.Duration
+}
+
+// inherit gives c the direction that follows from its parent's.
+func (c *cursor) inherit() {
+	if p := c.parent; p != nil {
+		c.backward, c.inYoyo = p.backward, p.inYoyo
+		if p.step.Kind == Yoyo {
+			c.backward, c.inYoyo = p.index == 1, true
+		}
+		c.silent = p.silent || c.backward
+	}
+}
+
+// begin has c begin at the time at.
+func (r *Run) begin(c *cursor, at clock.Time) {
+	c.inherit()
+	c.start, c.index, c.phase = at, 0, running
+	switch s := c.step; {
+	case s.empty || s.Kind == Wait || s.Kind == Tween:
+	case len(s.Parts) == 0:
+		c.phase = starting
+	default:
+		parts := c.activeParts()
+		for i := range parts {
+			from := at
+			if s.Kind == Parallel && c.backward { // what ended first begins last
+				from = at.Add(clock.Join(s.length-parts[i].step.length, 0))
+			}
+			r.begin(&parts[i], from)
+		}
+	}
+	r.refresh(c)
+}
+
+// refresh works out c's next event and its needs, from its phase and its parts.
+func (r *Run) refresh(c *cursor) {
+	c.next, c.needs, c.updatedIn = never, 0, 0
+	switch {
+	case c.phase == starting || c.phase == closing:
+		c.next = c.start
+	case c.phase == nextFrame:
+		c.needs = needsWaking
+	case c.phase != running:
+	case c.isLeaf():
+		if d := c.length(); d != clock.Never || r.finishing {
+			c.next = c.start.Add(clock.Join(d, 0))
+		}
+		if c.step.isTween() {
+			c.needs = needsUpdate
+		}
+	default:
+		parts := c.activeParts()
+		for i := range parts {
+			c.next, c.needs = clock.Earlier(c.next, parts[i].next), c.needs|parts[i].needs
+		}
+	}
+}
+
+// enter puts c into another phase.
+func (r *Run) enter(c *cursor, p phase) {
+	for c.phase = p; c != nil; c = c.parent {
+		r.refresh(c)
+	}
+}
+
+// wake begins a frame for the cursors that waited for it. With all, it also works
+// out every other event afresh.
+func (r *Run) wake(c *cursor, frameEnd clock.Time, all bool) {
+	if c.needs&needsWaking == 0 && !all {
+		return
+	}
+	if c.phase == nextFrame {
+		switch c.phase = running; c.step.Kind {
+		case Until:
+			c.phase, c.start = starting, frameEnd
+		case Script:
+			c.phase = starting
+		}
+	}
+	if c.phase == running {
+		parts := c.activeParts()
+		for i := range parts {
+			r.wake(&parts[i], frameEnd, all)
+		}
+	}
+	r.refresh(c)
+}
+
+// endsWith reports whether the end of the given part is also the end of c.
+func (r *Run) endsWith(c, part *cursor) bool {
+	switch c.step.Kind {
+	case Sequence:
+		return c.index == len(c.parts)-1
+	case Parallel:
+		for i := range c.parts {
+			if other := &c.parts[i]; other != part && other.phase != done {
+				return false
+			}
+		}
+	case Repeat:
+		return c.index >= c.step.Times-1
+	case Forever:
+		return r.finishing
+	case Yoyo:
+		return c.index == 1
+	case Script:
+		return false
+	}
+	return true
+}
+
+// complete ends c at the time at, and begins whatever comes after it.
+func (r *Run) complete(c *cursor, at clock.Time) {
+	for {
+		c.phase, c.next, c.needs = done, never, 0
+		p := c.parent
+		if p == nil {
+			return
+		}
+		switch p.step.Kind {
+		case Repeat, Forever, Script:
+			r.countRound(p)
+		case Parallel: // a part that is catching up can end at an earlier time than another has
+			p.start = clock.Later(p.start, at)
+			at = p.start
+		}
+		if p.step.Kind == Race || !r.endsWith(p, c) {
+			r.enter(p, r.afterPart(p, at))
+			return
+		}
+		c = p
+	}
+}
+
+// afterPart takes c past a part that has ended at the time at, and returns c's new phase.
+func (r *Run) afterPart(c *cursor, at clock.Time) phase {
+	next := running
+	switch c.step.Kind {
+	case Parallel:
+		return running
+	case Race:
+		c.start = at
+		return closing
+	case Script:
+		c.start = at
+		return starting
+	case Forever:
+		if at == c.start { // a round that takes no time would never let the frame end
+			at, next = r.runner.playing.frameEnd, nextFrame
+		}
+	default:
+		c.index++
+	}
+	c.start = at
+	r.begin(&c.activeParts()[0], at)
+	return next
+}
+
+func (r *Run) countRound(c *cursor) {
+	if c.roundsIn != r.steps {
+		c.roundsIn, c.rounds = r.steps, 0
+	}
+	c.rounds++
+}

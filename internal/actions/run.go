@@ -1,0 +1,237 @@
+package actions
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/due"
+	"github.com/ecstimer/ecstimer/internal/rate"
+	"github.com/ecstimer/ecstimer/internal/snapshot"
+)
+
+type status uint8
+
+const (
+	cancelled status = iota // as is the zero Run
+	active
+	finished
+)
+
+// Run is one run of a step on one entity. The methods that package action offers
+// are safe on nil.
+//
+// It has no clock of its own. Its time is base, plus speed times what its entity's
+// clock has gained since base was set.
+type Run struct {
+	runner *Runner
+	entry  *donburi.Entry
+	entity donburi.Entity
+
+	status    status
+	paused    bool
+	finishing bool // it plays to its end
+	toFinish  bool // it will from its next step
+	behind    bool // a loop ran out of rounds in its latest step
+	awake     bool // it is stepped in every frame
+	listed    bool // it is in Runner.awake or Runner.woken
+	ticket    due.Ticket
+	steps     uint32
+
+	reader rate.Reader // has no clock until the run's first frame
+	base   clock.Time
+	speed  float64
+	played clock.Time    // how far it has been stepped, which can be ahead of its time
+	skip   time.Duration // to add at its next step
+	root   cursor
+
+	rank       rank
+	key        string
+	length     time.Duration
+	prev, next *Run // among its entity's runs
+	onEnd      []func(done bool)
+	endedIn    snapshot.Era
+}
+
+// rank is a run's place in the order of starting. Only registered runs advance
+// saved, so the actions that a game starts again after a load do not change its saves.
+type rank struct{ saved, serial int64 }
+
+func byRank(a, b *Run) int {
+	switch {
+	case a.rank.saved != b.rank.saved:
+		return cmp.Compare(a.rank.saved, b.rank.saved)
+	case a.rank.serial != b.rank.serial:
+		return cmp.Compare(a.rank.serial, b.rank.serial)
+	}
+	return cmp.Compare(a.entity, b.entity) // one save, loaded on both
+}
+
+// timeAt returns the run's time when its reader reads since.
+func (r *Run) timeAt(since clock.Time) clock.Time {
+	if r.paused || !since.Positive() {
+		return r.base
+	}
+	return r.base.Add(since.Scale(r.speed))
+}
+
+// position returns the run's time, or how far it has been stepped if that is later.
+func (r *Run) position() clock.Time {
+	if p := &r.runner.playing; p.run == r {
+		return p.at
+	}
+	return clock.Later(r.played, r.timeAt(r.reader.Now()))
+}
+
+// retime changes r's pause or speed, from the present moment on.
+func (r *Run) retime(paused bool, speed float64) {
+	if !r.Active() || paused == r.paused && speed == r.speed {
+		return
+	}
+	p := &r.runner.playing
+	if r.reader.Clock != nil {
+		if since := r.reader.Now().Add(r.runner.clocks.Ahead(r.entry)); since.Positive() {
+			r.base, r.reader.Offset = r.timeAt(since), r.reader.Offset.Sub(since)
+		}
+	}
+	if r.paused, r.speed = paused, speed; p.run == r {
+		r.base = clock.Later(r.base, p.at)
+		r.setLimit()
+	}
+	r.runner.disturb(r)
+}
+
+// Pause stops r alone.
+func (r *Run) Pause() {
+	if r != nil {
+		r.retime(true, r.speed)
+	}
+}
+
+// Resume undoes Pause.
+func (r *Run) Resume() {
+	if r != nil {
+		r.retime(false, r.speed)
+	}
+}
+
+// SetSpeed sets how fast r runs, given a finite speed that is not negative.
+func (r *Run) SetSpeed(speed float64) {
+	if r != nil {
+		r.retime(r.paused, speed)
+	}
+}
+
+// Skip has r's next step go further by d, which is not negative.
+func (r *Run) Skip(d time.Duration) {
+	if r.Active() {
+		r.skip = clock.Sum(r.skip, d)
+		r.runner.disturb(r)
+	}
+}
+
+// Finish has r's next step go to its end.
+func (r *Run) Finish() {
+	if r.Active() {
+		r.toFinish = true
+		r.runner.disturb(r)
+	}
+}
+
+// Cancel ends r where it stands.
+func (r *Run) Cancel() {
+	if r != nil && r.status == active {
+		r.end(cancelled)
+		r.runner.unwind()
+	}
+}
+
+// OnEnd has an Update call f once r has ended.
+func (r *Run) OnEnd(f func(done bool)) {
+	switch {
+	case r == nil || r.runner == nil:
+	case r.status == active:
+		r.onEnd = append(r.onEnd[:len(r.onEnd):len(r.onEnd)], f) // a checkpoint may share the old array
+	case !r.runner.history.Abandoned(r.endedIn):
+		r.runner.endings = append(r.runner.endings, ending{r.entity, f, r.Done()})
+	}
+}
+
+// end ends r if it is active. The caller sees to it that the runner then unwinds its scripts.
+func (r *Run) end(s status) {
+	if r.status != active {
+		return
+	}
+	rn := r.runner
+	if s == cancelled {
+		r.played = r.position()
+	}
+	r.status, r.endedIn = s, rn.history.Era()
+	for _, f := range r.onEnd {
+		rn.endings = append(rn.endings, ending{r.entity, f, s == finished})
+	}
+	r.stopScripts(&r.root)
+	rn.forget(r)
+	if r.onEnd, r.reader = nil, (rate.Reader{}); rn.playing.run != r {
+		r.root = cursor{} // which frees the game's closures
+	}
+}
+
+// EndedIn implements snapshot.Handle.
+func (r *Run) EndedIn() (snapshot.Era, bool) { return r.endedIn, r.status != active }
+
+// Active reports whether r is running, paused or not.
+func (r *Run) Active() bool {
+	return r != nil && r.status == active && r.runner.store.EntityOf(r.entry) == r.entity
+}
+
+// Done reports whether r ran to its end.
+func (r *Run) Done() bool { return r != nil && r.status == finished }
+
+// Paused reports whether r is active, and has a pause of its own.
+func (r *Run) Paused() bool { return r.Active() && r.paused }
+
+// Elapsed returns how much of r has been played.
+func (r *Run) Elapsed() time.Duration {
+	if r == nil || r.runner == nil {
+		return 0
+	}
+	elapsed := r.played
+	if r.status == active {
+		elapsed = r.position()
+	}
+	if r.length == unknownLength {
+		return elapsed.Floor()
+	}
+	return min(elapsed.Floor(), r.length)
+}
+
+// Progress returns Elapsed as a share of r's length, or 0 until the end if that is not known.
+func (r *Run) Progress() float64 {
+	switch {
+	case r.Done():
+		return 1
+	case r == nil || r.length <= 0 || r.length == clock.Never:
+		return 0
+	}
+	return float64(r.Elapsed()) / float64(r.length)
+}
+
+// Description is what a listing shows of an active run.
+type Description struct {
+	Entity    donburi.Entity
+	Key, Name string
+	Speed     float64
+	Left      time.Duration // negative if it is not known
+}
+
+// Describe returns the description of the active run r.
+func (r *Run) Describe() Description {
+	d := Description{r.entity, r.key, r.root.step.Name, r.speed, r.length}
+	if r.length != unknownLength && r.length != clock.Never {
+		d.Left -= r.Elapsed()
+	}
+	return d
+}

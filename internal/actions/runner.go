@@ -1,0 +1,226 @@
+package actions
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/due"
+	"github.com/ecstimer/ecstimer/internal/frame"
+	"github.com/ecstimer/ecstimer/internal/rate"
+	"github.com/ecstimer/ecstimer/internal/snapshot"
+	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
+)
+
+// Runner holds the actions of one world.
+type Runner struct {
+	store   *store.Store
+	frame   *frame.Frame
+	rates   *rate.Rates
+	clocks  *rate.Clocks
+	timers  *timerlist.Lists
+	history *snapshot.History
+
+	// Each of these lists may hold runs that have ended.
+	all   []*Run // by rank, unless counts.unsorted
+	awake []*Run // by rank
+	woken []*Run // new or just changed, and yet to join awake
+
+	sleeping due.Pool[*Run]
+	byID     store.ByID[*Run] // the latest run of the entity of each id
+	keyed    map[runKey]*Run
+	counts   counts
+	endings  []ending // calls of OnEnd that are yet to be made
+	registry map[string]*Step
+
+	stepping  bool
+	rested    bool // awake or woken may hold a run that has ended or gone to sleep
+	disturbed bool // a callback has changed a run that may be asleep
+	playing   playing
+	script    *Coroutine // the one that has the turn
+	toUnwind  []*Coroutine
+}
+
+type counts struct {
+	last     rank
+	unsure   bool // last.saved was loaded, and may be below that of an active run
+	unsorted bool
+	active   int
+	asleep   int
+}
+
+type runKey struct {
+	entity donburi.Entity
+	key    string
+}
+
+type ending struct {
+	entity donburi.Entity
+	call   func(done bool)
+	done   bool
+}
+
+// NewRunner returns the runner of the world of s.
+func NewRunner(s *store.Store, f *frame.Frame, rates *rate.Rates, clocks *rate.Clocks, timers *timerlist.Lists, history *snapshot.History) *Runner {
+	return &Runner{store: s, frame: f, rates: rates, clocks: clocks, timers: timers, history: history, keyed: map[runKey]*Run{}, registry: map[string]*Step{}}
+}
+
+// Start starts s on the valid entry e, in place of e's run of that key.
+func (rn *Runner) Start(e *donburi.Entry, key string, s *Step) *Run {
+	r := rn.newRun(e, key, s)
+	r.begin(&r.root, clock.Time{})
+	c := &rn.counts
+	if c.last.saved, c.unsure = rn.Counter(), false; s.Name != "" {
+		c.last.saved++
+		r.rank = rank{saved: c.last.saved}
+	} else {
+		c.last.serial++
+		r.rank = c.last
+	}
+	rn.add(r)
+	rn.unwind()
+	return r
+}
+
+func (rn *Runner) newRun(e *donburi.Entry, key string, s *Step) *Run {
+	r := &Run{runner: rn, entry: rn.store.World.Entry(e.Entity()), entity: e.Entity(), key: key, status: active, speed: 1, length: s.length}
+	r.root.build(s, nil)
+	return r
+}
+
+func (rn *Runner) add(r *Run) {
+	rn.Forget(r.entity)
+	if r.key != "" {
+		if rival := rn.keyed[runKey{r.entity, r.key}]; rival != nil {
+			rival.end(cancelled)
+		}
+		rn.keyed[runKey{r.entity, r.key}] = r
+	}
+	latest := rn.byID.Ref(r.entity)
+	if r.next, *latest = *latest, r; r.next != nil {
+		r.next.prev = r
+	}
+	if !rn.stepping {
+		rn.sweep()
+	}
+	if n := len(rn.all); n > 0 && byRank(r, rn.all[n-1]) < 0 {
+		rn.counts.unsorted = true
+	}
+	rn.all = append(rn.all, r)
+	rn.counts.active++
+	rn.rouse(r)
+}
+
+func (rn *Runner) forget(r *Run) {
+	rn.dequeue(r)
+	r.awake, rn.rested = false, true
+	if r.key != "" {
+		delete(rn.keyed, runKey{r.entity, r.key})
+	}
+	if r.next != nil {
+		r.next.prev = r.prev
+	}
+	if r.prev != nil {
+		r.prev.next = r.next
+	} else {
+		*rn.byID.Ref(r.entity) = r.next
+	}
+	r.prev, r.next = nil, nil
+	rn.counts.active--
+}
+
+// sweep drops the ended runs from the lists, once they are the greater part.
+func (rn *Runner) sweep() {
+	if len(rn.all) > 2*rn.counts.active {
+		ended := func(r *Run) bool { return r.status != active }
+		rn.all, rn.woken = slices.DeleteFunc(rn.all, ended), slices.DeleteFunc(rn.woken, ended)
+	}
+}
+
+// Find returns entity's active run of key, or nil.
+func (rn *Runner) Find(entity donburi.Entity, key string) *Run { return rn.keyed[runKey{entity, key}] }
+
+// Runs yields the active runs, in no set order. The loop must not start or end one.
+func (rn *Runner) Runs() iter.Seq[*Run] {
+	return func(yield func(*Run) bool) {
+		for _, r := range rn.all {
+			if r.Active() && !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+// RunsOf returns the runs of the live entity, in the order of starting.
+func (rn *Runner) RunsOf(entity donburi.Entity) (runs []*Run) {
+	for r := rn.byID.Get(entity); r != nil && r.entity == entity; r = r.next {
+		runs = append(runs, r)
+	}
+	slices.SortFunc(runs, byRank)
+	return runs
+}
+
+// Forget ends the runs of a removed entity that had entity's id. Their scripts
+// unwind at the next Settle.
+func (rn *Runner) Forget(entity donburi.Entity) {
+	if r := rn.byID.Get(entity); r != nil && !r.Active() {
+		for _, r := range rn.RunsOf(r.entity) {
+			r.end(cancelled)
+		}
+	}
+}
+
+// Cancel ends the runs of entity.
+func (rn *Runner) Cancel(entity donburi.Entity) {
+	for _, r := range rn.RunsOf(entity) {
+		r.end(cancelled)
+	}
+	rn.unwind()
+}
+
+// CancelAll ends every run.
+func (rn *Runner) CancelAll() {
+	for _, r := range rn.all {
+		r.end(cancelled)
+	}
+	rn.unwind()
+}
+
+// Clear is Cancel, but calls no OnEnd of entity's, and also ends the runs that the
+// deferred calls of its scripts start.
+func (rn *Runner) Clear(entity donburi.Entity) {
+	for more := true; more; more = len(rn.RunsOf(entity)) > 0 {
+		for _, r := range rn.RunsOf(entity) {
+			r.onEnd = nil
+		}
+		rn.Cancel(entity)
+	}
+	for i := range rn.endings {
+		if rn.endings[i].entity == entity {
+			rn.endings[i].call = nil
+		}
+	}
+}
+
+// ClearAll is Clear for every entity, alive or not.
+func (rn *Runner) ClearAll() {
+	for more := true; more; more = rn.counts.active > 0 {
+		rn.CancelAll()
+	}
+	rn.endings = nil
+}
+
+// Settle unwinds the scripts of the runs that have ended, and calls their OnEnd.
+// A run that ends in one of those calls waits for the next Settle.
+func (rn *Runner) Settle() {
+	rn.unwind()
+	for n := len(rn.endings); n > 0 && len(rn.endings) > 0; n-- {
+		e := rn.endings[0]
+		if rn.endings[0], rn.endings = (ending{}), rn.endings[1:]; e.call != nil {
+			e.call(e.done)
+		}
+	}
+}

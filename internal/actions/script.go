@@ -1,0 +1,184 @@
+package actions
+
+import (
+	"runtime"
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/store"
+)
+
+// Coroutine is a running Script: a goroutine that runs only while the world's waits.
+//
+// It does not use iter.Pull. Ebitengine locks its goroutines to threads, and it is
+// a fatal error to resume such a coroutine from another thread.
+type Coroutine struct {
+	run  *Run
+	turn chan struct{} // the two goroutines take turns through it
+
+	request     *Step // what the script waits for, or nil for the next frame
+	wait        Step  // the request of Wait, kept here to spare an allocation
+	finishSteps int   // the steps that it has made under Finish
+
+	busy    bool // it has the turn, or has passed it to another script
+	stopped bool // it must unwind
+	over    bool // the goroutine has ended
+
+	panicked any  // with this value
+	exited   bool // by a runtime.Goexit that was not ours, as in t.Fatal
+}
+
+func startCoroutine(r *Run, script func(*Coroutine)) *Coroutine {
+	co := &Coroutine{run: r, turn: make(chan struct{})}
+	go func() {
+		<-co.turn
+		returned := false
+		defer func() {
+			co.over, co.panicked = true, recover()
+			co.exited = !returned && co.panicked == nil && !co.stopped
+			co.turn <- struct{}{}
+		}()
+		script(co)
+		returned = true
+	}()
+	return co
+}
+
+// resume lets the script run until it waits or ends. Its panic becomes the caller's.
+func (co *Coroutine) resume() {
+	runner := co.run.runner
+	outer := runner.script
+	runner.script, co.busy = co, true
+	co.turn <- struct{}{}
+	<-co.turn
+	runner.script, co.busy = outer, false
+
+	if co.panicked != nil || co.exited {
+		co.run.end(cancelled)
+		if co.exited {
+			runtime.Goexit()
+		}
+		panic(co.panicked)
+	}
+}
+
+// Entry returns the script's entity. Once that is removed, the entry is not valid.
+func (co *Coroutine) Entry() *donburi.Entry {
+	r := co.run
+	if r.runner.store.EntityOf(r.entry) != r.entity {
+		return store.Tombstone(r.entry, r.entity)
+	}
+	return store.Repair(r.entry, r.entity)
+}
+
+// Do returns when the step s has ended. call names the caller, for a panic.
+func (co *Coroutine) Do(call string, s *Step) {
+	if co.run.runner.script != co {
+		panic(call + ": called from outside the script's own function, such as from a Call or a timer")
+	}
+	if !co.stopped {
+		co.request = s
+		co.turn <- struct{}{}
+		<-co.turn
+	}
+	if co.stopped {
+		runtime.Goexit() // unlike a panic, the script cannot recover from it
+	}
+}
+
+// Wait returns when d has passed, or for a d of 0 in the next frame.
+func (co *Coroutine) Wait(call string, d time.Duration) {
+	if d <= 0 {
+		co.Do(call, nil)
+		return
+	}
+	if co.run.runner.script == co {
+		co.wait.Duration = d
+	}
+	co.Do(call, &co.wait)
+}
+
+// resumeScript handles the event of a Script whose latest step has ended.
+func (r *Run) resumeScript(c *cursor, at clock.Time) {
+	if c.coroutine == nil {
+		c.coroutine = startCoroutine(r, c.step.Script)
+	}
+	co := c.coroutine
+	r.calling(at)
+	co.resume()
+	if r.finishing {
+		c.rounds = 0 // under Finish, finishSteps is the limit
+		co.finishSteps++
+	}
+	switch {
+	case r.status != active:
+	case co.over:
+		c.coroutine = nil
+		r.complete(c, at)
+	case co.finishSteps > maxRounds:
+		r.Cancel()
+	case co.request != nil:
+		r.beginPart(c, co.request, at)
+	case !r.finishing:
+		c.start = r.runner.playing.frameEnd
+		r.enter(c, nextFrame)
+	}
+}
+
+// stopScripts marks the scripts at and below c for unwinding, and reports whether there may be any.
+func (r *Run) stopScripts(c *cursor) bool {
+	if _, found := c.step.First(Script, Lazy); !found {
+		return false
+	}
+	c.walk(func(c *cursor) {
+		if co := c.coroutine; co != nil {
+			co.stopped, c.coroutine = true, nil
+			r.runner.toUnwind = append(r.runner.toUnwind, co)
+		}
+	})
+	return true
+}
+
+// unwind runs the deferred calls of the scripts that have been stopped. Those are
+// the game's code, so it is called only when the runner's own state is whole.
+// A script that is busy unwinds at its next step instead.
+func (rn *Runner) unwind() {
+	for len(rn.toUnwind) > 0 {
+		co := rn.toUnwind[0]
+		rn.toUnwind[0], rn.toUnwind = nil, rn.toUnwind[1:]
+		if !co.busy && !co.over {
+			co.resume()
+		}
+	}
+}
+
+// InScript reports whether the caller is a script. Outside a frame, that is one that is unwinding.
+func (rn *Runner) InScript() bool { return rn.script != nil }
+
+// RunsScript returns an entity on which a Script is running, if there is one.
+func (rn *Runner) RunsScript() (entity donburi.Entity, found bool) {
+	for _, r := range rn.all {
+		if r.Active() && r.root.runsScript() {
+			return r.entity, true
+		}
+	}
+	return donburi.Null, false
+}
+
+func (c *cursor) runsScript() bool {
+	if _, found := c.step.First(Script, Lazy); !found || c.phase == idle || c.phase == done {
+		return false
+	}
+	if c.step.Kind == Script {
+		return true
+	}
+	parts := c.activeParts()
+	for i := range parts {
+		if parts[i].runsScript() {
+			return true
+		}
+	}
+	return false
+}

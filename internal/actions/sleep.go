@@ -1,0 +1,247 @@
+package actions
+
+import (
+	"slices"
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/rate"
+)
+
+// This file decides which runs a frame steps. A run that only waits sleeps in its
+// clock's queue until its next event, as a timer does.
+
+// Idle reports that there is no run to step.
+func (rn *Runner) Idle() bool { return len(rn.all) == 0 && len(rn.awake) == 0 }
+
+// Step plays the runs through the running frame, in the order of starting. The
+// clocks must be in sync, and yet to advance.
+func (rn *Runner) Step() {
+	rn.wakeDue()
+	rn.timers.SkipNew()
+	rn.stepping, rn.disturbed = true, false
+	defer rn.endStep()
+
+	all, watch := rn.all, rn.counts.asleep > 0
+	var version rate.Version
+	if watch {
+		version = rn.rates.Version()
+	}
+	for _, r := range rn.awake {
+		if rn.stepRun(r) && (rn.disturbed || watch && rn.rates.Version() != version) {
+			// The callback may have resumed or sped up a run that sleeps, so look at all the rest.
+			next, _ := slices.BinarySearchFunc(all, r, byRank)
+			for _, other := range all[next:] {
+				if other != r && other.reader.Clock != nil {
+					rn.stepRun(other)
+				}
+			}
+			return
+		}
+	}
+}
+
+// wakeDue adds to awake the woken runs, and those whose next events are in this frame.
+func (rn *Runner) wakeDue() {
+	if rn.counts.unsorted {
+		slices.SortFunc(rn.all, byRank)
+		rn.counts.unsorted = false
+	}
+	for _, r := range rn.woken {
+		if r.reader.Clock == nil && r.status == active {
+			r.reader.MoveTo(rn.clocks.Of(r.entity))
+		}
+	}
+	if rn.counts.asleep > 0 {
+		first := len(rn.woken)
+		for _, c := range rn.clocks.All {
+			if !c.Rate.Paused && !c.Actions.Empty() {
+				rn.woken = rn.sleeping.PopDue(&c.Actions, c.Now.Add(rn.frame.Step(c.Rate.Scale)).Floor(), rn.woken)
+			}
+		}
+		rn.counts.asleep -= len(rn.woken) - first
+		for _, r := range rn.woken[first:] {
+			r.ticket, r.awake, r.listed = 0, true, true
+		}
+	}
+	if len(rn.woken) == 0 {
+		return
+	}
+
+	woken, old := rn.woken, len(rn.awake)
+	slices.SortFunc(woken, byRank)
+	rn.awake = append(rn.awake, woken...)
+	for to := len(rn.awake) - 1; len(woken) > 0 && old > 0; to-- {
+		if last := len(woken) - 1; byRank(rn.awake[old-1], woken[last]) < 0 {
+			rn.awake[to], woken = woken[last], woken[:last]
+		} else {
+			old--
+			rn.awake[to] = rn.awake[old]
+		}
+	}
+	copy(rn.awake, woken)
+	clear(rn.woken)
+	rn.woken = rn.woken[:0]
+}
+
+// stepRun steps r if it can be, and reports whether it was.
+func (rn *Runner) stepRun(r *Run) (stepped bool) {
+	if !r.Active() {
+		r.end(cancelled)
+		rn.rested = true
+		return false
+	}
+	if rate := rn.rates.ForCall(r.entry); !rate.Paused && !r.paused {
+		if r.ticket != 0 && r.timeAt(r.reader.Now().Add(rn.frame.Step(rate.Scale))).Before(r.root.next) && !r.restless() {
+			return false
+		}
+		r.finishing, stepped = r.finishing || r.toFinish, true
+		r.step(rate.Scale)
+		rn.endPlaying()
+	}
+	rn.rest(r)
+	return stepped
+}
+
+func (rn *Runner) endPlaying() {
+	if r := rn.playing.run; r != nil && r.status != active {
+		r.root = cursor{}
+	}
+	rn.playing.run = nil
+}
+
+// endStep follows Step, also when a callback has panicked.
+func (rn *Runner) endStep() {
+	if r := rn.playing.run; r != nil {
+		if r.root.phase == done {
+			r.end(finished)
+		} else if r.status == active {
+			rn.rouse(r)
+		}
+		rn.endPlaying()
+	}
+	*rn.clocks.Moment() = rate.Moment{}
+	rn.stepping = false
+	unlist := func(r *Run) bool {
+		r.listed = r.awake
+		return !r.listed
+	}
+	if rn.rested {
+		rn.awake, rn.woken, rn.rested = slices.DeleteFunc(rn.awake, unlist), slices.DeleteFunc(rn.woken, unlist), false
+	}
+	rn.sweep()
+}
+
+// restless reports whether r has work in the next frame, however short that is.
+func (r *Run) restless() bool {
+	return r.root.needs != 0 || r.toFinish || r.skip > 0 || !r.played.Before(r.root.next)
+}
+
+// rest leaves r awake, or puts it to sleep until its next event.
+func (rn *Runner) rest(r *Run) {
+	switch {
+	case r.status != active:
+	case r.restless() && !r.paused && !r.reader.Clock.Rate.Paused:
+		if !r.awake {
+			rn.rouse(r)
+		}
+	default:
+		rn.dequeue(r)
+		r.awake, rn.rested = false, true
+		rn.enqueue(r)
+	}
+}
+
+func (rn *Runner) enqueue(r *Run) {
+	var at time.Duration // a restless run wakes as soon as its clock runs
+	switch {
+	case r.paused:
+		return
+	case r.restless():
+	case !r.base.Before(r.root.next):
+	case r.root.next == never || r.speed == 0:
+		return
+	default:
+		at = r.root.next.Sub(r.base).Div(r.speed).Sub(r.reader.Offset).Floor()
+		if r.root.step.callsGame() {
+			at-- // so that NextEvent sees it before another run's event at the same time
+		}
+	}
+	c := r.reader.Clock
+	r.ticket = rn.sleeping.Add(&c.Actions, r, at, c.Now.Floor())
+	rn.counts.asleep++
+}
+
+func (rn *Runner) dequeue(r *Run) {
+	if r.ticket != 0 {
+		rn.sleeping.Remove(&r.reader.Clock.Actions, r.ticket)
+		r.ticket = 0
+		rn.counts.asleep--
+	}
+}
+
+// rouse has the next frame step r.
+func (rn *Runner) rouse(r *Run) {
+	rn.dequeue(r)
+	if r.awake = true; !r.listed {
+		r.listed, rn.woken = true, append(rn.woken, r)
+	}
+}
+
+// disturb follows a change that the game has made to r.
+func (rn *Runner) disturb(r *Run) {
+	rn.disturbed = rn.disturbed || !r.awake
+	rn.rouse(r)
+}
+
+// Move follows entity to the clock c.
+func (rn *Runner) Move(entity donburi.Entity, c *rate.Clock) {
+	for r := rn.byID.Get(entity); r != nil && r.entity == entity; r = r.next {
+		if asleep := r.ticket != 0; r.reader.Clock != nil {
+			rn.dequeue(r)
+			if r.reader.MoveTo(c); asleep {
+				rn.enqueue(r)
+			}
+		}
+	}
+}
+
+// NextEvent looks for FastForward's next step. It returns the unscaled time until
+// the next event that is yet to come, and whether any is due already.
+//
+// It stops 1 ns short of an event that may run the game's code. Actions run before
+// the clocks advance, so a pause or a scale that is set there applies to the whole step.
+func (rn *Runner) NextEvent() (next time.Duration, overdue bool) {
+	next = clock.Never
+	consider := func(r *Run) {
+		if r.status != active || r.paused {
+			return
+		}
+		c := rn.clocks.Of(r.entity)
+		wait := r.root.next.Sub(r.timeAt(r.reader.Now())).Reach(c.Rate.Scale * r.speed)
+		switch {
+		case c.Rate.Paused:
+		case wait == 0 || r.toFinish || r.skip > 0:
+			overdue = true
+		case wait > 1 && wait != clock.Never && r.root.step.callsGame():
+			next = min(next, wait-1)
+		default:
+			next = min(next, wait)
+		}
+	}
+	for _, runs := range [2][]*Run{rn.awake, rn.woken} {
+		for _, r := range runs {
+			consider(r)
+		}
+	}
+	if rn.counts.asleep > 0 {
+		for _, c := range rn.clocks.All {
+			if !c.Rate.Paused && !c.Actions.Empty() {
+				rn.sleeping.Soonest(&c.Actions, consider)
+			}
+		}
+	}
+	return next, overdue
+}

@@ -1,0 +1,269 @@
+package bench
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/features/transform"
+	"github.com/yohamta/donburi/filter"
+
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
+	"github.com/ecstimer/ecstimer/scheduler/rewind"
+)
+
+// A setUp builds a workload, and returns one frame of it.
+type setUp func(testing.TB) (frame func())
+
+// limits are the workloads whose cost, over that of a baseline, has a limit.
+var limits = []struct {
+	name           string
+	limit          float64
+	ours, baseline setUp
+}{
+	{"timers", 1.5, plain(library, 10_000), plain(byHeap, 10_000)},
+	{"many-timers", 2, plain(library, 100_000), plain(byHeap, 100_000)},
+	{"far-timers", 2, withFarTimers, plain(library, 1000)},
+	{"paused-scene", 0.4, sceneOf(pause, timer), plain(byQuery, sceneSize)},
+	{"scaled-scene", 0.7, sceneOf(slow, timer), plain(byQuery, sceneSize)},
+	{"own-scales", 1, withOwnScales, plain(byQuery, sceneSize)},
+	{"scene-of-hooks", 1.5, sceneOf(nil, hook), queryThatCalls},
+	{"scaled-scene-of-hooks", 0, sceneOf(slow, hook), queryThatCalls},
+	{"scene-of-tweens", 3, sceneOf(nil, tween), tweensByHand},
+	{"scaled-scene-of-tweens", 0, sceneOf(slow, tween), tweensByHand},
+	{"waiting-actions", 3, flatWorldOf(loop), plain(library, sceneSize)},
+	{"bullets", 1.3, bullets, bulletsByHand},
+	{"capture", 15, capturing, copyingQuery},
+	{"restore", 15, restoring, copyingQuery},
+}
+
+// BenchmarkLimits runs each workload and its baseline in turns, so that a noisy
+// machine slows both alike. It reports the medians of the turns, and their ratio.
+func BenchmarkLimits(b *testing.B) {
+	const framesInATurn = 30
+	for _, w := range limits {
+		b.Run(w.name, func(b *testing.B) {
+			frames := [2]func(){w.ours(b), w.baseline(b)}
+			var turns [2][]float64
+			for range 10 * framesInATurn {
+				frames[0]()
+				frames[1]()
+			}
+			for b.Loop() {
+				for i, frame := range frames {
+					began := time.Now()
+					for range framesInATurn {
+						frame()
+					}
+					turns[i] = append(turns[i], float64(time.Since(began))/framesInATurn)
+				}
+			}
+			ours, baseline := median(turns[0]), median(turns[1])
+			b.ReportMetric(ours, "ns/op")
+			b.ReportMetric(baseline, "baseline-ns/op")
+			if b.ReportMetric(ours/baseline, "ratio"); w.limit > 0 {
+				b.ReportMetric(w.limit, "limit")
+			}
+		})
+	}
+}
+
+func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+func TestSteadyFramesAllocateNothing(t *testing.T) {
+	for _, w := range limits {
+		if w.name == "bullets" || w.name == "many-timers" {
+			continue // the one is not steady, and the other is slow to set up
+		}
+		frame := w.ours(t)
+		run := func() {
+			for range 150 {
+				frame()
+			}
+		}
+		if run(); testing.AllocsPerRun(1, run) > 0 {
+			t.Errorf("%s: steady frames allocate", w.name)
+		}
+	}
+}
+
+const sceneSize = 10_000
+
+func plain(contender func(testing.TB, *work) func(), n int) setUp {
+	return func(t testing.TB) func() { return contender(t, newWork(n, false)) }
+}
+
+// A filler gives entity i of a workload something to run.
+type filler func(w *work) func(e *donburi.Entry, i int)
+
+func timer(w *work) func(*donburi.Entry, int) {
+	call := func(scheduler.Tick) { w.call() }
+	return func(e *donburi.Entry, i int) { scheduler.Every(e, w.intervals[i], call) }
+}
+
+func hook(w *work) func(*donburi.Entry, int) {
+	call := func(scheduler.Tick) { w.call() }
+	return func(e *donburi.Entry, _ int) { scheduler.OnUpdate(e, 0, call) }
+}
+
+func tween(w *work) func(*donburi.Entry, int) {
+	return func(e *donburi.Entry, i int) {
+		action.Run(e, action.Forever(action.Tween(w.intervals[i], nil, func(_ *donburi.Entry, p float64) { w.progress = p })))
+	}
+}
+
+func loop(w *work) func(*donburi.Entry, int) {
+	call := action.Call(func(*donburi.Entry) { w.call() })
+	return func(e *donburi.Entry, i int) {
+		action.Run(e, action.Forever(action.Sequence(action.Wait(w.intervals[i]), call)))
+	}
+}
+
+func pause(e *donburi.Entry) { scheduler.Pause(e) }
+
+func slow(e *donburi.Entry) { scheduler.SetTimeScale(e, 0.5) }
+
+func populate(n int, fill filler) (donburi.World, []*donburi.Entry) {
+	world, give := donburi.NewWorld(), fill(newWork(n, false))
+	var entries []*donburi.Entry
+	for i, entity := range world.CreateMany(n, transform.Transform) {
+		entries = append(entries, world.Entry(entity))
+		give(entries[i], i)
+	}
+	return world, entries
+}
+
+func flatWorldOf(fill filler) setUp {
+	return func(t testing.TB) func() {
+		world, _ := populate(sceneSize, fill)
+		return frameOf(t, scheduler.New(world))
+	}
+}
+
+// sceneOf puts all the entities below one parent, to which it does change.
+func sceneOf(change func(*donburi.Entry), fill filler) setUp {
+	return func(t testing.TB) func() {
+		world, entries := populate(sceneSize, fill)
+		scene := world.Entry(world.Create(transform.Transform))
+		for _, e := range entries {
+			transform.AppendChild(scene, e, false)
+		}
+		if change != nil {
+			change(scene)
+		}
+		return frameOf(t, scheduler.New(world))
+	}
+}
+
+func withFarTimers(t testing.TB) func() {
+	world, _ := populate(1000, timer)
+	for i, entity := range world.CreateMany(100_000, transform.Transform, components.Timers) {
+		scheduler.After(world.Entry(entity), 1000*time.Hour+time.Duration(i)*time.Second, nothing)
+	}
+	return frameOf(t, scheduler.New(world))
+}
+
+func withOwnScales(t testing.TB) func() {
+	world, entries := populate(sceneSize, timer)
+	for i := 0; i < len(entries); i += 10 {
+		scheduler.SetTimeScale(entries[i], 0.5+float64(i)/sceneSize)
+	}
+	return frameOf(t, scheduler.New(world))
+}
+
+// queryOver returns a frame that visits an entity with a countdown for each interval of w.
+func queryOver(w *work, visit func(*donburi.Entry)) func() {
+	world := donburi.NewWorld()
+	for i, entity := range world.CreateMany(len(w.intervals), transform.Transform, countdowns) {
+		countdowns.SetValue(world.Entry(entity), countdown{w.intervals[i], w.intervals[i], w.call})
+	}
+	query := donburi.NewQuery(filter.Contains(countdowns))
+	return func() { query.Each(world, visit) }
+}
+
+func queryThatCalls(testing.TB) func() {
+	return queryOver(newWork(sceneSize, false), func(e *donburi.Entry) { countdowns.Get(e).call() })
+}
+
+func tweensByHand(testing.TB) func() {
+	w := newWork(sceneSize, false)
+	return queryOver(w, func(e *donburi.Entry) {
+		c := countdowns.Get(e)
+		if c.left -= dt; c.left <= 0 {
+			c.left += c.interval
+		}
+		w.progress = 1 - float64(c.left)/float64(c.interval)
+	})
+}
+
+const bulletsInAFrame = 100
+
+func bullets(t testing.TB) func() {
+	world := donburi.NewWorld()
+	update := frameOf(t, scheduler.New(world))
+	return func() {
+		for range bulletsInAFrame {
+			scheduler.RemoveAfter(world.Entry(world.Create(transform.Transform, components.Timers)), time.Second)
+		}
+		update()
+	}
+}
+
+func bulletsByHand(testing.TB) func() {
+	world, query := donburi.NewWorld(), donburi.NewQuery(filter.Contains(countdowns))
+	var expired []donburi.Entity
+	return func() {
+		for range bulletsInAFrame {
+			countdowns.Get(world.Entry(world.Create(transform.Transform, countdowns))).left = time.Second
+		}
+		expired = expired[:0]
+		query.Each(world, func(e *donburi.Entry) {
+			c := countdowns.Get(e)
+			if c.left -= dt; c.left <= 0 {
+				expired = append(expired, e.Entity())
+			}
+		})
+		for _, entity := range expired {
+			world.Remove(entity)
+		}
+	}
+}
+
+var velocity = donburi.NewComponentType[[2]float64]()
+
+// arena is a world to rewind: 1,000 entities that each have a timer.
+func arena(t testing.TB) donburi.World {
+	world, give := donburi.NewWorld(), timer(newWork(1000, false))
+	for i, entity := range world.CreateMany(1000, transform.Transform, velocity, components.Timers) {
+		give(world.Entry(entity), i)
+	}
+	frameOf(t, scheduler.New(world))()
+	return world
+}
+
+func capturing(t testing.TB) func() {
+	world, checkpoint := arena(t), new(rewind.Checkpoint)
+	return func() { check.OK(t, checkpoint.Capture(world)) }
+}
+
+func restoring(t testing.TB) func() {
+	checkpoint := new(rewind.Checkpoint)
+	check.OK(t, checkpoint.Capture(arena(t)))
+	return func() { check.OK(t, checkpoint.Restore()) }
+}
+
+func copyingQuery(t testing.TB) func() {
+	world, query := arena(t), donburi.NewQuery(filter.Contains(transform.Transform, velocity))
+	var transforms []transform.TransformData
+	var velocities [][2]float64
+	return func() {
+		transforms, velocities = transforms[:0], velocities[:0]
+		query.Each(world, func(e *donburi.Entry) {
+			transforms, velocities = append(transforms, transform.Transform.GetValue(e)), append(velocities, velocity.GetValue(e))
+		})
+	}
+}

@@ -1,0 +1,130 @@
+// Package engine puts together the parts that keep one world's time. It has no
+// rules of its own: the parts hold the state, and package systems runs a frame.
+package engine
+
+import (
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/actions"
+	"github.com/ecstimer/ecstimer/internal/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/frame"
+	"github.com/ecstimer/ecstimer/internal/hierarchy"
+	"github.com/ecstimer/ecstimer/internal/rate"
+	"github.com/ecstimer/ecstimer/internal/snapshot"
+	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
+)
+
+// Engine is the parts of one world.
+type Engine struct {
+	Store   *store.Store
+	Frame   frame.Frame
+	History snapshot.History
+	Tree    *hierarchy.Tree
+	Rates   *rate.Rates
+	Clocks  *rate.Clocks
+	Timers  *timerlist.Lists
+	Fields  *fieldclock.Clocks
+	Actions *actions.Runner
+	Lua     Scripts // nil until package lua is used
+	Posts   Mailbox
+
+	removed store.Sparse[struct{}] // the entities whose removal has begun since ForgetRemoved
+}
+
+// Scripts is the script handlers of a world.
+type Scripts interface {
+	// Run calls the handlers that are due.
+	Run()
+	// Clear ends all the handlers.
+	Clear()
+}
+
+// Of returns the engine of w, which it makes at first use from the public
+// component types. Package components declares those, and imports this one.
+func Of(w donburi.World, timers, paused, timeScale, independent donburi.IComponentType) *Engine {
+	return store.Attach(store.Of(w), func(s *store.Store) *Engine {
+		e := &Engine{Store: s, Tree: hierarchy.New(s), Frame: frame.Frame{Number: 1}}
+		e.Rates = rate.NewRates(s, e.Tree, &e.Frame, paused, timeScale, independent)
+		e.Clocks = rate.NewClocks(e.Rates, e.move)
+		e.Timers = timerlist.New(s, &e.Frame, e.Rates, e.Clocks, &e.History, timers)
+		e.Fields = fieldclock.New(s, e.Clocks, &e.History)
+		e.Actions = actions.NewRunner(s, &e.Frame, e.Rates, e.Clocks, e.Timers, &e.History)
+		w.OnCreate(func(_ donburi.World, entity donburi.Entity) { e.Clocks.NoteCreation(entity) })
+		w.OnRemove(e.noteRemoval)
+		return e
+	})
+}
+
+// move takes all that reads entity's time to the clock c.
+func (e *Engine) move(entity donburi.Entity, c *rate.Clock) {
+	e.Timers.Move(entity, c)
+	e.Fields.Move(entity, c)
+	e.Actions.Move(entity, c)
+}
+
+// noteRemoval ends nothing yet, because a later OnRemove callback of the game's may
+// still use the entity's timers, or may panic and so keep the entity alive.
+func (e *Engine) noteRemoval(w donburi.World, entity donburi.Entity) {
+	entry := w.Entry(entity)
+	e.Timers.BindOf(entry)
+	e.Fields.NoteRemoval(entity)
+	e.Rates.NoteRemoval(entry)
+	e.removed.Ref(entity)
+}
+
+// ForgetRemoved ends all that belonged to the entities that have been removed.
+func (e *Engine) ForgetRemoved() {
+	for _, item := range e.removed.Items {
+		e.Timers.Forget(item.Entity)
+		e.Fields.Forget(item.Entity)
+		e.Actions.Forget(item.Entity)
+		e.Clocks.Forget(item.Entity)
+	}
+	e.removed.Clear()
+}
+
+// Pause gives the valid entry an untimed pause for the reason.
+func (e *Engine) Pause(entry *donburi.Entry, reason string) {
+	e.Rates.Pause(entry, reason)
+	e.Clocks.NotePause(entry.Entity())
+}
+
+// Resume undoes Pause, and also ends a timed pause for the reason.
+func (e *Engine) Resume(entry *donburi.Entry, reason string) { e.Rates.Resume(entry, reason) }
+
+// ApplyDeferred makes the world's components say what the getters already do.
+// It may move entities.
+func (e *Engine) ApplyDeferred() {
+	e.Rates.RemoveEnded()
+	e.Store.Flush()
+	e.Tree.Prune()
+}
+
+// Capture records the state of all the parts in log. Posted functions and script
+// handlers are not part of it.
+func (e *Engine) Capture(log *snapshot.Log) {
+	e.Timers.Capture(log)
+	e.Store.Capture(log)
+	e.Rates.Capture(log)
+	e.Clocks.Capture(log)
+	e.Fields.Capture(log)
+	e.Actions.Capture(log)
+	e.removed.Capture(log)
+	snapshot.Value(log, &e.Frame)
+}
+
+// Abandon ends every handle, just before a log is written back.
+func (e *Engine) Abandon() {
+	e.Timers.Abandon()
+	e.Fields.Abandon()
+	e.Actions.Abandon()
+}
+
+// Restored has the parts drop their caches, once the world and a log are written back.
+func (e *Engine) Restored() {
+	e.Store.Restored()
+	e.Tree.Prune()
+	e.Timers.Restored()
+	e.Actions.Restored()
+}

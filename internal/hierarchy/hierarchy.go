@@ -1,0 +1,135 @@
+// Package hierarchy reads the parents and children of Donburi's package transform.
+//
+// That package keeps *Entry values, and Donburi reuses an entry with its id. So a
+// link counts only where the child names the parent and the parent lists the child.
+// Entries are read by their ids, because the game may have spoiled the entity in one.
+package hierarchy
+
+import (
+	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/features/transform"
+
+	"github.com/ecstimer/ecstimer/internal/store"
+)
+
+// Tree is the hierarchy of one world. It holds only caches.
+type Tree struct {
+	store      *store.Store
+	parents    store.Column[store.Parent]
+	children   store.Column[store.Children]
+	transforms store.Column[store.Transform]
+
+	places         store.ByID[place]
+	searched       store.Sparse[listVersion] // the parents whose children are all in places
+	parentsToPrune store.Sparse[struct{}]    // those whose lists hold tombstones
+	toRemove       store.Sparse[struct{}]
+}
+
+// place is where an entity was last found in a parent's list.
+type place struct{ parentID, index uint32 }
+
+// listVersion tells cheaply that a list of children has had none added.
+type listVersion struct {
+	first  **donburi.Entry
+	last   *donburi.Entry
+	length int
+}
+
+// New returns the hierarchy of the world of s.
+func New(s *store.Store) *Tree {
+	return &Tree{
+		store:      s,
+		parents:    store.NewColumn[store.Parent](s, store.ParentType),
+		children:   store.NewColumn[store.Children](s, store.ChildrenType),
+		transforms: store.NewColumn[store.Transform](s, transform.Transform),
+	}
+}
+
+// ParentBit is set in the mask of an entity that may have a parent.
+func (t *Tree) ParentBit() store.Mask { return t.parents.Bit }
+
+// ChildrenBit is set in the mask of an entity that may have children.
+func (t *Tree) ChildrenBit() store.Mask { return t.children.Bit }
+
+// namedParent returns what e's end of the link says, or nil.
+func (t *Tree) namedParent(e *donburi.Entry) *donburi.Entry {
+	if link := t.parents.At(e); link != nil {
+		if data := t.transforms.At(e); data != nil && data.HasParent {
+			return link.Parent
+		}
+	}
+	return nil
+}
+
+// listedChildren returns what e's end of its links says.
+func (t *Tree) listedChildren(e *donburi.Entry) []*donburi.Entry {
+	if c := t.children.At(e); c != nil {
+		return c.Children
+	}
+	return nil
+}
+
+// Parent returns the parent of the live entity of e's id, or nil.
+func (t *Tree) Parent(e *donburi.Entry) *donburi.Entry {
+	parent := t.namedParent(e)
+	if parent == nil {
+		return nil
+	}
+	siblings := t.listedChildren(parent)
+	if i := int(t.places.Get(e.Entity()).index); i < len(siblings) && siblings[i] == e || t.search(e, parent) >= 0 {
+		return parent
+	}
+	return nil
+}
+
+// search returns e's place in the list of parent, which e names, or -1.
+func (t *Tree) search(e, parent *donburi.Entry) int {
+	siblings, parentID := t.listedChildren(parent), uint32(parent.Id())
+	known, last := t.places.Ref(e.Entity()), len(siblings)-1
+	switch {
+	case last < 0:
+		return -1
+	case int(known.index) <= last && siblings[known.index] == e:
+		return int(known.index)
+	case siblings[last] == e: // a child that was just appended is the usual miss
+		*known = place{parentID, uint32(last)}
+		return last
+	}
+	version, searched := listVersion{&siblings[0], siblings[last], len(siblings)}, t.searched.Ref(t.store.EntityOf(parent))
+	if *searched == version && known.parentID != parentID {
+		return -1 // an orphan whose dead parent's id has been reused
+	}
+
+	// Note every place, so that one search serves all the siblings.
+	*searched, *known = version, place{}
+	found := -1
+	for i, sibling := range siblings {
+		if t.namedParent(sibling) == parent {
+			*t.places.Ref(sibling.Entity()) = place{parentID, uint32(i)}
+		}
+		if sibling == e {
+			found = i
+		}
+	}
+	return found
+}
+
+// AppendChildren appends the children of the live entity of e's id to list. A
+// child appears twice if it has the id of a removed sibling.
+func (t *Tree) AppendChildren(list []*donburi.Entry, e *donburi.Entry) []*donburi.Entry {
+	// Siblings mostly share an archetype, so its columns are looked up once.
+	var parents []*store.Parent
+	var transforms []*store.Transform
+	table := -1
+	for _, child := range t.listedChildren(e) {
+		spot, alive := store.SpotOf(child)
+		if spot.Table != table {
+			table, parents, transforms = spot.Table, t.parents.Rows(spot.Table), t.transforms.Rows(spot.Table)
+		}
+		if row := uint(spot.Row); alive && row < uint(len(parents)) && row < uint(len(transforms)) &&
+			transforms[row].HasParent && parents[row].Parent == e {
+			list = append(list, child)
+		}
+	}
+	return list
+}

@@ -1,0 +1,120 @@
+package model
+
+import (
+	"math/big"
+	"slices"
+	"time"
+)
+
+// run is an action that waits for D and then calls, N+2 times.
+type run struct {
+	op
+	id, calls int
+	e         *entity
+	cancelled bool
+	start     *big.Rat // on its entity's clock; nil until its first frame
+}
+
+// moment is where in the frame the running action stands.
+type moment struct {
+	e            *entity
+	scale, ahead *big.Rat
+}
+
+// fields are an entity's cooldown and stopwatch, as times on its clock. Any may be nil.
+type fields struct {
+	cooldownEnd           *big.Rat
+	cooldownLength        time.Duration
+	cooldownList          *list
+	watchStart, watchStop *big.Rat
+}
+
+func (m *model) startAction(e *entity, o op) {
+	m.cancelActions(e, func(r *run) bool { return o.Name != "" && r.Name == o.Name })
+	m.actions = append(m.actions, &run{op: o, id: len(m.actions) + 1, e: e})
+}
+
+func (m *model) cancelActions(e *entity, match func(*run) bool) {
+	for _, r := range m.actions {
+		r.cancelled = r.cancelled || r.e == e && match(r)
+	}
+}
+
+func (m *model) runActions() {
+	runs := slices.Clone(m.actions)
+	for _, r := range runs {
+		if r.start == nil {
+			r.start = r.e.now
+		}
+	}
+	for _, r := range runs {
+		scale, _ := m.rate(r.e, false)
+		for r.calls < r.N+2 && !r.cancelled && r.e.alive {
+			ahead := sub(add(r.start, rat(time.Duration(r.calls+1)*r.D)), r.e.now)
+			if _, paused := m.rate(r.e, false); paused || ahead.Cmp(mul(m.dt, scale)) > 0 {
+				break
+			}
+			m.moment = moment{r.e, scale, atLeast(ahead, rat(0))}
+			m.events = append(m.events, acted(r.id, floor(m.nowOf(m.slots[root]))))
+			if r.calls++; r.calls == r.Nth {
+				m.play(r.Do)
+			}
+		}
+	}
+	m.moment = moment{}
+}
+
+// ahead returns how far the moment is ahead of e's clock.
+func (m *model) ahead(e *entity) *big.Rat {
+	switch scale, paused := m.rate(e, false); {
+	case e == m.moment.e:
+		return m.moment.ahead
+	case m.moment.e == nil || paused || m.moment.ahead.Sign() == 0:
+		return rat(0)
+	default:
+		return mul(quo(m.moment.ahead, m.moment.scale), scale)
+	}
+}
+
+func (m *model) nowOf(e *entity) *big.Rat { return add(e.now, m.ahead(e)) }
+
+func (m *model) cooldownLeft(e *entity) time.Duration {
+	if e.cooldownEnd == nil || !e.has(e.cooldownList) || e.cooldownEnd.Cmp(m.nowOf(e)) <= 0 {
+		return 0
+	}
+	return min(max(floor(sub(e.cooldownEnd, m.nowOf(e))), 1), e.cooldownLength)
+}
+
+func (m *model) try(e *entity, o op) {
+	_, paused := m.rate(e, false)
+	ready := m.cooldownLeft(e) == 0
+	switch {
+	case !ready:
+		m.ensureList(e)
+	case !paused:
+		from, l := m.nowOf(e), m.ensureList(e)
+		if e.cooldownEnd != nil && e.cooldownList == l && e.stepScale != nil &&
+			floor(sub(from, e.cooldownEnd)) < min(floor(mul(m.lastDt, e.stepScale)), max(o.D, floor(mul(rat(100*ms), e.stepScale)))) {
+			from = e.cooldownEnd
+		}
+		e.cooldownEnd, e.cooldownLength, e.cooldownList = add(from, rat(o.D)), o.D, l
+	}
+	m.events = append(m.events, tried(o.Slot, ready && !paused, m.cooldownLeft(e)))
+}
+
+func (m *model) stopFields(e *entity) {
+	if e.cooldownEnd = nil; e.watchStart != nil && e.watchStop == nil {
+		e.watchStop = m.nowOf(e)
+	}
+}
+
+func (m *model) observeWatch(slot int) event {
+	switch e := m.slots[slot]; {
+	case e.watchStart == nil:
+		return watchIs(slot, false, 0)
+	case e.watchStop != nil:
+		return watchIs(slot, false, floor(sub(e.watchStop, e.watchStart)))
+	default:
+		return watchIs(slot, true, floor(sub(e.now, e.watchStart)))
+	}
+}

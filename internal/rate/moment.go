@@ -1,0 +1,48 @@
+package rate
+
+import (
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/clock"
+)
+
+// Moment is the point within a frame that an action has reached. Actions run
+// before the clocks advance, so it lies ahead of them. The zero value is no moment.
+type Moment struct {
+	Entry *donburi.Entry // the action's entity
+	Scale float64        // of that entity
+	Ahead clock.Time     // of that entity's clock
+}
+
+// Moment returns the current moment, for the running action to set.
+func (c *Clocks) Moment() *Moment { return &c.moment }
+
+// Ahead returns how far the current moment is ahead of e's clock. It is the same
+// fraction of the frame for every entity, and zero outside an action.
+func (c *Clocks) Ahead(e *donburi.Entry) clock.Time {
+	if m := &c.moment; m.Entry == nil || m.Entry == e {
+		return m.Ahead
+	}
+	return c.aheadAt(c.rates.ForCall(e))
+}
+
+// AheadOfRoot is Ahead for the root, which need not exist.
+func (c *Clocks) AheadOfRoot() clock.Time {
+	if root := c.rates.Root(); root != nil {
+		return c.Ahead(root)
+	}
+	return c.aheadAt(c.rates.OfRoot())
+}
+
+func (c *Clocks) aheadAt(rate Rate) clock.Time {
+	switch m, f := &c.moment, c.rates.frame; {
+	case rate.Paused || rate.Scale == 0 || !m.Ahead.Positive():
+		return clock.Time{}
+	case rate.Scale == m.Scale:
+		return m.Ahead
+	case m.Ahead == f.Step(m.Scale):
+		return f.Step(rate.Scale)
+	default:
+		return m.Ahead.Div(m.Scale / rate.Scale)
+	}
+}

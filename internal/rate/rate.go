@@ -1,0 +1,266 @@
+// Package rate works out how fast time runs for each entity, and keeps the clocks.
+//
+// [Rates] reads and edits the pauses and scales, and gives an entity's rate as the
+// world stands now. [Clocks] has one [Clock] for each entity that has a pause, a
+// scale or Independent. All other entities share the clock of the nearest such
+// ancestor, or else the root's, so pausing a scene stops one clock.
+package rate
+
+import (
+	"math"
+	"slices"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/frame"
+	"github.com/ecstimer/ecstimer/internal/hierarchy"
+	"github.com/ecstimer/ecstimer/internal/snapshot"
+	"github.com/ecstimer/ecstimer/internal/store"
+)
+
+// Rate is how time reaches an entity.
+type Rate struct {
+	Scale  float64
+	Paused bool
+}
+
+var realTime = Rate{Scale: 1}
+
+// The library's own component types.
+var (
+	// RootTag marks the entity above all others.
+	RootTag = donburi.NewTag("ecstimer.Root")
+
+	timedScalesType = donburi.NewComponentType[Reasons](noReasons).SetName("ecstimer.TimedScales")
+)
+
+// nearDepth is how many ancestors are always read afresh. See [Rates.ForCall].
+const nearDepth = 16
+
+// Rates holds the pauses and scales of one world.
+type Rates struct {
+	store *store.Store
+	tree  *hierarchy.Tree
+	frame *frame.Frame
+
+	paused      store.Deferred[Reasons]
+	scales      store.Deferred[float64]
+	timedScales store.Deferred[Reasons]
+	independent store.Column[donburi.Tag]
+	roots       store.Column[donburi.Tag]
+	ownBits     store.Mask // of the four columns that give an entity a rate of its own
+	slowBits    store.Mask // of those, and of having a parent
+
+	root       *donburi.Entry // of the latest root; another entity may have its id now
+	frameScale float64        // the root's, as the running frame began
+	edits      uint64         // counts the library's changes to a pause or a scale
+
+	line    store.Sparse[*donburi.Entry] // of the latest climb
+	far     store.Sparse[Rate]           // see ForCall
+	farFrom Version
+}
+
+// NewRates returns the rates of the world of s, which are in these component types.
+func NewRates(s *store.Store, tree *hierarchy.Tree, f *frame.Frame, paused, timeScale, independent donburi.IComponentType) *Rates {
+	r := &Rates{
+		store: s, tree: tree, frame: f,
+		independent: store.NewColumn[donburi.Tag](s, independent), roots: store.NewColumn[donburi.Tag](s, RootTag),
+	}
+	r.paused.Init(s, store.Rules[Reasons]{Type: paused, Merge: mergeReasons, Empty: (*Reasons).empty, Added: func(p *Reasons) { p.lifted = false }})
+	r.scales.Init(s, store.Rules[float64]{Type: timeScale, Merge: mergeScale, Empty: func(scale *float64) bool { return *scale == 1 }})
+	r.timedScales.Init(s, store.Rules[Reasons]{Type: timedScalesType, Merge: mergeReasons, Empty: (*Reasons).empty})
+	r.ownBits = r.paused.Bit | r.scales.Bit | r.timedScales.Bit | r.independent.Bit
+	r.slowBits = r.ownBits | tree.ParentBit()
+	return r
+}
+
+// Root returns the root's entry, or nil if the world has none.
+func (r *Rates) Root() *donburi.Entry {
+	if r.root != nil && r.IsRoot(r.root) {
+		return r.root
+	}
+	// The column finds the root even while the game's OnCreate runs for it.
+	for table := range r.roots.Tables() {
+		if len(table.Entities) > 0 {
+			r.root = r.store.World.Entry(table.Entities[0])
+			return r.root
+		}
+	}
+	r.root = nil
+	return nil
+}
+
+// IsRoot reports whether e is the root.
+func (r *Rates) IsRoot(e *donburi.Entry) bool { return r.roots.At(e) != nil }
+
+// BeginFrame fixes the root's scale for the frame that is about to begin.
+func (r *Rates) BeginFrame() {
+	r.frameScale = r.currentRootScale()
+	r.edits++
+}
+
+func (r *Rates) currentRootScale() float64 {
+	if root := r.Root(); root != nil {
+		return r.scaleUnder(1, root)
+	}
+	return 1
+}
+
+// OfRoot returns the rate of the root. In a frame, its scale is that of the frame's beginning.
+func (r *Rates) OfRoot() Rate {
+	rate := Rate{Scale: r.frameScale}
+	if !r.frame.Running {
+		rate.Scale = r.currentRootScale()
+	}
+	if r.root != nil && (r.store.MaskOf(r.root)&r.paused.Bit != 0 || r.paused.Pending()) {
+		rate.Paused = r.IsRoot(r.root) && r.pausedItself(r.root)
+	}
+	return rate
+}
+
+func (r *Rates) pending() bool {
+	return r.paused.Pending() || r.scales.Pending() || r.timedScales.Pending()
+}
+
+// Of returns the rate of the live entity of e's id, as the world stands now.
+func (r *Rates) Of(e *donburi.Entry) Rate {
+	if rate, ok := r.near(e, nearDepth); ok {
+		return rate
+	}
+	line, underRoot, _ := r.climb(e)
+	return r.fold(line, r.top(underRoot))
+}
+
+// Above returns the rate at which e's timed pauses and scales count. It is the
+// rate that reaches e from above, and stands still while e has an untimed pause.
+func (r *Rates) Above(e *donburi.Entry) Rate {
+	rate := realTime
+	if line, underRoot, _ := r.climb(e); len(line) > 0 {
+		rate = r.fold(line[1:], r.top(underRoot))
+	}
+	rate.Paused = rate.Paused || r.HasUntimedPause(e)
+	return rate
+}
+
+// Scale returns the product of all the scales that apply to e, with the root's
+// latest even inside a frame.
+func (r *Rates) Scale(e *donburi.Entry) float64 {
+	line, underRoot, _ := r.climb(e)
+	top := realTime
+	if underRoot {
+		top.Scale = r.currentRootScale()
+	}
+	return r.fold(line, top).Scale
+}
+
+// near is Of for an entity that has fewer than depth ancestors. It allocates
+// nothing and keeps no list, but cannot tell a cycle from a deep line.
+func (r *Rates) near(e *donburi.Entry, depth int) (rate Rate, ok bool) {
+	mask := r.store.MaskOf(e)
+	if mask&r.roots.Bit != 0 && r.IsRoot(e) {
+		return r.OfRoot(), true
+	}
+	var parent *donburi.Entry
+	independent := mask&r.independent.Bit != 0 && r.independent.At(e) != nil
+	if mask&r.tree.ParentBit() != 0 && !independent {
+		parent = r.tree.Parent(e)
+	}
+	if parent == nil {
+		rate = r.top(!independent)
+	} else if depth == 0 {
+		return rate, false
+	} else if rate, ok = r.near(parent, depth-1); !ok {
+		return rate, false
+	}
+	if mask&r.ownBits != 0 || r.pending() {
+		rate = r.under(rate, e)
+	}
+	return rate, true
+}
+
+// top returns the rate at the top of a line: the root's, or that of an Independent.
+func (r *Rates) top(underRoot bool) Rate {
+	if underRoot {
+		return r.OfRoot()
+	}
+	return realTime
+}
+
+type line = []store.Item[*donburi.Entry]
+
+// climb returns e and the ancestors whose pause and scale reach it, nearest first
+// and without the root, and whether the root's reach it too. In a cycle each
+// entity appears once. The line is good until the next call.
+func (r *Rates) climb(e *donburi.Entry) (found line, underRoot, cyclic bool) {
+	return r.climbUntil(e, nil)
+}
+
+// climbUntil is climb, but stops below the first far ancestor that is in known.
+func (r *Rates) climbUntil(e *donburi.Entry, known *store.Sparse[Rate]) (found line, underRoot, cyclic bool) {
+	r.line.Clear()
+	for ; e != nil && !r.IsRoot(e); e = r.tree.Parent(e) {
+		entity := r.store.EntityOf(e)
+		visited := r.line.Ref(entity)
+		if *visited != nil {
+			return r.line.Items, true, true
+		}
+		*visited = e
+		if r.independent.At(e) != nil {
+			return r.line.Items, false, false
+		}
+		if known != nil && len(r.line.Items) > nearDepth && known.Find(entity) != nil {
+			break
+		}
+	}
+	return r.line.Items, true, false
+}
+
+// fold returns the rate at the near end of a line, given the rate above its far end.
+func (r *Rates) fold(l line, rate Rate) Rate {
+	for _, item := range slices.Backward(l) {
+		rate = r.under(rate, item.Value)
+	}
+	return rate
+}
+
+// under applies e's own pauses and scales to the rate from above.
+func (r *Rates) under(rate Rate, e *donburi.Entry) Rate {
+	return Rate{r.scaleUnder(rate.Scale, e), rate.Paused || r.pausedItself(e)}
+}
+
+// scaleUnder applies e's own scales to the scale from above. A bad one counts as 0.
+func (r *Rates) scaleUnder(scale float64, e *donburi.Entry) float64 {
+	own := r.OwnScale(e)
+	if !GoodScale(own) {
+		return 0
+	}
+	scale = min(scale*own, math.MaxFloat64)
+	timed := r.timedScales.At(e)
+	if timed == nil {
+		timed = r.timedScales.Waiting(e)
+	}
+	if timed != nil {
+		timed.set.all(func(reason Reason) bool {
+			if reason.Applies() {
+				scale = min(scale*reason.Scale, math.MaxFloat64)
+			}
+			return true
+		})
+	}
+	return scale
+}
+
+// Lineage returns the entities whose pause and scale reach e, from e upwards.
+func (r *Rates) Lineage(e *donburi.Entry) (entries []*donburi.Entry) {
+	line, underRoot, _ := r.climb(e)
+	for _, item := range line {
+		entries = append(entries, item.Value)
+	}
+	if root := r.Root(); root != nil && underRoot {
+		entries = append(entries, root)
+	}
+	return entries
+}
+
+// Capture records in log what the components do not hold.
+func (r *Rates) Capture(log *snapshot.Log) { snapshot.Value(log, &r.root) }

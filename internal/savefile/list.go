@@ -1,0 +1,80 @@
+package savefile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+// element is an item of a list in a file.
+type element interface {
+	Describe(i int) string
+	check() error
+}
+
+// list is a JSON array whose elements are checked as they are read. A damaged file
+// is thereby refused at its first bad element, before the rest has taken any memory.
+type list[T element] []*T
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (l *list[T]) UnmarshalJSON(data []byte) error {
+	*l = nil
+	return eachElement(data, func(dec *json.Decoder) error {
+		item := new(T)
+		err := dec.Decode(item)
+		if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
+			err = explainMismatch(mismatch)
+		} else if err == nil {
+			err = (*item).check()
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", (*item).Describe(len(*l)), err)
+		}
+		*l = append(*l, item)
+		return nil
+	})
+}
+
+func (l list[T]) check() error {
+	for i, item := range l {
+		if err := (*item).check(); err != nil {
+			return fmt.Errorf("%s: %w", (*item).Describe(i), err)
+		}
+	}
+	return nil
+}
+
+// reasonList is a JSON array of pause reasons, which is refused as soon as it is too long.
+type reasonList []string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (l *reasonList) UnmarshalJSON(data []byte) error {
+	*l = nil
+	return eachElement(data, func(dec *json.Decoder) error {
+		var reason string
+		if len(*l) == maxReasons {
+			return fmt.Errorf("there are too many pause reasons: the limit is %d", maxReasons)
+		}
+		if dec.Decode(&reason) != nil {
+			return fmt.Errorf("pause reason %d is not a string", len(*l)+1)
+		}
+		*l = append(*l, reason)
+		return nil
+	})
+}
+
+// eachElement has read take each element of data, which is valid JSON.
+func eachElement(data []byte, read func(*json.Decoder) error) error {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.DisallowUnknownFields()
+	if first, _ := dec.Token(); first != nil && first != json.Delim('[') {
+		return fmt.Errorf("paused, timers, actions and steps must be lists, but one is %.64s", data)
+	}
+	for dec.More() {
+		if err := read(dec); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,109 @@
+package store
+
+import (
+	"unsafe"
+
+	"github.com/yohamta/donburi"
+)
+
+// waitingChanges holds the additions and removals of the game's own components
+// that wait for [Store.Flush]. An entity has at most one for each component type.
+type waitingChanges struct {
+	all    []waitingChange
+	latest Sparse[int] // for each entity, its latest change's place in all, from 1
+}
+
+type waitingChange struct {
+	entity    donburi.Entity
+	component donburi.IComponentType // nil once it is withdrawn
+	toRemove  unsafe.Pointer         // the data to remove, or nil for an addition
+	earlier   int                    // the place of the entity's change before this one
+}
+
+func (w *waitingChanges) find(entity donburi.Entity, c donburi.IComponentType) *waitingChange {
+	if latest := w.latest.Find(entity); latest != nil {
+		for place := *latest; place > 0; place = w.all[place-1].earlier {
+			if w.all[place-1].component == c {
+				return &w.all[place-1]
+			}
+		}
+	}
+	return nil
+}
+
+func (w *waitingChanges) set(entity donburi.Entity, c donburi.IComponentType, toRemove unsafe.Pointer) {
+	if change := w.find(entity, c); change != nil {
+		change.toRemove = toRemove
+		return
+	}
+	latest := w.latest.Ref(entity)
+	w.all = append(w.all, waitingChange{entity, c, toRemove, *latest})
+	*latest = len(w.all)
+}
+
+func (w *waitingChanges) withdraw(entity donburi.Entity, c donburi.IComponentType) {
+	if change := w.find(entity, c); change != nil {
+		change.component = nil
+	}
+}
+
+// AddLater has the next flush give the valid entry e the component c.
+func (s *Store) AddLater(e *donburi.Entry, c donburi.IComponentType) {
+	if e.HasComponent(c) && s.deferredOf(c) == nil {
+		s.waiting.withdraw(e.Entity(), c)
+		return
+	}
+	s.waiting.set(e.Entity(), c, nil)
+}
+
+// RemoveLater has the next flush take the component c from the valid entry e.
+// A component that is given other data in the meantime stays.
+func (s *Store) RemoveLater(e *donburi.Entry, c donburi.IComponentType) {
+	switch d := s.deferredOf(c); {
+	case d != nil:
+		s.waiting.withdraw(e.Entity(), c)
+		d.RemoveIfEmpty(e)
+	case e.HasComponent(c):
+		s.waiting.set(e.Entity(), c, e.Component(c))
+	default:
+		s.waiting.withdraw(e.Entity(), c)
+	}
+}
+
+// WillHave reports whether the valid entry e has c, counting the waiting changes.
+func (s *Store) WillHave(e *donburi.Entry, c donburi.IComponentType) bool {
+	change := s.waiting.find(e.Entity(), c)
+	if change == nil {
+		return e.HasComponent(c)
+	}
+	return change.toRemove == nil || e.HasComponent(c) && e.Component(c) != change.toRemove
+}
+
+func (s *Store) deferredOf(c donburi.IComponentType) deferredColumn {
+	for _, d := range s.deferred {
+		if d.componentType() == c {
+			return d
+		}
+	}
+	return nil
+}
+
+// Flush makes the waiting changes. No query may be running.
+func (s *Store) Flush() {
+	for _, d := range s.deferred {
+		d.flush()
+	}
+	if len(s.waiting.all) > 0 {
+		for _, change := range s.waiting.all {
+			switch e := s.Entry(change.entity); {
+			case e == nil || change.component == nil:
+			case s.WillHave(e, change.component):
+				s.add(e, change.component)
+			default:
+				s.remove(e, change.component)
+			}
+		}
+		s.waiting = waitingChanges{}
+	}
+	s.FixArchetypeCounters()
+}

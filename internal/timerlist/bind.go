@@ -1,0 +1,275 @@
+package timerlist
+
+import (
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/timer"
+)
+
+// Data is the data of the Timers component. It only points to the list, so that
+// handles stay good when the game copies the value.
+//
+// A Data does not know its world. A list that is started through one is therefore
+// unbound, until a world finds it in its column.
+type Data struct{ list *List }
+
+// unbound counts the unbound lists of all worlds. While it is 0, no world needs to
+// search its column. It affects only speed.
+var unbound atomic.Int64
+
+// tailRows is how many rows at the end of each table a search tries first, since
+// that is where new entities are.
+const tailRows = 16
+
+// Add starts a timer on d's list, or on a new one if d has none of its own.
+func (d *Data) Add(spec timer.Spec, key string, effect Effect) *Timer {
+	if d.List() == nil {
+		d.list = &List{extra: &extra{home: d}}
+		unbound.Add(1)
+		d.list.extra.cleanup = runtime.AddCleanup(d.list, func(struct{}) { unbound.Add(-1) }, struct{}{})
+	}
+	l := d.list
+	t := l.Add(spec, key, effect)
+	if l.lists == nil && d != l.extra.home {
+		if l.extra.strays == nil {
+			l.extra.strays = map[*Timer]*Data{}
+		}
+		l.extra.strays[t] = d
+	}
+	return t
+}
+
+// List returns d's list. It returns nil if there is none, if that has ended, or if
+// d is the component of an entity other than the list's.
+func (d *Data) List() *List {
+	l := d.list
+	if l == nil || l.lists == nil {
+		return l
+	}
+	if !l.entityAlive() || l.lists.column.At(l.entry) != d && l.lists.inColumn(d) {
+		return nil
+	}
+	return l
+}
+
+func (ls *Lists) inColumn(d *Data) bool {
+	for table := range ls.column.Tables() {
+		if slices.Contains(table.Rows[max(len(table.Rows)-tailRows, 0):], d) {
+			return true
+		}
+	}
+	for table := range ls.column.Tables() {
+		if slices.Contains(table.Rows, d) {
+			return true
+		}
+	}
+	return false
+}
+
+// claim reports whether d, which is entity's component, holds a list of entity's.
+// It binds an unbound one.
+func (ls *Lists) claim(d *Data, entity donburi.Entity) bool {
+	switch l := d.list; {
+	case l == nil:
+		return false
+	case l.lists == nil && l.extra.strays != nil:
+		ls.bindAll()
+	case l.lists == nil:
+		ls.bind(l, entity)
+	}
+	return d.list.belongsTo(ls, entity)
+}
+
+// bind makes the unbound list l entity's.
+//
+// An entity can have one more list: a waiting one, or one that the game has
+// overwritten and may put back. Any list before that ends here.
+func (ls *Lists) bind(l *List, entity donburi.Entity) {
+	if l.extra != nil {
+		l.extra.cleanup.Stop()
+		unbound.Add(-1)
+		l.extra = nil
+	}
+	if l.first != nil {
+		ls.ranks.confirm() // before its tickets could be taken for ranks
+	}
+	l.lists, l.entity, l.entry = ls, entity, ls.store.World.Entry(entity)
+	l.reader.MoveTo(ls.clocks.Of(entity))
+
+	ls.Forget(entity)
+	if old := ls.bound(entity); old[0] != nil {
+		if old[1] != nil {
+			if old[0].extra.other = nil; old[1].Alive() {
+				old[0], old[1] = old[1], old[0]
+			}
+			old[1].end()
+		}
+		if old[0].entry != nil {
+			l.ensureExtra().other = old[0]
+		}
+	}
+	*ls.byID.Ref(entity) = l
+
+	for t := range l.Timers() {
+		if t.rank > ls.seenTicket { // the running action has started it
+			t.state.Start = t.state.Start.Add(t.ahead())
+		}
+		ls.ranks.redeem(t)
+		t.enqueue()
+	}
+}
+
+// BindWaiting binds the unbound lists that are in the world, and gives all timers their final ranks.
+func (ls *Lists) BindWaiting() {
+	ls.bindUnbound()
+	ls.ranks.settle()
+}
+
+// BindOf binds the unbound list that the valid entry e has, if any.
+func (ls *Lists) BindOf(e *donburi.Entry) {
+	if unbound.Load() > 0 {
+		if d := ls.column.At(e); d != nil {
+			ls.claim(d, e.Entity())
+		}
+	}
+}
+
+// BindNew follows each callback of an action, so that a timer that the callback
+// added to an unbound list counts from the action's moment.
+func (ls *Lists) BindNew() {
+	if tickets.Load() != ls.seenTicket {
+		ls.bindUnbound()
+		ls.SkipNew()
+	}
+}
+
+// SkipNew has BindNew take no timer that exists now for an action's.
+func (ls *Lists) SkipNew() { ls.seenTicket = tickets.Load() }
+
+func (ls *Lists) bindUnbound() {
+	if unbound.Load() == 0 {
+		return
+	}
+	for table := range ls.column.Tables() {
+		for row := max(len(table.Rows)-tailRows, 0); row < len(table.Rows); row++ {
+			if d := table.Rows[row]; d.list != nil && d.list.lists == nil && d.list.extra.home == d && d.list.extra.strays == nil {
+				ls.bind(d.list, table.Entities[row])
+			}
+		}
+	}
+	if unbound.Load() > 0 {
+		ls.bindAll()
+	}
+}
+
+// bindAll searches the whole column. A list that several entities hold goes to the
+// one on which it was started, or else to the first. Each of the others gets the
+// timers that were added through its own copy.
+func (ls *Lists) bindAll() {
+	type holder struct {
+		data   *Data
+		entity donburi.Entity
+		home   bool
+	}
+	var holders []holder
+	strays := map[*Data][]*Timer{}
+	for table := range ls.column.Tables() {
+		for row, d := range table.Rows {
+			if l := d.list; l != nil && l.lists == nil {
+				holders = append(holders, holder{d, table.Entities[row], d == l.extra.home})
+				for t, through := range l.extra.strays {
+					strays[through] = append(strays[through], t)
+				}
+				l.extra.strays = nil
+			}
+		}
+	}
+	for _, home := range [2]bool{true, false} {
+		for _, h := range holders {
+			switch {
+			case h.home != home:
+			case h.data.list.lists == nil:
+				ls.bind(h.data.list, h.entity)
+				delete(strays, h.data)
+			case len(strays[h.data]) > 0:
+				own, timers := new(List), strays[h.data]
+				ls.bind(own, h.entity)
+				h.data.list = own
+				own.adopt(slices.DeleteFunc(timers, func(t *Timer) bool { return t.prev == nil }))
+			}
+		}
+	}
+}
+
+// DropCopies empties each copy of another entity's component in the rows that are
+// new since the last call. It is how a pointer that two entities share is noticed.
+func (ls *Lists) DropCopies() {
+	for table := range ls.column.Tables() {
+		for table.Index >= len(ls.seenRows) {
+			ls.seenRows = append(ls.seenRows, 0)
+		}
+		for row := ls.seenRows[table.Index]; row < len(table.Rows); row++ {
+			if l := table.Rows[row].list; l != nil && l.lists != nil && !l.belongsTo(ls, table.Entities[row]) {
+				table.Rows[row] = new(Data)
+			}
+		}
+		ls.seenRows[table.Index] = len(table.Rows)
+	}
+}
+
+// merge moves the timers of a component that the game added into the list that
+// was waiting for one.
+func (ls *Lists) merge(e *donburi.Entry, added, waiting *Data) {
+	to := waiting.list
+	ours := ls.claim(added, to.entity)
+	from := added.list
+	if from != nil && !ours {
+		added = new(Data) // the game may have given two entities one pointer
+		ls.column.Put(e, added)
+	}
+	if added.list = to; ours && from != to {
+		to.adopt(slices.Collect(from.Timers()))
+		from.end()
+	}
+}
+
+// adopt moves timers from other lists to l. Of two with one key, the later stays.
+func (l *List) adopt(timers []*Timer) {
+	timers = slices.AppendSeq(timers, l.Timers())
+	slices.SortFunc(timers, l.lists.ranks.compare)
+	for _, t := range timers {
+		rank, passed := t.rank, t.state.Passed(t.now())
+		t.dequeue()
+		t.list.unlink(t)
+		t.list, t.rank = l, rank
+		if t.has(clockAbove) && l.ensureExtra().above.Clock == nil {
+			l.extra.above.MoveTo(l.lists.clocks.Above(l.entry))
+		}
+		t.state.SetPassed(t.now(), passed)
+	}
+	for _, t := range timers {
+		l.takeKey(t.key)
+		if t.has(builtin) && t.state.Status == timer.Running {
+			l.FindJob(t.Job()).Discard()
+		}
+		l.link(t)
+		t.enqueue()
+	}
+}
+
+// losesKey reports whether a merge that is yet to be made would replace t.
+func (l *List) losesKey(t *Timer) bool {
+	if t.key == "" || l.lists == nil || !l.lists.column.Pending() {
+		return false
+	}
+	for _, other := range l.lists.peek(l.entry) {
+		if rival := other.Find(t.key); rival != nil && rival != t && l.lists.ranks.compare(t, rival) < 0 {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,262 @@
+package timerlist
+
+import (
+	"slices"
+	"time"
+
+	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/due"
+	"github.com/ecstimer/ecstimer/internal/rate"
+	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/timer"
+)
+
+// maxCalls is the most calls that one timer gets in a frame.
+const maxCalls = 1000
+
+// firing is the timers that are due in the running frame.
+//
+// The token of an entry is -n for the timer's nth call. An entry counts only while
+// its timer's ticket is that token, so changing the ticket cancels the entry.
+type firing struct {
+	order   due.Order[*Timer]
+	current due.Entry[*Timer] // the latest that NextDue gave out
+	offers  int32
+	popped  []*Timer
+	fetched int64 // keeps the compiler from dropping the reads of prefetch
+}
+
+// queue returns the queue that t belongs in, or nil if its clock stands still for now.
+func (t *Timer) queue() *due.Queue {
+	switch c := t.reader().Clock; {
+	case c == nil:
+		return nil
+	case t.state.Policy != timer.CatchUp:
+		return &c.SkippingTimers
+	default:
+		return &c.Timers
+	}
+}
+
+// enqueue gives t's deadline to its clock, unless t is in the firing order.
+func (t *Timer) enqueue() {
+	if t.ticket != 0 || !t.state.Ticking() || t.state.Wait == clock.Never && !t.state.UnderWay() {
+		return
+	}
+	if q, r := t.queue(), t.reader(); q != nil {
+		t.ticket = t.list.lists.deadlines.Add(q, t, t.state.Deadline().Sub(r.Offset).Floor(), r.Clock.Now.Floor())
+	}
+}
+
+// dequeue undoes enqueue.
+func (t *Timer) dequeue() {
+	if t.ticket > 0 {
+		t.list.lists.deadlines.Remove(t.queue(), t.ticket)
+		t.ticket = 0
+	}
+}
+
+// withdraw takes t out of its clock's queue, and out of the firing order.
+func (t *Timer) withdraw() {
+	t.dequeue()
+	t.ticket = 0
+}
+
+// CollectDue puts the timers that are due into firing order. It follows the clocks' advance.
+func (ls *Lists) CollectDue() {
+	for _, c := range ls.clocks.All {
+		ls.collect(c)
+		if c.Above != nil {
+			ls.collect(c.Above)
+		}
+	}
+	ls.firing.order.Start()
+}
+
+func (ls *Lists) collect(c *rate.Clock) {
+	f, now := &ls.firing, c.Now.Floor()
+	if c.Rate.Paused || !c.Timers.MayBeDue(now) && !c.SkippingTimers.MayBeDue(now) {
+		return
+	}
+	f.popped = ls.deadlines.PopDue(&c.Timers, now, f.popped[:0])
+	if !c.SkippingTimers.Empty() {
+		f.popped = ls.deadlines.PopDue(&c.SkippingTimers, now, f.popped)
+	}
+	for batch := range slices.Chunk(f.popped, prefetchBatch) {
+		ls.prefetchTimers(batch)
+		for _, t := range batch {
+			if t.ticket = 0; t.Due() {
+				ls.addToOrder(t, -1)
+			} else {
+				t.enqueue() // it is a fraction of a nanosecond short
+			}
+		}
+	}
+	clear(f.popped)
+}
+
+func (ls *Lists) addToOrder(t *Timer, token int32) {
+	t.ticket = due.Ticket(token)
+	ls.firing.order.Add(ls.entryOf(t, token))
+}
+
+func (ls *Lists) entryOf(t *Timer, token int32) due.Entry[*Timer] {
+	e := due.Entry[*Timer]{Rank: t.rank, Item: t, Owner: uint32(t.list.entity.Id()), Token: token}
+	if t.state.Kind == timer.Cocos {
+		return e // at the frame's end, and so in the order of scheduling
+	}
+	r := t.reader()
+	if late, scale := r.Now().Sub(t.state.End()), r.Clock.Rate.Scale; scale == 0 || late.Before(clock.Time{}) {
+		e.Ago = ls.frame.Dt.Unscale(1) // at its start, as is a During that is under way
+	} else {
+		e.Ago = late.Unscale(scale)
+	}
+	return e
+}
+
+// offer gives a cocos timer that a callback has started or changed a place in the
+// running frame, unless that place has gone by. cocos2d-x looks at each in its turn.
+func (ls *Lists) offer(t *Timer) {
+	f := &ls.firing
+	if f.order.Started() && t.ticket >= 0 && f.current.Compare(ls.entryOf(t, 0)) < 0 {
+		t.dequeue()
+		f.offers++
+		ls.addToOrder(t, -maxCalls-f.offers)
+	}
+}
+
+// NextDue returns the next timer in firing order, or nil. It passes over those
+// that earlier callbacks have cancelled, restarted or given another end.
+func (ls *Lists) NextDue() *Timer {
+	f := &ls.firing
+	for {
+		if batch := f.order.Batch(prefetchBatch); len(batch) > 1 {
+			ls.prefetchEntities(batch)
+		}
+		if !f.order.Next(&f.current) {
+			f.current.Item = nil
+			return nil
+		}
+		if t := f.current.Item; ls.isCurrent(t) {
+			return t
+		}
+	}
+}
+
+// CurrentRank returns the rank of the timer that NextDue gave out last.
+func (ls *Lists) CurrentRank() int64 { return ls.firing.current.Rank }
+
+func (ls *Lists) isCurrent(t *Timer) bool {
+	return ls.firing.current.Item == t && t.ticket == due.Ticket(ls.firing.current.Token)
+}
+
+// EndIfGone reports whether the game has removed the entity of the running timer
+// t, or a component that t needs. If so, it ends all the timers that needed that.
+func (t *Timer) EndIfGone() bool {
+	switch {
+	case !t.list.Alive():
+		t.list.end()
+	case !t.hasItsReason() || t.list.losesKey(t):
+		t.Cancel()
+	default:
+		return false
+	}
+	return true
+}
+
+// Due reports whether t is not paused itself, and its clock has reached its deadline.
+func (t *Timer) Due() bool { return t.state.Ticking() && !t.now().Before(t.state.Deadline()) }
+
+// EntityPaused reports whether a pause of an entity holds t, as the world stands now.
+func (t *Timer) EntityPaused() bool {
+	if t.has(clockAbove) {
+		return t.Rate().Paused
+	}
+	return t.list.lists.rates.ForCall(t.list.entry).Paused
+}
+
+// Fire applies the rule of the current timer t, and then makes its call. It reports
+// whether the rule lets t fire again in this frame.
+func (ls *Lists) Fire(t *Timer) (again bool) {
+	r, last := t.reader(), ls.firing.current.Token == -maxCalls
+	call, made := t.state.Fire(timer.Frame{Now: r.Now(), Step: r.Clock.Gain.Floor(), Last: last})
+	if !made {
+		return t.state.UnderWay()
+	}
+	t.firedIn, t.state.Flags = uint32(ls.frame.Number), t.state.Flags|hasFired
+	entry := store.Repair(t.list.entry, t.list.entity)
+	if t.Done() {
+		t.finish()
+	}
+	if t.effect != nil {
+		t.effect.Fire(Call{entry, t, call.Delta, toInt(t.state.Count), toInt(call.Missed)})
+	}
+	return t.state.CatchesUp() && !last
+}
+
+// finish follows the last interval of t. A keyed timer can be found until the next frame.
+func (t *Timer) finish() {
+	t.withdraw()
+	t.endTimedReason()
+	if ls := t.list.lists; t.key != "" {
+		ls.finished = append(ls.finished, t)
+	} else {
+		t.list.unlink(t)
+	}
+}
+
+// Repeat puts the current timer t, which is due again, back into firing order.
+func (ls *Lists) Repeat(t *Timer) {
+	if ls.isCurrent(t) {
+		ls.addToOrder(t, ls.firing.current.Token-1)
+	}
+}
+
+// Release hands the current timer t back to its clock.
+func (ls *Lists) Release(t *Timer) {
+	if ls.isCurrent(t) {
+		t.ticket = 0
+		t.enqueue()
+	}
+}
+
+// EndFiring empties the firing order. The calls that a panic has left in it are
+// owed in the next frame.
+func (ls *Lists) EndFiring() {
+	f := &ls.firing
+	if !f.order.Started() {
+		return
+	}
+	if t := f.current.Item; t != nil {
+		ls.Release(t)
+	}
+	for t := ls.NextDue(); t != nil; t = ls.NextDue() {
+		ls.Release(t)
+	}
+	f.order.Reset()
+	f.offers = 0
+}
+
+// NextEvent looks for FastForward's next step. It returns the unscaled time until
+// the next timer that is yet to fall due, and whether any is due already. It leaves
+// out the timers that run in every frame, and those that Skip or Drop.
+func (ls *Lists) NextEvent() (next time.Duration, overdue bool) {
+	next = clock.Never
+	for _, own := range ls.clocks.All {
+		for _, c := range [2]*rate.Clock{own, own.Above} {
+			if c == nil || c.Rate.Paused || c.Timers.Empty() {
+				continue
+			}
+			ls.deadlines.Soonest(&c.Timers, func(t *Timer) {
+				switch wait := t.state.End().Sub(t.now()).Reach(c.Rate.Scale); {
+				case t.state.EveryFrame():
+				case wait == 0:
+					overdue = true
+				default:
+					next = min(next, wait)
+				}
+			})
+		}
+	}
+	return next, overdue
+}

@@ -1,0 +1,284 @@
+package timerlist
+
+import (
+	"math"
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/due"
+	"github.com/ecstimer/ecstimer/internal/rate"
+	"github.com/ecstimer/ecstimer/internal/snapshot"
+	"github.com/ecstimer/ecstimer/internal/timer"
+)
+
+// Effect is what a timer does when it fires.
+type Effect interface{ Fire(Call) }
+
+// Call describes one call of a timer.
+type Call struct {
+	Entry         *donburi.Entry
+	Timer         *Timer
+	Delta         time.Duration
+	Count, Missed int
+}
+
+// Our flags in timer.State.
+const (
+	builtin    = timer.FirstFreeFlag << iota // its effect is a Builtin
+	clockAbove                               // it counts on its entity's rate.Clock.Above
+	hasFired                                 // firedIn is set
+)
+
+// Timer is the handle of one timer: its state, and its place among an entity's
+// timers. The methods that package components offers are safe on nil.
+type Timer struct {
+	state timer.State
+	list  *List
+	// ticket is its place in a clock's queue if it is positive, and the token of
+	// its entry in the frame's firing order if it is negative.
+	ticket  due.Ticket
+	firedIn uint32 // the frame of its latest call
+	// rank is its place in the order of scheduling. Once it is off its list, that
+	// means nothing, and the field holds the era in which it left: see EndedIn.
+	rank       int64
+	effect     Effect // may be nil
+	prev, next *Timer // prev is nil once it is off its list
+	key        string
+}
+
+func (t *Timer) has(flag timer.Flags) bool { return t.state.Flags&flag != 0 }
+
+func (t *Timer) reader() *rate.Reader {
+	if t.has(clockAbove) {
+		return &t.list.extra.above
+	}
+	return &t.list.reader
+}
+
+func (t *Timer) now() clock.Time { return t.reader().Now() }
+
+// begin runs t, which is off its list, from its beginning as the latest timer scheduled.
+func (t *Timer) begin() {
+	l := t.list
+	t.state.Begin(t.now().Add(t.ahead()))
+	if l.lists == nil {
+		t.rank = tickets.Add(1)
+	} else {
+		l.lists.ranks.give(t)
+	}
+	t.enter()
+	if t.state.Kind == timer.Cocos {
+		l.lists.offer(t)
+	}
+}
+
+// ahead returns how far ahead of its clock t starts, if it starts now.
+func (t *Timer) ahead() clock.Time {
+	switch ls := t.list.lists; {
+	case ls == nil || t.state.Kind == timer.Cocos:
+		return clock.Time{}
+	case t.has(clockAbove):
+		return t.timedReasonAhead()
+	default:
+		return ls.clocks.Ahead(t.list.entry)
+	}
+}
+
+// enter puts the running timer t on its list, in place of its rivals.
+func (t *Timer) enter() {
+	l := t.list
+	replaced := l.takeKey(t.key)
+	if t.has(builtin) {
+		l.FindJob(t.Job()).Discard()
+	}
+	l.link(t)
+	t.enqueue()
+	if t.has(builtin) {
+		t.effect.(Builtin).Began(l.entry, t, replaced)
+	}
+}
+
+// Cancel ends t with no further call.
+func (t *Timer) Cancel() {
+	if t != nil && t.state.Status == timer.Running {
+		t.Discard()
+	}
+}
+
+// Discard is Cancel, but also forgets a keyed timer that has just finished.
+func (t *Timer) Discard() {
+	if t == nil || t.prev == nil {
+		return
+	}
+	t.withdraw()
+	if t.state.Status == timer.Running {
+		t.state.Cancel(t.now())
+		t.endTimedReason()
+	}
+	t.list.unlink(t)
+}
+
+// Pause stops t alone.
+func (t *Timer) Pause() {
+	if t.Active() {
+		t.dequeue()
+		t.state.Pause(t.now())
+	}
+}
+
+// Resume undoes Pause.
+func (t *Timer) Resume() {
+	if t.Paused() && t.changeable() {
+		t.state.Resume(t.now())
+		t.enqueue()
+	}
+}
+
+// SetInterval sets the length of the waits to come. In t's own call, the wait
+// that follows the call is one of them.
+func (t *Timer) SetInterval(d time.Duration) {
+	if !t.changeable() {
+		return
+	}
+	t.state.Interval = max(d, 0)
+	if ls := t.list.lists; ls != nil && ls.isCurrent(t) && t.state.Kind != timer.During {
+		t.SetIntervalNow(d)
+	}
+}
+
+// SetIntervalNow is SetInterval that reaches the current wait too, unless that is the delay.
+func (t *Timer) SetIntervalNow(d time.Duration) {
+	if !t.state.SetIntervalNow(d) {
+		return
+	}
+	t.dequeue()
+	t.enqueue()
+	if t.state.Kind == timer.Cocos {
+		t.list.lists.offer(t)
+	}
+}
+
+// SetRemaining makes the current wait end d from now.
+func (t *Timer) SetRemaining(d time.Duration) {
+	if t.Active() {
+		t.withdraw()
+		t.state.SetRemaining(t.now(), d)
+		t.enqueue()
+	}
+}
+
+// Restart runs t from its beginning, if its entity still has its list.
+func (t *Timer) Restart() {
+	if t.changeable() && t.list.Alive() {
+		t.withdraw()
+		t.list.unlink(t)
+		t.begin()
+	}
+}
+
+// Reset is Restart with d as the timer's length.
+func (t *Timer) Reset(d time.Duration) {
+	if t.changeable() {
+		t.state.Reset(d)
+		t.Restart()
+	}
+}
+
+// changeable precedes each change to a timer that may have ended. It is false for
+// no timer at all, and for one from frames that a checkpoint has undone.
+func (t *Timer) changeable() bool {
+	if t == nil || t.list == nil {
+		return false
+	}
+	if era, ended := t.EndedIn(); ended && t.list.lists != nil {
+		history := t.list.lists.history
+		if history.Abandoned(era) {
+			return false
+		}
+		snapshot.Preserve(history, t)
+	}
+	return true
+}
+
+// EndedIn implements snapshot.Handle.
+func (t *Timer) EndedIn() (snapshot.Era, bool) { return snapshot.Era(t.rank), t.prev == nil }
+
+// Active reports whether t has calls to come.
+func (t *Timer) Active() bool {
+	return t != nil && t.state.Status == timer.Running && t.list.Alive() && t.hasItsReason() && !t.list.losesKey(t)
+}
+
+// Done reports whether t ran to its end.
+func (t *Timer) Done() bool { return t != nil && t.state.Status == timer.Done }
+
+// JustFired reports whether t fired in the running or the latest frame.
+func (t *Timer) JustFired() bool {
+	return t != nil && t.has(hasFired) && t.firedIn == uint32(t.list.lists.frame.Number)
+}
+
+// Paused reports whether t has a pause of its own.
+func (t *Timer) Paused() bool { return t != nil && t.has(timer.Paused) }
+
+// Key returns t's key, or "".
+func (t *Timer) Key() string {
+	if t == nil {
+		return ""
+	}
+	return t.key
+}
+
+// Effect returns what t does, or nil.
+func (t *Timer) Effect() Effect {
+	if t == nil {
+		return nil
+	}
+	return t.effect
+}
+
+// State returns a copy of t's state.
+func (t *Timer) State() timer.State {
+	if t == nil {
+		return timer.State{}
+	}
+	return t.state
+}
+
+// Count returns how many intervals t has completed.
+func (t *Timer) Count() int {
+	if t == nil {
+		return 0
+	}
+	return toInt(t.state.Count)
+}
+
+// Elapsed returns how much of the current wait has passed.
+func (t *Timer) Elapsed() time.Duration {
+	if t == nil || t.list == nil {
+		return 0
+	}
+	return t.state.Elapsed(t.now())
+}
+
+// Remaining returns how much of the current wait is left, or 0 if t has ended.
+func (t *Timer) Remaining() time.Duration {
+	if !t.Active() {
+		return 0
+	}
+	return t.Left()
+}
+
+// Left is Remaining for a timer that is known to be active.
+func (t *Timer) Left() time.Duration { return t.state.Left(t.now()) }
+
+// Progress returns Elapsed as a share of the current wait.
+func (t *Timer) Progress() float64 {
+	if t == nil || t.list == nil {
+		return 0
+	}
+	return t.state.Progress(t.now())
+}
+
+// toInt holds a count within int, which may have 32 bits.
+func toInt(n int64) int { return int(min(n, math.MaxInt)) }

@@ -1,0 +1,73 @@
+package action
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/ecstimer/ecstimer/internal/actions"
+	"github.com/ecstimer/ecstimer/internal/rate"
+)
+
+// Handle is one run of an action. Its methods are safe on nil, after the action has
+// ended, after its entity is removed, and from any callback. Do not copy the value.
+type Handle actions.Run
+
+func (h *Handle) run() *actions.Run { return (*actions.Run)(h) }
+
+// Cancel ends the action where it is. It makes no further call.
+func (h *Handle) Cancel() { h.run().Cancel() }
+
+// Pause stops this action alone.
+func (h *Handle) Pause() { h.run().Pause() }
+
+// Resume undoes [Handle.Pause]. It does not resume a paused entity.
+func (h *Handle) Resume() { h.run().Resume() }
+
+// SetSpeed multiplies this action's time by speed, on top of its entity's scale.
+// It panics if speed is NaN, infinite or negative.
+func (h *Handle) SetSpeed(speed float64) {
+	if !rate.GoodScale(speed) {
+		panic(fmt.Sprintf("action.Handle.SetSpeed: the speed is %v; it must be finite and not negative", speed))
+	}
+	h.run().SetSpeed(speed)
+}
+
+// Skip moves the action ahead by d, in the next Update in which it is not paused.
+// It makes every [Call] on the way. It panics if d is negative.
+func (h *Handle) Skip(d time.Duration) {
+	if d < 0 {
+		panic(fmt.Sprintf("action.Handle.Skip: the time %v is negative", d))
+	}
+	h.run().Skip(d)
+}
+
+// Finish is [Handle.Skip] to the action's end. An [Until] counts as true, and a
+// [Forever] stops after its current round. If a [Script] has not returned after
+// 1,000 more steps, the action is cancelled.
+func (h *Handle) Finish() { h.run().Finish() }
+
+// OnEnd has f called once the action has ended, in the current or the next Update.
+// done is false if the action was cancelled or replaced, or its entity was removed.
+// Several functions are called in the order given. It panics if f is nil.
+func (h *Handle) OnEnd(f func(done bool)) {
+	mustHave("Handle.OnEnd", f != nil)
+	h.run().OnEnd(f)
+}
+
+// Active reports whether the action is running, paused or not.
+func (h *Handle) Active() bool { return h.run().Active() }
+
+// Done reports whether the action ran to its end, and was not cancelled.
+func (h *Handle) Done() bool { return h.run().Done() }
+
+// Paused reports whether [Handle.Pause] holds the action. For its entity's pause,
+// ask scheduler.IsPaused.
+func (h *Handle) Paused() bool { return h.run().Paused() }
+
+// Elapsed returns how much of the action has been played.
+func (h *Handle) Elapsed() time.Duration { return h.run().Elapsed() }
+
+// Progress returns how far the action has come, from 0 to 1. The length of an action
+// that contains an [Until], [Forever], [Lazy] or [Script] is not known, so its
+// Progress is 0 until it is done.
+func (h *Handle) Progress() float64 { return h.run().Progress() }

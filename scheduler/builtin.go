@@ -1,0 +1,213 @@
+package scheduler
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/rate"
+	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/timer"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
+)
+
+// RemoveAfter removes e and its descendants when d of e's time has passed. To pool
+// entities instead, see [Scheduler.SetRemover]. A second call replaces the first.
+// Cancel the timer to keep e.
+//
+// Like [AddFor], [PauseFor] and [ScaleFor], it needs no key, and [CancelAll] spares
+// it. With [IfAbsent] a running one is kept, and with a [Key], [Find] can find it. A
+// [Handler] and then [OnDone] are called as the time runs out. [Delay], [OnMissed]
+// and a [Times] above 0 have no effect.
+func RemoveAfter(e *donburi.Entry, d time.Duration, options ...Option) *components.Timer {
+	return startBuiltin("scheduler.RemoveAfter", e, timerlist.Job{Kind: timerlist.RemoveAfter}, 0, d, options)
+}
+
+// AddFor gives e the component c now, and removes it when d of e's time has passed.
+// Cancel the timer to keep c. Options are as for [RemoveAfter].
+//
+// A second call for the same component keeps the later end. It takes the options
+// that it gives, and keeps those that it leaves out. If its [Key] belongs to the
+// AddFor of another component, that component is removed.
+//
+// It moves e to another archetype at once, as AddComponent does, so a loop that
+// calls it must use ecs.Each. It panics if c is nil, or is Paused, which would stop
+// its own timer: use [PauseFor].
+func AddFor(e *donburi.Entry, c donburi.IComponentType, d time.Duration, options ...Option) *components.Timer {
+	if c == donburi.IComponentType(components.Paused) {
+		panic("scheduler.AddFor: Paused would stop its own timer; use PauseFor")
+	}
+	store.UsableWith("scheduler.AddFor", e, c)
+	return startBuiltin("scheduler.AddFor", e, timerlist.Job{Kind: timerlist.AddFor, Component: c}, 0, d, options)
+}
+
+// PauseFor pauses e for the reason until d has passed: a stun, or on the root a
+// hit-stop. [Resume] or cancelling the timer ends it early.
+//
+// It counts at the speed of e's parent and ignores e's own scale, so on the root it
+// counts real time. It does not count while e also has a pause that is not timed.
+// A second call for the same reason is treated as by [AddFor].
+func PauseFor(e *donburi.Entry, d time.Duration, reason string, options ...Option) *components.Timer {
+	return startBuiltin("scheduler.PauseFor", e, timerlist.Job{Kind: timerlist.PauseFor, Reason: reason}, 0, d, options)
+}
+
+// ScaleFor multiplies e's time scale by scale until d has passed: a haste, a slow,
+// or on the root slow motion. It leaves the value of the TimeScale component alone.
+// Cancelling the timer ends it early; [Resume] does not.
+//
+// Scales for different reasons multiply. A second call for the same reason takes
+// the new scale, and is otherwise treated as by [AddFor]. It counts time as
+// [PauseFor] does. It panics if scale is NaN, infinite or negative.
+func ScaleFor(e *donburi.Entry, scale float64, d time.Duration, reason string, options ...Option) *components.Timer {
+	if !rate.GoodScale(scale) {
+		panic(fmt.Sprintf("scheduler.ScaleFor: the scale is %v; it must be finite and not negative", scale))
+	}
+	return startBuiltin("scheduler.ScaleFor", e, timerlist.Job{Kind: timerlist.ScaleFor, Reason: reason}, scale, d, options)
+}
+
+// SetRemover sets how [RemoveAfter] removes an entity. The default, which nil
+// restores, also removes its descendants and takes it off its parent's list.
+func (s *Scheduler) SetRemover(remove func(*donburi.Entry)) { s.remover = remove }
+
+// builtinTimer is the effect of a RemoveAfter, AddFor, PauseFor or ScaleFor. It never changes.
+type builtinTimer struct {
+	callbacks
+	s     *Scheduler
+	job   timerlist.Job
+	scale float64 // of a ScaleFor
+}
+
+func (s *Scheduler) builtin(job timerlist.Job, scale float64, cs callbacks) *builtinTimer {
+	if job.Kind == timerlist.RemoveAfter && cs.empty() {
+		return &s.plainRemoval
+	}
+	return &builtinTimer{cs, s, job, scale}
+}
+
+func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float64, d time.Duration, options []Option) *components.Timer {
+	s := of(call, e)
+	var r request
+	if r.apply(s, options); s == nil || r.never {
+		return new(components.Timer)
+	}
+	list := s.engine.Timers.Ensure(e)
+	if t := r.kept(list); t != nil {
+		return (*components.Timer)(t)
+	}
+
+	old := list.FindJob(job)
+	if !old.Active() || job.Kind == timerlist.AddFor && !s.engine.Store.WillHave(e, job.Component) {
+		old = nil // the game has undone it with plain Donburi calls
+	}
+	switch {
+	case old != nil && r.ifAbsent:
+		return (*components.Timer)(s.addComponent(e, old))
+	case old == nil || job.Kind == timerlist.RemoveAfter:
+	default:
+		r = request{key: old.Key(), callbacks: old.Effect().(*builtinTimer).callbacks}
+		r.apply(s, options)
+	}
+
+	effect := s.builtin(job, scale, r.callbacks)
+	if taken := list.Find(r.key); job.Kind == timerlist.AddFor && taken.Active() {
+		if other := taken.Job(); other.Kind == timerlist.AddFor && other != job {
+			s.engine.Store.Remove(e, other.Component)
+		}
+	}
+	if old != nil && job.Kind != timerlist.RemoveAfter && old.Outlasts(d) {
+		old.Amend(r.key, effect)
+		return (*components.Timer)(s.addComponent(e, old))
+	}
+	if job.Kind == timerlist.AddFor {
+		s.engine.Store.Add(e, job.Component)
+	}
+	return (*components.Timer)(list.Add(timer.Spec{Delay: d, Interval: d}, r.key, effect))
+}
+
+// addComponent adds the component of t now, if t is an AddFor for which it is waiting. It returns t.
+func (s *Scheduler) addComponent(e *donburi.Entry, t *timerlist.Timer) *timerlist.Timer {
+	if job := t.Job(); job.Kind == timerlist.AddFor {
+		s.engine.Store.Add(e, job.Component)
+	}
+	return t
+}
+
+func (b *builtinTimer) Job() timerlist.Job { return b.job }
+
+func (b *builtinTimer) Began(e *donburi.Entry, t *timerlist.Timer, replaced timerlist.Effect) {
+	eng := b.s.engine
+	store.Repair(e, t.Owner())
+	if effect, timed := b.job.Kind.Timed(); timed {
+		eng.Rates.StartTimed(e, effect, rate.Reason{Name: b.job.Reason, Timer: t, Scale: b.scale})
+	}
+	if b.job.Kind == timerlist.AddFor {
+		if other, ok := replaced.(*builtinTimer); ok && other.job.Kind == timerlist.AddFor {
+			eng.Store.RemoveLater(e, other.job.Component)
+		}
+		eng.Store.AddLater(e, b.job.Component)
+	}
+}
+
+// endingJob is a built-in timer that has run out, while its callbacks run. Its
+// entity or component is yet to be removed. The zero value is none.
+type endingJob struct {
+	entity donburi.Entity
+	job    timerlist.Job
+	rank   int64
+}
+
+// Fire has nothing to undo for a timed pause or scale, which lasts as long as its timer.
+func (b *builtinTimer) Fire(call timerlist.Call) {
+	s := b.s
+	if b.empty() {
+		s.finish(call.Entry, b.job)
+		return
+	}
+	s.ending = endingJob{call.Entry.Entity(), b.job, s.engine.Timers.CurrentRank()}
+	defer func() { // so that a callback's panic does not leave the job undone
+		e := s.engine.Store.Entry(s.ending.entity)
+		if s.ending = (endingJob{}); e != nil && s.engine.Timers.FindJob(e, b.job) == nil { // or else it has been started again
+			s.finish(e, b.job)
+		}
+	}()
+	b.callbacks.Fire(call)
+}
+
+func (s *Scheduler) finish(e *donburi.Entry, job timerlist.Job) {
+	switch {
+	case job.Kind == timerlist.AddFor:
+		s.engine.Store.Remove(e, job.Component)
+	case job.Kind != timerlist.RemoveAfter:
+	case s.remover != nil:
+		s.remover(e)
+	default:
+		s.removeTree(e)
+	}
+}
+
+// removeTree tries again in the next frame if an OnRemove callback of the game's panics.
+func (s *Scheduler) removeTree(e *donburi.Entry) {
+	entity, removed := e.Entity(), false
+	defer func() {
+		if !removed && s.engine.Store.World.Valid(entity) {
+			RemoveAfter(s.engine.Store.Entry(entity), 0)
+		}
+	}()
+	s.engine.Tree.Remove(e)
+	removed = true
+}
+
+// String names the timer in a listing.
+func (b *builtinTimer) String() string {
+	switch b.job.Kind {
+	case timerlist.AddFor:
+		return "AddFor " + b.job.Component.Name()
+	case timerlist.PauseFor:
+		return "PauseFor " + b.job.Reason
+	case timerlist.ScaleFor:
+		return "ScaleFor " + b.job.Reason
+	}
+	return "RemoveAfter"
+}

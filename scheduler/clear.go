@@ -1,0 +1,72 @@
+package scheduler
+
+import (
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/timerlist"
+)
+
+// Clear makes e ready to be used again from a pool:
+//
+//   - It ends all of e's timers, those of [RemoveAfter] too, and its hook and actions.
+//     Scripts unwind before it returns, except one that is the caller. No OnEnd is called.
+//   - It lifts e's pauses, sets its scale to 1, and takes away what [AddFor] gave it.
+//   - Cooldowns and charges on e's clock become ready, and stopwatches stop.
+//
+// It leaves e's children alone. It is safe inside a query, because components leave
+// only at the next Update or [Scheduler.Flush].
+func Clear(e *donburi.Entry) {
+	if s := of("scheduler.Clear", e); s != nil {
+		s.clear(e.Entity())
+	}
+}
+
+// Clear is [Clear] for every entity, the root too. It also drops the posted functions
+// and the Lua handlers. It keeps [Scheduler.Now], the handlers, the registered
+// actions and the remover.
+//
+// Call it to restart a scene, and before dropping a world in which scripts may be
+// running, so that their goroutines end.
+func (s *Scheduler) Clear() {
+	eng := s.engine
+	eng.Actions.ClearAll()
+	for _, archetype := range eng.Store.World.Archetypes() {
+		for _, entity := range archetype.Entities() {
+			s.clear(entity)
+		}
+	}
+	if eng.Lua != nil {
+		eng.Lua.Clear()
+	}
+	eng.Posts.Clear()
+}
+
+func (s *Scheduler) clear(entity donburi.Entity) {
+	s.engine.Actions.Clear(entity) // first, as the deferred calls of a script may schedule anything
+	if e := s.engine.Store.Entry(entity); e != nil {
+		s.reset(e)
+		s.hooks.Cancel(e)
+		s.engine.Fields.Stop(entity)
+	}
+}
+
+// reset takes from e its timers, pauses and scales, and the components of its AddFor timers.
+func (s *Scheduler) reset(e *donburi.Entry) {
+	eng := s.engine
+	takeAway := func(job timerlist.Job) {
+		if job.Kind == timerlist.AddFor {
+			eng.Store.RemoveLater(e, job.Component)
+		}
+	}
+	if s.ending.entity == e.Entity() {
+		takeAway(s.ending.job)
+		s.ending = endingJob{}
+	}
+	eng.Timers.CancelIf(e, func(t *timerlist.Timer) bool {
+		if !t.Done() {
+			takeAway(t.Job())
+		}
+		return true
+	})
+	eng.Rates.Reset(e)
+}
