@@ -30,7 +30,7 @@ type playing struct {
 func (r *Run) step(scale float64) {
 	p := &r.runner.playing
 	p.run, p.scale, p.step, p.called, p.halted = r, scale, r.runner.frame.Step(scale), false, false
-	r.steps = max(r.steps+1, 1)
+	r.steps, r.lone.cursor = max(r.steps+1, 1), nil
 	if r.skip > 0 {
 		r.base, r.skip = r.base.Add(clock.Join(r.skip, 0)), 0
 	}

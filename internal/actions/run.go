@@ -26,7 +26,6 @@ const (
 // It has no clock of its own. Its time is base, plus speed times what its entity's
 // clock has gained since base was set.
 type Run struct {
-	runner *Runner
 	entry  *donburi.Entry
 	entity donburi.Entity
 
@@ -43,10 +42,12 @@ type Run struct {
 	reader rate.Reader // has no clock until the run's first frame
 	base   clock.Time
 	speed  float64
-	played clock.Time    // how far it has been stepped, which can be ahead of its time
+	played clock.Time // how far it has been stepped, which can be ahead of its time
+	lone   loneTween
 	skip   time.Duration // to add at its next step
 	root   cursor
 
+	runner     *Runner
 	rank       rank
 	key        string
 	length     time.Duration
@@ -174,7 +175,7 @@ func (r *Run) end(s status) {
 	}
 	r.stopScripts(&r.root)
 	rn.forget(r)
-	if r.onEnd, r.reader = nil, (rate.Reader{}); rn.playing.run != r {
+	if r.onEnd, r.reader, r.lone = nil, (rate.Reader{}), (loneTween{}); rn.playing.run != r {
 		r.root = cursor{} // which frees the game's closures
 	}
 }
@@ -184,7 +185,7 @@ func (r *Run) EndedIn() (snapshot.Era, bool) { return r.endedIn, r.status != act
 
 // Active reports whether r is running, paused or not.
 func (r *Run) Active() bool {
-	return r != nil && r.status == active && r.runner.store.EntityOf(r.entry) == r.entity
+	return r != nil && r.status == active && r.runner.store.StillAlive(r.entry, r.entity)
 }
 
 // Done reports whether r ran to its end.

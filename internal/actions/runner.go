@@ -42,6 +42,7 @@ type Runner struct {
 	playing   playing
 	script    *Coroutine // the one that has the turn
 	toUnwind  []*Coroutine
+	fetched   int64 // keeps the compiler from dropping the reads of prefetch
 }
 
 type counts struct {

@@ -29,8 +29,11 @@ func (rn *Runner) Step() {
 	if watch {
 		version = rn.rates.Version()
 	}
-	for _, r := range rn.awake {
-		if rn.stepRun(r) && (rn.disturbed || watch && rn.rates.Version() != version) {
+	for i, r := range rn.awake {
+		if i%prefetchBatch == 0 {
+			rn.prefetch(rn.awake[i:min(i+prefetchBatch, len(rn.awake))])
+		}
+		if (r.lone.cursor != nil && rn.stepLoneTween(r) || rn.stepRun(r)) && (rn.disturbed || watch && rn.rates.Version() != version) {
 			// The callback may have resumed or sped up a run that sleeps, so look at all the rest.
 			next, _ := slices.BinarySearchFunc(all, r, byRank)
 			for _, other := range all[next:] {
@@ -63,6 +66,7 @@ func (rn *Runner) wakeDue() {
 		}
 		rn.counts.asleep -= len(rn.woken) - first
 		for _, r := range rn.woken[first:] {
+			rn.fetched += r.rank.serial
 			r.ticket, r.awake, r.listed = 0, true, true
 		}
 	}
@@ -99,6 +103,7 @@ func (rn *Runner) stepRun(r *Run) (stepped bool) {
 		}
 		r.finishing, stepped = r.finishing || r.toFinish, true
 		r.step(rate.Scale)
+		r.findLoneTween()
 		rn.endPlaying()
 	}
 	rn.rest(r)
@@ -184,6 +189,7 @@ func (rn *Runner) dequeue(r *Run) {
 
 // rouse has the next frame step r.
 func (rn *Runner) rouse(r *Run) {
+	r.lone.cursor = nil
 	rn.dequeue(r)
 	if r.awake = true; !r.listed {
 		r.listed, rn.woken = true, append(rn.woken, r)

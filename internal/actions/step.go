@@ -54,6 +54,8 @@ type Property interface {
 // Step describes a step. Each kind uses the fields that it needs. Get one from [New].
 type Step struct {
 	Kind     Kind
+	empty    bool   // it has no part or frame to run
+	contains uint16 // a bit for the kind of each step in the tree
 	Duration time.Duration
 	Ease     func(float64) float64
 	Tween    func(*donburi.Entry, float64)
@@ -69,9 +71,7 @@ type Step struct {
 	Times    int
 	Name     string // given by Register
 
-	length   time.Duration // or unknownLength
-	contains uint16        // a bit for the kind of each step in the tree
-	empty    bool          // it has no part or frame to run
+	length time.Duration // or unknownLength
 }
 
 const unknownLength = -1

@@ -207,7 +207,7 @@ func bullets(t testing.TB) func() {
 	update := frameOf(t, scheduler.New(world))
 	return func() {
 		for range bulletsInAFrame {
-			scheduler.RemoveAfter(world.Entry(world.Create(transform.Transform, components.Timers)), time.Second)
+			scheduler.RemoveAfter(world.Entry(world.Create(transform.Transform)), time.Second)
 		}
 		update()
 	}

@@ -123,8 +123,12 @@ func (p *Pool[T]) PopDue(q *Queue, now time.Duration, items []T) []T {
 	for len(q.heap) > 0 && q.first <= now {
 		items = append(items, p.release(q, p.pull(q, 0)))
 	}
-	for last := bucketOf(now); q.inWheel > 0 && q.cursor <= last; q.cursor++ {
-		head := &q.wheel[q.cursor&(wheelSize-1)]
+	last := bucketOf(now)
+	for q.inWheel > 0 && q.cursor < last {
+		items = p.popBuckets(q, last, items)
+	}
+	if q.inWheel > 0 && q.cursor == last { // the rest of this bucket is still to come
+		head := &q.wheel[last&(wheelSize-1)]
 		for t := *head; t != 0; {
 			next := p.nodes[t].next
 			if p.nodes[t].at <= now {
@@ -134,8 +138,28 @@ func (p *Pool[T]) PopDue(q *Queue, now time.Duration, items []T) []T {
 			}
 			t = next
 		}
-		if q.cursor == last {
-			break // the rest of this bucket is still to come
+	}
+	return items
+}
+
+// popBuckets empties the next few buckets before the bucket end. It walks their
+// lists side by side, so that the processor overlaps the cache misses.
+func (p *Pool[T]) popBuckets(q *Queue, end int64, items []T) []T {
+	var room [8]Ticket
+	lists := room[:0]
+	for stop := min(end, q.cursor+wheelSize); q.cursor < stop && len(lists) < len(room); q.cursor++ {
+		if head := &q.wheel[q.cursor&(wheelSize-1)]; *head != 0 {
+			lists, *head = append(lists, *head), 0
+		}
+	}
+	for more := true; more; {
+		more = false
+		for i, t := range lists {
+			if t != 0 {
+				lists[i], more = p.nodes[t].next, true
+				items = append(items, p.release(q, t))
+				q.inWheel--
+			}
 		}
 	}
 	return items

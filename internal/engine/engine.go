@@ -28,8 +28,6 @@ type Engine struct {
 	Actions *actions.Runner
 	Lua     Scripts // nil until package lua is used
 	Posts   Mailbox
-
-	removed store.Sparse[struct{}] // the entities whose removal has begun since ForgetRemoved
 }
 
 // Scripts is the script handlers of a world.
@@ -70,18 +68,18 @@ func (e *Engine) noteRemoval(w donburi.World, entity donburi.Entity) {
 	e.Timers.BindOf(entry)
 	e.Fields.NoteRemoval(entity)
 	e.Rates.NoteRemoval(entry)
-	e.removed.Ref(entity)
+	e.Store.Removed.Ref(entity)
 }
 
 // ForgetRemoved ends all that belonged to the entities that have been removed.
 func (e *Engine) ForgetRemoved() {
-	for _, item := range e.removed.Items {
+	for _, item := range e.Store.Removed.Items {
 		e.Timers.Forget(item.Entity)
 		e.Fields.Forget(item.Entity)
 		e.Actions.Forget(item.Entity)
 		e.Clocks.Forget(item.Entity)
 	}
-	e.removed.Clear()
+	e.Store.Removed.Clear()
 }
 
 // Pause gives the valid entry an untimed pause for the reason.
@@ -110,7 +108,6 @@ func (e *Engine) Capture(log *snapshot.Log) {
 	e.Clocks.Capture(log)
 	e.Fields.Capture(log)
 	e.Actions.Capture(log)
-	e.removed.Capture(log)
 	snapshot.Value(log, &e.Frame)
 }
 
@@ -125,6 +122,7 @@ func (e *Engine) Abandon() {
 func (e *Engine) Restored() {
 	e.Store.Restored()
 	e.Tree.Prune()
+	e.Clocks.Restored()
 	e.Timers.Restored()
 	e.Actions.Restored()
 }

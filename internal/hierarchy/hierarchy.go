@@ -61,6 +61,15 @@ func (t *Tree) namedParent(e *donburi.Entry) *donburi.Entry {
 	return nil
 }
 
+// PossibleParent returns e's parent if it has one, and otherwise nil or any entry.
+// It is much faster than Parent, as it checks nothing.
+func (t *Tree) PossibleParent(e *donburi.Entry) *donburi.Entry {
+	if link := t.parents.At(e); link != nil {
+		return link.Parent
+	}
+	return nil
+}
+
 // listedChildren returns what e's end of its links says.
 func (t *Tree) listedChildren(e *donburi.Entry) []*donburi.Entry {
 	if c := t.children.At(e); c != nil {
@@ -112,24 +121,4 @@ func (t *Tree) search(e, parent *donburi.Entry) int {
 		}
 	}
 	return found
-}
-
-// AppendChildren appends the children of the live entity of e's id to list. A
-// child appears twice if it has the id of a removed sibling.
-func (t *Tree) AppendChildren(list []*donburi.Entry, e *donburi.Entry) []*donburi.Entry {
-	// Siblings mostly share an archetype, so its columns are looked up once.
-	var parents []*store.Parent
-	var transforms []*store.Transform
-	table := -1
-	for _, child := range t.listedChildren(e) {
-		spot, alive := store.SpotOf(child)
-		if spot.Table != table {
-			table, parents, transforms = spot.Table, t.parents.Rows(spot.Table), t.transforms.Rows(spot.Table)
-		}
-		if row := uint(spot.Row); alive && row < uint(len(parents)) && row < uint(len(transforms)) &&
-			transforms[row].HasParent && parents[row].Parent == e {
-			list = append(list, child)
-		}
-	}
-	return list
 }

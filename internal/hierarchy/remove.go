@@ -19,8 +19,9 @@ func (t *Tree) Remove(e *donburi.Entry) {
 	t.toRemove.Clear()
 	t.toRemove.Ref(e.Entity())
 	var children []*donburi.Entry
+	var unused Watch
 	for i := 0; i < len(t.toRemove.Items); i++ {
-		children = t.AppendChildren(children[:0], t.store.Entry(t.toRemove.Items[i].Entity))
+		children = t.AppendChildren(children[:0], t.store.Entry(t.toRemove.Items[i].Entity), &unused)
 		for _, child := range children {
 			t.toRemove.Ref(t.store.EntityOf(child)) // which adds it once, even in a cycle
 		}

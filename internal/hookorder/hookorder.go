@@ -175,13 +175,17 @@ func (o *Order[T]) Len() int { return len(o.places) }
 // At returns the hook at place i and its entry. It returns nil if the hook has
 // been removed or replaced since Gather.
 func (o *Order[T]) At(i int) (func(T), *donburi.Entry) {
+	p := &o.places[i]
 	if i%prefetchBatch == 0 {
 		o.prefetch(o.places[i:min(i+prefetchBatch, len(o.places))])
 	}
-	p := &o.places[i]
-	if h := o.column.At(p.entry); h == p.at && sameFunc(h, &p.was) && o.store.EntityOf(p.entry) == p.entity &&
-		(len(o.fresh.Items) == 0 || !o.replaced(p)) {
-		return h.Func, store.Repair(p.entry, p.entity)
+	if h := o.column.At(p.entry); h == p.at && sameFunc(h, &p.was) && (len(o.fresh.Items) == 0 || !o.replaced(p)) {
+		if p.entry.Entity() == p.entity {
+			return h.Func, p.entry
+		}
+		if o.store.EntityOf(p.entry) == p.entity {
+			return h.Func, store.Repair(p.entry, p.entity)
+		}
 	}
 	if o.ended = true; !o.replaced(p) {
 		o.known[p.entity.Id()] = record[T]{}
@@ -202,6 +206,9 @@ const prefetchBatch = 64
 // prefetch reads what the calls of places will read first, and changes nothing. In
 // this short loop the cache misses overlap; between the calls they would add up.
 func (o *Order[T]) prefetch(places []place[T]) {
+	if first, last := places[0].entity.Id(), places[len(places)-1].entity.Id(); last-first < 2*prefetchBatch {
+		return // they lie in a row, which the processor notices by itself
+	}
 	sum := o.fetched
 	for i := range places {
 		p := &places[i]

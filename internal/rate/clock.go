@@ -20,10 +20,11 @@ type Clock struct {
 	// [Rates.Above]. It is nil until the owner has one.
 	Above *Clock
 
-	owner  *donburi.Entry // the entity whose pause, scale or Independent this clock is for
-	parent *Clock         // of the owner's parent; nil for the root's and an Independent's
-	seen   uint32         // the latest Sync that found the owner to need a clock
-	rated  uint32         // the latest Sync that set Rate
+	owner       *donburi.Entry // the entity whose pause, scale or Independent this clock is for
+	parent      *Clock         // of the owner's parent; nil for the root's and an Independent's
+	seen        uint32         // the latest Sync that found the owner to need a clock
+	hasChildren bool           // as of that Sync
+	rated       uint32         // the latest Sync that set Rate
 
 	// Timers holds the deadlines of timers, except those with the policy Skip or
 	// Drop, which FastForward must not see. Actions holds those of actions.

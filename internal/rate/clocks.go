@@ -6,6 +6,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/hierarchy"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 	"github.com/ecstimer/ecstimer/internal/store"
 )
@@ -23,6 +24,8 @@ type Clocks struct {
 	members  store.ByID[member]
 	entities []donburi.Entity // for each id whose member has a clock, an entity that has or had the id
 	syncs    uint32
+	watch    hierarchy.Watch // of the descendants of the owners
+	regroup  bool            // the owners have changed since the members were found
 	advances uint64
 	latestDt clock.Time
 	epoch    clock.Time // the root's time when Now was 0
@@ -68,7 +71,7 @@ func (c *Clocks) Above(e *donburi.Entry) *Clock {
 // Forget drops a removed entity that had entity's id. It must precede the next Sync.
 func (c *Clocks) Forget(entity donburi.Entity) {
 	if m := c.members.Get(entity); m.clock != nil && !c.rates.store.World.Valid(m.entity) {
-		*c.members.Ref(entity) = member{clock: m.clock}
+		*c.members.Ref(entity), c.regroup = member{clock: m.clock}, true
 	}
 }
 
@@ -83,18 +86,14 @@ func (c *Clocks) Sync() {
 		c.Root.Above.Rate.Paused = r.HasUntimedPause(root)
 	}
 
-	found := findOwners(c, &r.paused.Column) + findOwners(c, &r.scales.Column) +
+	owners := findOwners(c, &r.paused.Column) + findOwners(c, &r.scales.Column) +
 		findOwners(c, &r.timedScales.Column) + findOwners(c, &r.independent)
-	if found < len(c.All)-1 {
+	if owners < len(c.All)-1 {
 		c.All = slices.DeleteFunc(c.All, func(k *Clock) bool { return k != c.Root && k.seen != c.syncs })
+		c.regroup = true
 	}
-	for _, k := range c.All[1:] {
-		if r.store.MaskOf(k.owner)&r.tree.ChildrenBit() != 0 {
-			found += c.findMembers(k)
-		}
-	}
-	if found < len(c.entities) {
-		c.returnOthersToRoot()
+	if c.regroup || r.tree.Changed(&c.watch) {
+		c.findMembers()
 	}
 	for _, k := range c.All[1:] {
 		c.setRate(k)
@@ -109,27 +108,51 @@ func findOwners[T any](c *Clocks, column *store.Column[T]) (found int) {
 		if len(r.roots.Rows(table.Index)) > 0 {
 			continue
 		}
+		hasChildren := r.store.TableMask(table.Index)&r.tree.ChildrenBit() != 0
 		for _, entity := range table.Entities {
 			m := c.members.Ref(entity)
 			if m.entity != entity || !m.owner {
-				own := &Clock{owner: r.store.World.Entry(entity)}
+				own := &Clock{owner: r.store.World.Entry(entity), parent: c.Root}
 				c.All = append(c.All, own)
 				c.move(m, entity, own, true)
+				c.regroup = true
 			} else if m.seen == c.syncs {
 				continue
 			}
-			m.seen, m.clock.seen, m.clock.parent = c.syncs, c.syncs, c.Root
+			if k := m.clock; k.hasChildren != hasChildren {
+				k.hasChildren, c.regroup = hasChildren, true
+			}
+			m.seen, m.clock.seen = c.syncs, c.syncs
 			found++
 		}
 	}
 	return found
 }
 
-// findMembers puts the descendants of k's owner on k, down to those that have
+// findMembers puts each entity on the clock of its nearest ancestor that has one,
+// or else on the root's.
+func (c *Clocks) findMembers() {
+	c.watch.Clear()
+	c.regroup = false
+	for _, k := range c.All[1:] {
+		k.parent = c.Root
+	}
+	found := len(c.All) - 1
+	for _, k := range c.All[1:] {
+		if k.hasChildren {
+			found += c.findMembersOf(k)
+		}
+	}
+	if found < len(c.entities) {
+		c.returnOthersToRoot()
+	}
+}
+
+// findMembersOf puts the descendants of k's owner on k, down to those that have
 // clocks of their own, and returns how many there are.
-func (c *Clocks) findMembers(k *Clock) (found int) {
+func (c *Clocks) findMembersOf(k *Clock) (found int) {
 	r := c.rates
-	toVisit, childrenBit := r.tree.AppendChildren(c.toVisit[:0], k.owner), r.tree.ChildrenBit()
+	toVisit, childrenBit := r.tree.AppendChildren(c.toVisit[:0], k.owner, &c.watch), r.tree.ChildrenBit()
 	for i := 0; i < len(toVisit); i++ {
 		e := toVisit[i]
 		m, mask := c.members.Ref(e.Entity()), r.store.MaskOf(e)
@@ -147,7 +170,7 @@ func (c *Clocks) findMembers(k *Clock) (found int) {
 		m.seen = c.syncs
 		found++
 		if mask&childrenBit != 0 {
-			toVisit = r.tree.AppendChildren(toVisit, e)
+			toVisit = r.tree.AppendChildren(toVisit, e, &c.watch)
 		}
 	}
 	c.toVisit = toVisit
@@ -250,6 +273,9 @@ func (c *Clocks) Now() clock.Time { return c.Root.Now.Sub(c.epoch).Add(c.AheadOf
 
 // SetNow sets what Now returns. It moves no clock.
 func (c *Clocks) SetNow(now clock.Time) { c.epoch = c.epoch.Add(c.Now().Sub(now)) }
+
+// Restored follows a restore.
+func (c *Clocks) Restored() { c.regroup = true }
 
 // Capture records the clocks in log.
 func (c *Clocks) Capture(log *snapshot.Log) {

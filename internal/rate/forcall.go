@@ -15,9 +15,27 @@ import (
 // So the rates of ancestors beyond nearDepth are remembered while the [Version]
 // stays the same.
 func (r *Rates) ForCall(e *donburi.Entry) Rate {
-	if r.store.MaskOf(e)&r.slowBits == 0 && !r.pending() {
+	// Most entities have no ancestor with a rate of its own. For them it does not
+	// matter whether the links are sound, so none is checked.
+	for above, depth := e, 0; depth < nearDepth; depth++ {
+		mask := r.maskOf(above)
+		if mask&r.ownBits != 0 {
+			break
+		}
+		if mask&r.tree.ParentBit() != 0 {
+			if above = r.tree.PossibleParent(above); above != nil {
+				continue
+			}
+		}
+		if r.root == nil || r.maskOf(r.root)&r.paused.Bit == 0 {
+			return Rate{Scale: r.frameScale}
+		}
 		return r.OfRoot()
 	}
+	return r.forCallBelowOthers(e)
+}
+
+func (r *Rates) forCallBelowOthers(e *donburi.Entry) Rate {
 	if rate, ok := r.near(e, nearDepth); ok {
 		return rate
 	}

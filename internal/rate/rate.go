@@ -49,7 +49,6 @@ type Rates struct {
 	independent store.Column[donburi.Tag]
 	roots       store.Column[donburi.Tag]
 	ownBits     store.Mask // of the four columns that give an entity a rate of its own
-	slowBits    store.Mask // of those, and of having a parent
 
 	root       *donburi.Entry // of the latest root; another entity may have its id now
 	frameScale float64        // the root's, as the running frame began
@@ -70,7 +69,6 @@ func NewRates(s *store.Store, tree *hierarchy.Tree, f *frame.Frame, paused, time
 	r.scales.Init(s, store.Rules[float64]{Type: timeScale, Merge: mergeScale, Empty: func(scale *float64) bool { return *scale == 1 }})
 	r.timedScales.Init(s, store.Rules[Reasons]{Type: timedScalesType, Merge: mergeReasons, Empty: (*Reasons).empty})
 	r.ownBits = r.paused.Bit | r.scales.Bit | r.timedScales.Bit | r.independent.Bit
-	r.slowBits = r.ownBits | tree.ParentBit()
 	return r
 }
 
@@ -112,15 +110,14 @@ func (r *Rates) OfRoot() Rate {
 	if !r.frame.Running {
 		rate.Scale = r.currentRootScale()
 	}
-	if r.root != nil && (r.store.MaskOf(r.root)&r.paused.Bit != 0 || r.paused.Pending()) {
+	if r.root != nil && r.maskOf(r.root)&r.paused.Bit != 0 {
 		rate.Paused = r.IsRoot(r.root) && r.pausedItself(r.root)
 	}
 	return rate
 }
 
-func (r *Rates) pending() bool {
-	return r.paused.Pending() || r.scales.Pending() || r.timedScales.Pending()
-}
+// maskOf returns the bits of the columns in which e may have data, in the world or waiting.
+func (r *Rates) maskOf(e *donburi.Entry) store.Mask { return r.store.MaskOf(e) | r.store.Pending() }
 
 // Of returns the rate of the live entity of e's id, as the world stands now.
 func (r *Rates) Of(e *donburi.Entry) Rate {
@@ -156,7 +153,7 @@ func (r *Rates) Scale(e *donburi.Entry) float64 {
 // near is Of for an entity that has fewer than depth ancestors. It allocates
 // nothing and keeps no list, but cannot tell a cycle from a deep line.
 func (r *Rates) near(e *donburi.Entry, depth int) (rate Rate, ok bool) {
-	mask := r.store.MaskOf(e)
+	mask := r.maskOf(e)
 	if mask&r.roots.Bit != 0 && r.IsRoot(e) {
 		return r.OfRoot(), true
 	}
@@ -172,7 +169,7 @@ func (r *Rates) near(e *donburi.Entry, depth int) (rate Rate, ok bool) {
 	} else if rate, ok = r.near(parent, depth-1); !ok {
 		return rate, false
 	}
-	if mask&r.ownBits != 0 || r.pending() {
+	if mask&r.ownBits != 0 {
 		rate = r.under(rate, e)
 	}
 	return rate, true
@@ -225,7 +222,12 @@ func (r *Rates) fold(l line, rate Rate) Rate {
 
 // under applies e's own pauses and scales to the rate from above.
 func (r *Rates) under(rate Rate, e *donburi.Entry) Rate {
-	return Rate{r.scaleUnder(rate.Scale, e), rate.Paused || r.pausedItself(e)}
+	mask := r.maskOf(e)
+	if mask&(r.scales.Bit|r.timedScales.Bit) != 0 {
+		rate.Scale = r.scaleUnder(rate.Scale, e)
+	}
+	rate.Paused = rate.Paused || mask&r.paused.Bit != 0 && r.pausedItself(e)
+	return rate
 }
 
 // scaleUnder applies e's own scales to the scale from above. A bad one counts as 0.
@@ -234,7 +236,12 @@ func (r *Rates) scaleUnder(scale float64, e *donburi.Entry) float64 {
 	if !GoodScale(own) {
 		return 0
 	}
-	scale = min(scale*own, math.MaxFloat64)
+	if scale *= own; scale > math.MaxFloat64 {
+		scale = math.MaxFloat64
+	}
+	if r.maskOf(e)&r.timedScales.Bit == 0 {
+		return scale
+	}
 	timed := r.timedScales.At(e)
 	if timed == nil {
 		timed = r.timedScales.Waiting(e)

@@ -18,11 +18,19 @@ type watchedType struct {
 // MaskOf returns the bits of the columns that the live entity of e's id may be in.
 // A bit that is not set is certain. One that is set must be checked with [Column.At].
 func (s *Store) MaskOf(e *donburi.Entry) Mask {
-	if table := locate(e).Archetype; uint(table) < uint(len(s.masks)) {
+	return s.TableMask(locate(e).Archetype)
+}
+
+// TableMask is MaskOf for any entity of an archetype.
+func (s *Store) TableMask(table int) Mask {
+	if uint(table) < uint(len(s.masks)) {
 		return s.masks[table]
 	}
 	return ^Mask(0)
 }
+
+// Pending returns the bits of the [Deferred] columns in which changes may be waiting.
+func (s *Store) Pending() Mask { return s.pending }
 
 // refresh learns of the archetypes that are new since the last call.
 func (s *Store) refresh() {

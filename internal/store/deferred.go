@@ -70,6 +70,11 @@ func (d *Deferred[T]) change(e *donburi.Entry) *deferredChange[T] {
 	return d.changes.Find(d.store.EntityOf(e))
 }
 
+func (d *Deferred[T]) newChange(e *donburi.Entry) *deferredChange[T] {
+	d.store.pending |= d.Bit
+	return d.changes.Ref(d.store.EntityOf(e))
+}
+
 // Edit returns e's data for changing, or nil. If e has data both in the world
 // and waiting, it merges the two.
 func (d *Deferred[T]) Edit(e *donburi.Entry) *T {
@@ -98,7 +103,7 @@ func (d *Deferred[T]) Ensure(e *donburi.Entry, initial T) *T {
 	if data == nil {
 		data = new(T)
 		*data = initial
-		*d.changes.Ref(d.store.EntityOf(e)) = deferredChange[T]{waiting: data}
+		*d.newChange(e) = deferredChange[T]{waiting: data}
 	} else if d.Pending() {
 		if change := d.change(e); change != nil {
 			*change = deferredChange[T]{waiting: change.waiting}
@@ -117,7 +122,7 @@ func (d *Deferred[T]) Yield(e *donburi.Entry) {
 
 // RemoveIfEmpty has the next flush remove e's component, if its data is empty by then.
 func (d *Deferred[T]) RemoveIfEmpty(e *donburi.Entry) {
-	d.changes.Ref(d.store.EntityOf(e)).removeIfEmpty = true
+	d.newChange(e).removeIfEmpty = true
 }
 
 // EachWaiting calls visit for every live entity that has waiting data.
@@ -168,6 +173,7 @@ func (d *Deferred[T]) flush() {
 		}
 	}
 	d.changes.Clear()
+	d.store.pending &^= d.Bit
 	if cap(d.changes.Items) > keptChanges {
 		d.changes.Items = nil
 	}

@@ -18,8 +18,14 @@ type Store struct {
 	watched []watchedType
 	fixed   int // the number of archetypes whose row counters are known to be right
 
+	// Removed holds the entities whose removal has begun since their state was last forgotten.
+	Removed Sparse[struct{}]
+
+	fetched int // keeps the compiler from dropping the reads of Prefetch
+
 	attached []any // one value of each type: see Attach
 	deferred []deferredColumn
+	pending  Mask // of the deferred columns that have changes
 	waiting  waitingChanges
 }
 
@@ -76,6 +82,25 @@ func (s *Store) EntityOf(e *donburi.Entry) donburi.Entity {
 	return s.access.Archetypes[loc.Archetype].Entities()[loc.Component]
 }
 
+// StillAlive reports whether entity, whose entry is e, is alive. It must have been
+// alive when Removed was last emptied, or have been created since.
+func (s *Store) StillAlive(e *donburi.Entry, entity donburi.Entity) bool {
+	return len(s.Removed.Items) == 0 || s.EntityOf(e) == entity
+}
+
+// Prefetch reads what a look at a component will read for each of entries, and changes nothing.
+// Each of its short loops lets the processor overlap the cache misses.
+func (s *Store) Prefetch(entries []*donburi.Entry) {
+	sum := s.fetched
+	for _, e := range entries {
+		sum += int(e.Id())
+	}
+	for _, e := range entries {
+		sum += locate(e).Component
+	}
+	s.fetched = sum
+}
+
 // Usable reports whether e is valid. It panics, naming call, if e is nil.
 func Usable(call string, e *donburi.Entry) bool {
 	if e == nil {
@@ -97,6 +122,8 @@ func (s *Store) Capture(log *snapshot.Log) {
 	for _, d := range s.deferred {
 		d.capture(log)
 	}
+	s.Removed.Capture(log)
+	snapshot.Value(log, &s.pending)
 	snapshot.Slice(log, &s.waiting.all)
 	s.waiting.latest.Capture(log)
 }

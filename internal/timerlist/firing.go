@@ -1,7 +1,6 @@
 package timerlist
 
 import (
-	"slices"
 	"time"
 
 	"github.com/ecstimer/ecstimer/internal/clock"
@@ -82,14 +81,14 @@ func (ls *Lists) collect(c *rate.Clock) {
 	if !c.SkippingTimers.Empty() {
 		f.popped = ls.deadlines.PopDue(&c.SkippingTimers, now, f.popped)
 	}
-	for batch := range slices.Chunk(f.popped, prefetchBatch) {
-		ls.prefetchTimers(batch)
-		for _, t := range batch {
-			if t.ticket = 0; t.Due() {
-				ls.addToOrder(t, -1)
-			} else {
-				t.enqueue() // it is a fraction of a nanosecond short
-			}
+	for i, t := range f.popped {
+		if i%prefetchBatch == 0 {
+			ls.prefetchTimers(f.popped[i:min(i+prefetchBatch, len(f.popped))])
+		}
+		if t.ticket = 0; t.Due() {
+			ls.addToOrder(t, -1)
+		} else {
+			t.enqueue() // it is a fraction of a nanosecond short
 		}
 	}
 	clear(f.popped)
@@ -101,7 +100,7 @@ func (ls *Lists) addToOrder(t *Timer, token int32) {
 }
 
 func (ls *Lists) entryOf(t *Timer, token int32) due.Entry[*Timer] {
-	e := due.Entry[*Timer]{Rank: t.rank, Item: t, Owner: uint32(t.list.entity.Id()), Token: token}
+	e := due.Entry[*Timer]{Rank: t.rank, Item: t, Tag: due.Tag{Owner: uint32(t.list.entity.Id()), Token: token}}
 	if t.state.Kind == timer.Cocos {
 		return e // at the frame's end, and so in the order of scheduling
 	}

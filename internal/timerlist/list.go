@@ -214,7 +214,7 @@ func (l *List) Alive() bool {
 }
 
 func (l *List) entityAlive() bool {
-	return l.entry != nil && l.lists.store.EntityOf(l.entry) == l.entity
+	return l.entry != nil && l.lists.store.StillAlive(l.entry, l.entity)
 }
 
 // isWaiting reports whether the bound list l waits for its entity to get the component.

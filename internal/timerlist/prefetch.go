@@ -1,17 +1,21 @@
 package timerlist
 
-import "github.com/ecstimer/ecstimer/internal/due"
+import (
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/due"
+)
 
 // In a large world, nearly all that a due timer needs is a cache miss. Met one by
 // one between long stretches of work, the misses add up. These short loops meet
 // them a batch ahead, where the processor overlaps them. They change nothing.
 
-const prefetchBatch = 64
+const prefetchBatch = 32
 
 func (ls *Lists) prefetchTimers(timers []*Timer) {
 	sum := ls.firing.fetched
 	for _, t := range timers {
-		sum += int64(t.state.Wait) + t.rank + int64(len(t.key))
+		sum += int64(t.state.Start.Frac()) + int64(t.state.Covered) + int64(len(t.key))
 	}
 	for _, t := range timers {
 		sum += int64(t.list.entity)
@@ -19,19 +23,18 @@ func (ls *Lists) prefetchTimers(timers []*Timer) {
 	ls.firing.fetched = sum
 }
 
-func (ls *Lists) prefetchEntities(entries []due.Entry[*Timer]) {
-	sum := ls.firing.fetched
-	for i := range entries {
-		if e := entries[i].Item.list.entry; e != nil {
-			sum += int64(ls.store.MaskOf(e))
+func (ls *Lists) prefetchEntities(batch []due.Entry[*Timer]) {
+	var room [prefetchBatch]*donburi.Entry
+	entries := room[:0]
+	for i := range batch {
+		if e := batch[i].Item.list.entry; e != nil {
+			entries = append(entries, e)
 		}
 	}
-	for i := range entries {
-		if e := entries[i].Item.list.entry; e != nil {
-			if d := ls.column.At(e); d != nil && d.list != nil {
-				sum += int64(ls.store.EntityOf(e))
-			}
+	ls.store.Prefetch(entries)
+	for _, e := range entries {
+		if d := ls.column.At(e); d != nil && d.list != nil {
+			ls.firing.fetched++
 		}
 	}
-	ls.firing.fetched = sum
 }
