@@ -130,3 +130,33 @@ func TestCooldownJSON(t *testing.T) {
 	check.Fails(t, json.Unmarshal([]byte(`{"Reload":"soon"}`), &g), "Cooldown", "nanoseconds")
 	check.Equal(t, g.Reload.Remaining(), 500)
 }
+
+func TestReducingACooldown(t *testing.T) {
+	r := newRig(t)
+	var c components.Cooldown
+	c.Start(r.e, 10*time.Second)
+	r.step(50)
+	c.Reduce(2 * time.Second)
+	check.Is(t, "Remaining", c.Remaining(), 3*time.Second)
+	check.Is(t, "Progress", c.Progress(), 0.7)
+	c.Reduce(3*time.Second + 50*ms)
+	c.Try(r.e, time.Second)
+	check.Is(t, "the next wait", c.Remaining(), time.Second)
+	check.Panics(t, func() { c.Reduce(-ms) }, "Cooldown.Reduce", "-1ms")
+}
+
+func TestAttachingALoadedCooldown(t *testing.T) {
+	old, next := newRig(t), newRig(t)
+	var c components.Cooldown
+	c.Start(old.e, 10*time.Second)
+	old.step(50)
+	loaded := viaJSON(t, c)
+	loaded.Attach(next.e, 10*time.Second)
+	check.Is(t, "Progress", loaded.Progress(), 0.5)
+	for !loaded.Ready() && next.frame < 100 {
+		next.step(1)
+	}
+	check.Is(t, "the frame in which it is ready", next.frame, 50)
+	check.Panics(t, func() { c.Attach(next.e, -ms) }, "Cooldown.Attach", "-1ms")
+	check.Panics(t, func() { c.Attach(nil, ms) }, "Cooldown.Attach", "nil")
+}

@@ -73,7 +73,7 @@ func TestSetRemover(t *testing.T) {
 	check.Equal(t, g.endOf(e.Valid), 3)
 }
 
-func TestAChoreCallsItsHandlerFirst(t *testing.T) {
+func TestARemovalCallsItsHandlerFirst(t *testing.T) {
 	g := newGame(t)
 	e := g.node()
 	g.Scheduler.Handle("explode", g.say("explode", func() {
@@ -223,7 +223,7 @@ func TestARestartedStunCountsEachFrameOnce(t *testing.T) {
 	check.Equal(t, g.endOf(paused(e)), 20)
 }
 
-func TestCancelAllAndKeysSpareTheChores(t *testing.T) {
+func TestCancelAllAndKeysSpareBuiltinTimers(t *testing.T) {
 	g := newGame(t)
 	e := g.node()
 	for _, timer := range []*components.Timer{

@@ -8,8 +8,10 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
 )
 
 var turret = donburi.NewTag("turret")
@@ -47,4 +49,23 @@ root       (doom)           [..........]  never   0      x1
 	_, closed := io.Pipe()
 	closed.Close()
 	check.Fails(t, scheduler.Dump(closed, g.World), "closed pipe")
+}
+
+func TestDumpListsActionsAndHooks(t *testing.T) {
+	g := newGame(t)
+	gun := g.Spawn(turret)
+	new(components.Cooldown).Start(gun, sec)
+	action.RunKeyed(gun, "aim", action.Wait(sec))
+	action.Run(gun, action.Forever(action.Wait(sec))).Pause()
+	scheduler.OnUpdate(g.node(), -2, nothing)
+	g.Step(3)
+
+	var text strings.Builder
+	check.OK(t, scheduler.Dump(&text, g.World))
+	check.Equal(t, text.String(), `2 actions, 1 hook on 2 entities, 1 stopped
+entity     key           progress      left    count  scale  paused by
+#2 turret  aim (action)  [###.......]  0.700s  -      x1
+#2 turret  (action)      [..........]  -       -      x1     handle
+#3         (hook -2)     [..........]  -       -      x1
+`)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
 	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
 )
 
@@ -81,3 +82,17 @@ func collect(into *[]covers) components.Func {
 }
 
 func nothing(scheduler.Tick) {}
+
+// newGame60 returns a game at 60 TPS.
+func newGame60(t *testing.T) *game {
+	g := newGame(t)
+	g.dt = sec / 60
+	return g
+}
+
+// do returns a step that calls f.
+func do(f func()) action.Action { return action.Call(func(*donburi.Entry) { f() }) }
+
+func (g *game) sayStep(name string) action.Action {
+	return do(func() { g.say(name)(scheduler.Tick{}) })
+}

@@ -2,7 +2,6 @@ package scheduler_test
 
 import (
 	"encoding/json"
-	"fmt"
 	"math"
 	"os"
 	"slices"
@@ -11,10 +10,12 @@ import (
 	"time"
 
 	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/features/transform"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/ecs"
 	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 )
@@ -223,11 +224,12 @@ func TestLoadTakesOtherSpellings(t *testing.T) {
 
 func FuzzLoad(f *testing.F) {
 	f.Add([]byte(version1(f)))
+	f.Add([]byte(version2(f)))
 	f.Add([]byte(`{"version":1,"timers":[{"left":"0s","overdue":"2540400h","interval":"1ns","repeat":-1,"handler":"shoot"}]}`))
 	f.Add([]byte(`{"version":1,"timers":[{"kind":"addFor","component":"Twin","namesake":{"index":1,"of":2},"left":"0s"}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		g := gameWithHandlers(t)
-		e := g.node()
+		g, _ := gameWithNames(t)
+		e := g.root()
 		scheduler.After(e, sec, nil)
 		before := save(t, e)
 		if scheduler.Load(e, data) != nil {
@@ -244,83 +246,38 @@ func FuzzLoad(f *testing.F) {
 	})
 }
 
-// saga is a game whose callbacks all have names, and which logs all that happens.
-type saga struct {
-	*game
-	entities []*donburi.Entry // the root first
-}
-
-func newSaga(t *testing.T, n int) *saga {
-	s := &saga{game: newGame(t)}
-	for s.entities = append(s.entities, s.root(), s.node()); len(s.entities) < n; {
-		s.entities = append(s.entities, s.child(s.entities[len(s.entities)/2]))
-	}
-	log := func(tick scheduler.Tick) {
-		s.log = append(s.log, fmt.Sprint(tick.Entry.Id(), tick.Timer.Key(), tick.Delta, tick.Count, tick.Missed, tick.Timer.Progress()))
-	}
-	s.Scheduler.Handle("log", log)
-	s.Scheduler.Handle("chain", func(tick scheduler.Tick) {
-		log(tick)
-		scheduler.After(tick.Entry, 100*ms, nil, scheduler.Handler("log"))
-	})
-	s.Scheduler.Handle("stun", func(tick scheduler.Tick) {
-		log(tick)
-		scheduler.PauseFor(tick.Entry, 50*ms, "stun")
-	})
-	return s
-}
-
-func (s *saga) frame(dt time.Duration) {
-	s.run(1, dt)
-	for _, e := range s.entities {
-		polled := scheduler.Find(e, "a")
-		s.log = append(s.log, fmt.Sprint(e.Valid() && e.HasComponent(shield), e.Valid(), scheduler.IsPaused(e), polled.JustFired(), polled.Remaining()))
-	}
-}
-
-func (s *saga) meddle(t *rapid.T) {
-	e := s.entities[rapid.IntRange(0, len(s.entities)-1).Draw(t, "entity")]
-	spans := rapid.SampledFrom([]time.Duration{100 * ms, 300 * ms, 50 * ms, 0, 33 * ms, sec, math.MaxInt64})
-	d, key := spans.Draw(t, "d"), rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "key")
-	options := []scheduler.Option{
-		scheduler.Key(key), scheduler.Handler(rapid.SampledFrom([]string{"log", "", "chain", "stun"}).Draw(t, "handler")),
-		scheduler.OnMissed(components.MissedPolicy(rapid.IntRange(0, 2).Draw(t, "policy"))),
-	}
-	rapid.SampledFrom([]func(){
-		func() { scheduler.Every(e, d, nil, options...) },
-		func() { scheduler.SetTimeScale(e, rapid.SampledFrom([]float64{0.3, 2, 0.7, 0}).Draw(t, "scale")) },
-		func() { scheduler.Every(e, d, nil, append(options, scheduler.Times(3), scheduler.Delay(70*ms))...) },
-		func() { scheduler.During(e, d, nil, append(options, scheduler.Delay(spans.Draw(t, "delay")))...) },
-		func() { scheduler.After(e, d, nil, options...) },
-		func() { scheduler.AddFor(e, shield, d, options[1:]...) },
-		func() { scheduler.PauseFor(e, min(d, sec), key, options...) },
-		func() { scheduler.RemoveAfter(e, max(d, sec), options...) },
-		func() { scheduler.Find(e, key).SetRemaining(d) },
-		func() { scheduler.Find(e, key).SetInterval(d) },
-		func() { scheduler.Find(e, key).Pause() },
-		func() { scheduler.Pause(e, key) },
-	}).Draw(t, "call")()
-}
-
 func TestASavedGameGoesOnAsItWould(t *testing.T) {
 	check.Property(t, func(rt *rapid.T) {
-		dts := rapid.SampledFrom([]time.Duration{sec / 60, 100 * ms, sec / 144, 350 * ms, 0})
 		old, next := newSaga(t, 5), newSaga(t, 5)
 		for range rapid.IntRange(5, 30).Draw(rt, "steps") {
-			if old.meddle(rt); rapid.Bool().Draw(rt, "frame") {
-				old.frame(dts.Draw(rt, "dt"))
+			if drawEdit(rt)(old, old.entities[rapid.IntRange(0, 4).Draw(rt, "entity")]); rapid.Bool().Draw(rt, "frame") {
+				old.frame(sagaFrames.Draw(rt, "dt"))
 			}
 		}
+		old.Scheduler.Flush() // or a shield that Clear has taken would be saved
 		for _, i := range rapid.Permutation([]int{0, 1, 2, 3, 4}).Draw(rt, "order of loading") {
 			if e := old.entities[i]; e.Valid() {
+				// The game saves its own components, beside the library's data.
+				transform.GetTransform(next.entities[i]).LocalPosition = transform.GetTransform(e).LocalPosition
+				if e.HasComponent(shield) {
+					ecs.Add(next.entities[i], shield)
+				}
 				check.OK(t, scheduler.Load(next.entities[i], []byte(save(t, e))))
 			} else {
 				next.entities[i].Remove()
 			}
 		}
+		if !old.entities[0].Valid() {
+			return // the root's save holds the phase of Delta
+		}
+		for i, e := range old.entities {
+			if e.Valid() && save(t, e) != save(t, next.entities[i]) {
+				rt.Fatalf("entity %d saved\n%s\nand after loading that\n%s", i, save(t, e), save(t, next.entities[i]))
+			}
+		}
 		for frame := range 30 {
 			old.log, next.log = nil, nil
-			dt := dts.Draw(rt, "dt")
+			dt := sagaFrames.Draw(rt, "dt")
 			for _, s := range []*saga{old, next} {
 				if frame == 10 {
 					for _, e := range s.entities {

@@ -1,7 +1,9 @@
 package scheduler_test
 
 import (
+	"fmt"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
 )
 
 func TestHooksThenTimersThenPosts(t *testing.T) {
@@ -122,43 +125,66 @@ func TestABadScaleFromAHookOrOnTheRootIsReported(t *testing.T) {
 	check.Fails(t, g.Scheduler.Update(sec), "-3", "13 more")
 }
 
-// entryCalls is every call that takes an entry. Those that return a timer return it here.
-var entryCalls = map[string]func(*donburi.Entry) *components.Timer{
-	"Every":        func(e *donburi.Entry) *components.Timer { return scheduler.Every(e, ms, nothing) },
-	"After":        func(e *donburi.Entry) *components.Timer { return scheduler.After(e, ms, nothing) },
-	"During":       func(e *donburi.Entry) *components.Timer { return scheduler.During(e, ms, nothing) },
-	"Find":         func(e *donburi.Entry) *components.Timer { return scheduler.Find(e, "k") },
-	"RemoveAfter":  func(e *donburi.Entry) *components.Timer { return scheduler.RemoveAfter(e, ms) },
-	"AddFor":       func(e *donburi.Entry) *components.Timer { return scheduler.AddFor(e, shield, ms) },
-	"PauseFor":     func(e *donburi.Entry) *components.Timer { return scheduler.PauseFor(e, sec, "r") },
-	"OnUpdate":     func(e *donburi.Entry) *components.Timer { scheduler.OnUpdate(e, 0, nothing); return nil },
-	"Cancel":       func(e *donburi.Entry) *components.Timer { scheduler.Cancel(e, "k"); return nil },
-	"CancelUpdate": func(e *donburi.Entry) *components.Timer { scheduler.CancelUpdate(e); return nil },
-	"CancelAll":    func(e *donburi.Entry) *components.Timer { scheduler.CancelAll(e); return nil },
-	"Pause":        func(e *donburi.Entry) *components.Timer { scheduler.Pause(e); return nil },
-	"Resume":       func(e *donburi.Entry) *components.Timer { scheduler.Resume(e); return nil },
-	"IsPaused":     func(e *donburi.Entry) *components.Timer { scheduler.IsPaused(e); return nil },
-	"SetTimeScale": func(e *donburi.Entry) *components.Timer { scheduler.SetTimeScale(e, 0); return nil },
-	"Delta":        func(e *donburi.Entry) *components.Timer { scheduler.Delta(e); return nil },
-	"Save":         func(e *donburi.Entry) *components.Timer { scheduler.Save(e); return nil },
-	"Load":         func(e *donburi.Entry) *components.Timer { scheduler.Load(e, []byte(`{"version":1}`)); return nil },
+// entryCalls is every call that takes an entry. Each reports whether its result says
+// that the entry was valid. A call that has no result gives false.
+var entryCalls = map[string]func(*donburi.Entry) bool{
+	"Every":        func(e *donburi.Entry) bool { return scheduler.Every(e, ms, nothing).Active() },
+	"After":        func(e *donburi.Entry) bool { return scheduler.After(e, ms, nothing).Active() },
+	"During":       func(e *donburi.Entry) bool { return scheduler.During(e, ms, nothing).Active() },
+	"Find":         func(e *donburi.Entry) bool { return scheduler.Find(e, "k") != nil },
+	"RemoveAfter":  func(e *donburi.Entry) bool { return scheduler.RemoveAfter(e, ms).Active() },
+	"AddFor":       func(e *donburi.Entry) bool { return scheduler.AddFor(e, shield, ms).Active() },
+	"PauseFor":     func(e *donburi.Entry) bool { return scheduler.PauseFor(e, sec, "r").Active() },
+	"ScaleFor":     func(e *donburi.Entry) bool { return scheduler.ScaleFor(e, 3, sec, "r").Active() },
+	"OnUpdate":     func(e *donburi.Entry) bool { scheduler.OnUpdate(e, 0, nothing); return false },
+	"Cancel":       func(e *donburi.Entry) bool { scheduler.Cancel(e, "k"); return false },
+	"CancelUpdate": func(e *donburi.Entry) bool { scheduler.CancelUpdate(e); return false },
+	"CancelAll":    func(e *donburi.Entry) bool { scheduler.CancelAll(e); return false },
+	"Clear":        func(e *donburi.Entry) bool { scheduler.Clear(e); return false },
+	"Pause":        func(e *donburi.Entry) bool { scheduler.Pause(e, "other"); return false },
+	"Resume":       func(e *donburi.Entry) bool { scheduler.Resume(e); return false },
+	"IsPaused":     scheduler.IsPaused,
+	"SetTimeScale": func(e *donburi.Entry) bool { scheduler.SetTimeScale(e, 0); return false },
+	"Scale":        func(e *donburi.Entry) bool { return scheduler.Scale(e) != 0 },
+	"Delta":        func(e *donburi.Entry) bool { return scheduler.Delta(e) != 0 },
+	"Save":         func(e *donburi.Entry) bool { _, err := scheduler.Save(e); return err == nil },
+	"Load":         func(e *donburi.Entry) bool { return scheduler.Load(e, []byte(`{"version":1}`)) == nil },
 }
 
+// The bad entry has the id of a live entity, which has one of everything. A call that
+// failed to check its entry would read or change that entity.
 func TestEveryCallOnABadEntry(t *testing.T) {
 	for name, call := range entryCalls {
 		t.Run(name, func(t *testing.T) {
 			check.Panics(t, func() { call(nil) }, "scheduler."+name, "nil")
 
 			g := newGame(t)
-			dead, neighbour := g.Spawn(), g.Spawn()
-			scheduler.After(neighbour, 200*ms, g.say("neighbour"), scheduler.Key("k"))
-			dead.Remove()
-			check.Equal(t, call(dead).Active(), false)
-			check.Equal(t, call(new(donburi.Entry)).Active(), false)
+			e := g.node()
+			dead := *e
+			e.Remove()
 			heir := g.node()
-			g.Step(2)
-			g.Expect("neighbour", 2)
-			check.Equal(t, len(heir.Archetype().ComponentTypes()), 1)
+			scheduler.After(heir, sec, nil, scheduler.Key("k"))
+			scheduler.OnUpdate(heir, 7, nothing)
+			action.Run(heir, action.Wait(sec))
+			g.Step(1)
+			if name != "Delta" {
+				scheduler.Pause(heir)
+			}
+			state := func() string {
+				var text strings.Builder
+				g.Scheduler.Flush()
+				check.OK(t, scheduler.Dump(&text, g.World))
+				return fmt.Sprint(text.String(), save(t, heir), heir.Valid(), heir.Archetype().ComponentTypes())
+			}
+			before := state()
+			check.Is(t, "it takes a dead entry for a valid one", call(&dead), false)
+			check.Is(t, "it takes a zero entry for a valid one", call(new(donburi.Entry)), false)
+			check.Is(t, "the entity that has the id", state(), before)
+
+			// The check above can fail: the same call on the live entry shows.
+			if !call(heir) && state() == before {
+				t.Error("the call has no effect on a valid entry either")
+			}
 		})
 	}
 }

@@ -72,7 +72,7 @@ func TestAPanicInAPostedFunction(t *testing.T) {
 	g.said("a culprit b")
 }
 
-func TestAPanicInAChoresHandler(t *testing.T) {
+func TestAPanicInTheHandlerOfARemoval(t *testing.T) {
 	g := newGame(t)
 	e := g.node()
 	g.Scheduler.Handle("h", g.say("h", boom))
@@ -173,13 +173,6 @@ func TestParallelWorldsWithPostsFromMany(t *testing.T) {
 	all.Wait()
 }
 
-func liveHeap() int64 {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&stats)
-	return int64(stats.HeapAlloc)
-}
-
 func TestTheHeapStaysFlat(t *testing.T) {
 	for name, test := range map[string]struct {
 		rounds int
@@ -195,7 +188,7 @@ func TestTheHeapStaysFlat(t *testing.T) {
 			g := newGame(t)
 			running, paused := g.node(), g.node()
 			scheduler.Pause(paused)
-			before := liveHeap()
+			before := check.LiveHeap()
 			for i := range test.rounds {
 				test.round(running)
 				test.round(paused)
@@ -203,7 +196,7 @@ func TestTheHeapStaysFlat(t *testing.T) {
 					g.Step(1)
 				}
 			}
-			if grown := liveHeap() - before; grown > 256<<10 {
+			if grown := check.LiveHeap() - before; grown > 256<<10 {
 				t.Errorf("the heap grew by %d bytes", grown)
 			}
 			runtime.KeepAlive(g)
@@ -295,12 +288,12 @@ func TestAFirstTimerTakesAtMost300Bytes(t *testing.T) {
 	const n = 50_000
 	g := newGame(t)
 	entities := g.World.CreateMany(n, transform.Transform)
-	before := liveHeap()
+	before := check.LiveHeap()
 	for _, entity := range entities {
 		scheduler.Every(g.World.Entry(entity), sec, nothing)
 	}
 	g.Step(1)
-	each := (liveHeap() - before) / n
+	each := (check.LiveHeap() - before) / n
 	t.Logf("%d bytes an entity", each)
 	if each > 300 {
 		t.Errorf("a first timer takes %d bytes", each)

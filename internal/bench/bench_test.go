@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
 )
 
 // measure times frame, after enough frames for timers to be firing.
@@ -66,6 +68,15 @@ func BenchmarkHooks(b *testing.B) {
 
 func nothing(scheduler.Tick) {}
 
+func node(world donburi.World) *donburi.Entry { return world.Entry(world.Create(transform.Transform)) }
+
+func hookedChild(parent *donburi.Entry) *donburi.Entry {
+	child := node(parent.World)
+	transform.AppendChild(parent, child, false)
+	scheduler.OnUpdate(child, 0, nothing)
+	return child
+}
+
 // growth has the cases whose cost must follow their size. Each returns one round.
 var growth = []struct {
 	name  string
@@ -103,6 +114,59 @@ var growth = []struct {
 		}
 		return func() { check.OK(b, s.Update(time.Second)) }
 	}},
+	{"chain", []int{100, 1000}, func(b *testing.B, world donburi.World, s *scheduler.Scheduler, n int) func() {
+		parent := node(world)
+		scheduler.SetTimeScale(parent, 0.5)
+		for range n {
+			parent = hookedChild(parent)
+		}
+		return frameOf(b, s)
+	}},
+	{"orphans", []int{200, 2000}, func(b *testing.B, world donburi.World, s *scheduler.Scheduler, n int) func() {
+		for _, removed := range []bool{true, false} {
+			parent := node(world)
+			scheduler.SetTimeScale(parent, 0.5)
+			for range n {
+				hookedChild(parent)
+			}
+			if removed {
+				parent.Remove()
+			}
+		}
+		return frameOf(b, s)
+	}},
+	{"reasons", []int{200, 2000}, func(b *testing.B, _ donburi.World, s *scheduler.Scheduler, n int) func() {
+		return func() {
+			for i := range n {
+				scheduler.PauseFor(s.Root(), time.Duration(i)*time.Millisecond, strconv.Itoa(i))
+			}
+			check.OK(b, s.Update(time.Hour))
+		}
+	}},
+	{"merge", []int{1000, 10_000}, func(b *testing.B, world donburi.World, s *scheduler.Scheduler, n int) func() {
+		return func() {
+			e, data := node(world), new(components.TimersData)
+			for i := range n {
+				scheduler.After(e, time.Hour, nil, scheduler.Key(strconv.Itoa(2*i)))
+				data.Add(components.TimerSpec{Key: strconv.Itoa(3 * i), Delay: time.Hour})
+			}
+			donburi.Add(e, components.Timers, data)
+			check.OK(b, s.Update(dt))
+			e.Remove()
+		}
+	}},
+	{"load", []int{1000, 10_000}, func(b *testing.B, _ donburi.World, s *scheduler.Scheduler, n int) func() {
+		data := []byte(`{"version":2,"timers":[` + strings.Repeat(`{"left":"1s","wait":"1s"},`, n) + `{}]}`)
+		return func() { check.Fails(b, scheduler.Load(s.Root(), data), "left is missing") }
+	}},
+	{"parallel", []int{1000, 10_000}, func(b *testing.B, _ donburi.World, s *scheduler.Scheduler, n int) func() {
+		var steps []action.Action
+		for _, d := range newWork(n, false).intervals {
+			steps = append(steps, action.Tween(d, nil, func(*donburi.Entry, float64) {}))
+		}
+		action.Run(s.Root(), action.Forever(action.Parallel(steps...)))
+		return func() { check.OK(b, s.Update(5*time.Second)) }
+	}},
 	{"archetypes", []int{40, 400}, func(b *testing.B, world donburi.World, s *scheduler.Scheduler, n int) func() {
 		for i, d := range newWork(10*n, false).intervals {
 			scheduler.Every(world.Entry(world.Create(check.Layout(i%n, transform.Transform, components.Timers)...)), d, nothing)
@@ -125,4 +189,40 @@ func BenchmarkGrowth(b *testing.B) {
 func BenchmarkSchedule(b *testing.B) {
 	e := scheduler.New(donburi.NewWorld()).Root()
 	measure(b, func() { scheduler.After(e, time.Second, nothing).Cancel() })
+}
+
+// BenchmarkFastForward runs eight hours of 1,000 timers of a minute. Each has a phase
+// of its own, so each of the 480,000 calls takes a step.
+func BenchmarkFastForward(b *testing.B) {
+	world := donburi.NewWorld()
+	s := scheduler.New(world)
+	for i := range 1000 {
+		scheduler.Every(node(world), time.Minute, nothing, scheduler.Delay(time.Duration(i+1)*60*time.Millisecond))
+	}
+	for b.Loop() {
+		check.OK(b, s.FastForward(8*time.Hour, 0))
+	}
+}
+
+// BenchmarkScripts runs a frame of 10,000 scripts that each wait over and over.
+func BenchmarkScripts(b *testing.B) {
+	inUse := func() float64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return float64(stats.HeapAlloc + stats.StackInuse)
+	}
+	world, w := donburi.NewWorld(), newWork(sceneSize, false)
+	s, entities := scheduler.New(world), world.CreateMany(sceneSize, transform.Transform)
+	defer s.Clear()
+	before := inUse()
+	for i, entity := range entities {
+		action.Run(world.Entry(entity), action.Script(func(steps *action.Steps) {
+			for {
+				steps.Wait(w.intervals[i])
+			}
+		}))
+	}
+	measure(b, frameOf(b, s))
+	b.ReportMetric((inUse()-before)/sceneSize, "B/script")
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"flag"
+	"os"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -20,3 +21,6 @@ func Property(t *testing.T, property func(*rapid.T)) {
 	}
 	rapid.Check(t, property)
 }
+
+// Long reports whether the environment variable ECSTIMER_LONG asks for the long form of a test.
+func Long() bool { return os.Getenv("ECSTIMER_LONG") != "" }

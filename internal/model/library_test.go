@@ -22,12 +22,7 @@ import (
 
 func TestTheLibraryAgainstTheModel(t *testing.T) {
 	check.Property(t, func(t *rapid.T) {
-		program := ops(0, 0, 60).Draw(t, "first")
-		program = append(program, ops(0, 0, 60).Draw(t, "b")...)
-		program = append(program, ops(0, 0, 60).Draw(t, "b")...)
-		program = append(program, ops(0, 0, 60).Draw(t, "b")...)
-		program = append(program, ops(0, 0, 60).Draw(t, "b")...)
-		_ = ops(0, 0, 0).Draw(t, "program")
+		program := ops(0, 40, 120).Draw(t, "program")
 		want, got := newModel(), newLibrary(t)
 		for step := range program {
 			want.events, got.events = nil, nil

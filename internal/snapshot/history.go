@@ -66,9 +66,7 @@ func (h *History) Record(l *Log) {
 // every handle that the world can reach.
 func (h *History) Restore(l *Log, abandon func()) {
 	for _, b := range l.buffers {
-		if handles, ok := b.(interface{ preserve(*History) }); ok {
-			handles.preserve(h)
-		}
+		b.preserve(h)
 	}
 	for _, p := range l.ended {
 		p.preserve(h)

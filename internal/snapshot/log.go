@@ -16,6 +16,7 @@ type Log struct {
 type buffer interface {
 	reset()
 	restore()
+	preserve(*History) // see Preserve; only a buffer of handles has work to do
 }
 
 // bufferOf returns the log's one buffer of type B.
@@ -56,6 +57,8 @@ func (v *Values[T]) reset() {
 	v.records = v.records[:0]
 }
 
+func (v *Values[T]) preserve(*History) {}
+
 func (v *Values[T]) restore() {
 	for i := range v.records {
 		*v.records[i].at = v.records[i].was
@@ -85,6 +88,8 @@ func (s *Slices[T]) reset() {
 	clear(s.elements)
 	s.elements = s.elements[:0]
 }
+
+func (s *Slices[T]) preserve(*History) {}
 
 func (s *Slices[T]) restore() {
 	s.headers.restore()

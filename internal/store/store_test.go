@@ -13,12 +13,32 @@ func TestAChangedDonburiIsRefused(t *testing.T) {
 		Component, Archetype int
 		Valid                bool
 	}
-	defer func() {
-		if message, _ := recover().(string); !strings.Contains(message, "v1.15.7") {
-			t.Errorf("panic = %q", message)
+	type narrower struct {
+		Archetype, Component int32
+		Valid                bool
+	}
+	type entryWith[Location any] struct {
+		World  *int
+		id     uint32
+		entity donburi.Entity
+		loc    *Location
+	}
+	if err := checkMirror[entry](reflect.TypeOf(entryWith[location]{nil, 0, 0, nil})); err != nil {
+		t.Errorf("a true copy is refused: %v", err)
+	}
+	for name, err := range map[string]error{
+		"fields in another order":   checkMirror[location](reflect.TypeFor[moved]()),
+		"a change behind a pointer": checkMirror[entry](reflect.TypeFor[entryWith[narrower]]()),
+		"another element type":      checkMirror[Children](reflect.TypeFor[struct{ Children []donburi.Entity }]()),
+		"values for pointers":       checkMirror[storage[byte]](reflect.TypeOf(struct{ storages [][]uintptr }{nil})),
+		"another pointer type":      checkMirror[Parent](reflect.TypeFor[struct{ Parent *location }]()),
+	} {
+		for _, word := range []string{"v1.15.7", "replace", "fork"} {
+			if err == nil || !strings.Contains(err.Error(), word) {
+				t.Errorf("%s: the error is %v, want one with %q", name, err, word)
+			}
 		}
-	}()
-	mustMirror[location](reflect.TypeFor[moved]())
+	}
 }
 
 func TestEntryOfARemovedEntitySparesItsSuccessor(t *testing.T) {

@@ -61,9 +61,9 @@ func (l *List) Add(spec timer.Spec, key string, effect Effect) *Timer {
 
 func (l *List) newTimer(state timer.State, key string, effect Effect) *Timer {
 	t := &Timer{state: state, list: l, effect: effect, key: key}
-	if b, ok := effect.(Builtin); ok {
+	if effect != nil && effect.Job().Kind != NoJob {
 		t.state.Flags |= builtin
-		if _, timed := b.Job().Kind.Timed(); timed {
+		if _, timed := effect.Job().Kind.Timed(); timed {
 			t.state.Flags |= clockAbove
 			if above := &l.ensureExtra().above; above.Clock == nil {
 				above.MoveTo(l.lists.clocks.Above(l.entry))

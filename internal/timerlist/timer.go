@@ -14,7 +14,11 @@ import (
 )
 
 // Effect is what a timer does when it fires.
-type Effect interface{ Fire(Call) }
+type Effect interface {
+	Fire(Call)
+	// Job returns the zero Job, unless the effect is a [Builtin].
+	Job() Job
+}
 
 // Call describes one call of a timer.
 type Call struct {

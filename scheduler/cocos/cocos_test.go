@@ -1,6 +1,8 @@
 package cocos_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -125,20 +127,44 @@ func TestUnscheduleAllLeavesActions(t *testing.T) {
 func TestBadInput(t *testing.T) {
 	e := schedulertest.New(t, 10).Spawn()
 	check.Panics(t, func() { cocos.Schedule(e, "k", nil, 0, -2, 0) }, "cocos.Schedule", "-2")
+
+	// The dead entry has the id of a live entity, which a call must not touch.
+	dead, world := *e, e.World
 	e.Remove()
+	heir := world.Entry(world.Create(components.Timers))
+	cocos.Schedule(heir, "k", nil, time.Hour, 0, 0)
+	cocos.ScheduleUpdate(heir, 7, func(time.Duration) {})
+	cocos.OnExit(heir)
+	state := func() string {
+		var text strings.Builder
+		check.OK(t, scheduler.Dump(&text, world))
+		return fmt.Sprint(text.String(), scheduler.Find(heir, "k").Interval())
+	}
+	before := state()
 	for name, call := range map[string]func(*donburi.Entry){
 		"Schedule":       func(e *donburi.Entry) { cocos.Schedule(e, "k", nil, 0, 0, 0) },
 		"ScheduleOnce":   func(e *donburi.Entry) { cocos.ScheduleOnce(e, "k", nil, 0) },
 		"ScheduleUpdate": func(e *donburi.Entry) { cocos.ScheduleUpdate(e, 0, nil) },
 		"Unschedule":     func(e *donburi.Entry) { cocos.Unschedule(e, "k") },
-		"IsScheduled":    func(e *donburi.Entry) { cocos.IsScheduled(e, "k") },
+		"IsScheduled":    func(e *donburi.Entry) { check.Is(t, "IsScheduled", cocos.IsScheduled(e, "k"), false) },
 
 		"UnscheduleUpdate": cocos.UnscheduleUpdate, "UnscheduleAll": cocos.UnscheduleAll, "OnEnter": cocos.OnEnter, "OnExit": cocos.OnExit,
 	} {
 		check.Panics(t, func() { call(nil) }, "cocos."+name, "nil")
-		call(e)
-		check.Equal(t, cocos.IsScheduled(e, "k"), false)
+		call(&dead)
+		check.Is(t, "the live entity after "+name, state(), before)
 	}
+}
+
+func TestPauseAllTargetsReachesACooldown(t *testing.T) {
+	sim := schedulertest.New(t, 10)
+	var reload components.Cooldown
+	reload.Start(sim.Spawn(), time.Second)
+	targets := cocos.PauseAllTargets(sim.World)
+	sim.Step(5)
+	cocos.ResumeTargets(sim.World, targets)
+	sim.Step(1)
+	check.Equal(t, reload.Remaining(), 900*ms)
 }
 
 func TestARestartedTimerLosesItsOldTurn(t *testing.T) {

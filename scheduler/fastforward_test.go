@@ -1,0 +1,161 @@
+package scheduler_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/yohamta/donburi"
+	"pgregory.net/rapid"
+
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
+)
+
+func (g *game) fastForward(total, maxStep time.Duration) {
+	g.t.Helper()
+	check.OK(g.t, g.Scheduler.FastForward(total, maxStep))
+}
+
+func TestEightHoursOffline(t *testing.T) {
+	for name, test := range map[string]struct {
+		setUp func(*donburi.Entry, components.Func)
+		calls int
+	}{
+		"it arms itself again": {func(e *donburi.Entry, count components.Func) {
+			var again components.Func
+			again = func(tick scheduler.Tick) { count(tick); scheduler.After(e, 2500*ms, again) }
+			scheduler.After(e, 2500*ms, again)
+		}, 11_520},
+		"behind a stun": {func(e *donburi.Entry, count components.Func) {
+			scheduler.Every(e, time.Minute, count)
+			scheduler.PauseFor(e, 2*sec, "stun")
+		}, 479},
+		"on an entity that expires": {func(e *donburi.Entry, count components.Func) {
+			scheduler.Every(e, sec, count)
+			scheduler.RemoveAfter(e, 30*time.Minute+500*ms)
+		}, 1800},
+		"started by an After(0)": {func(e *donburi.Entry, count components.Func) {
+			scheduler.After(e, 0, func(scheduler.Tick) { scheduler.Every(e, time.Hour, count) })
+		}, 8},
+		"started by the end of a During": {func(e *donburi.Entry, count components.Func) {
+			scheduler.During(e, time.Hour, nil, scheduler.OnDone(func(scheduler.Tick) { scheduler.Every(e, time.Hour, count) }))
+		}, 7},
+		"Skip costs nothing": {func(e *donburi.Entry, count components.Func) {
+			scheduler.Every(e, ms, count, scheduler.OnMissed(components.Skip))
+		}, 1},
+		"in a script": {func(e *donburi.Entry, count components.Func) {
+			action.Run(e, action.Script(func(s *action.Steps) {
+				for range 5000 {
+					s.Wait(sec)
+					count(scheduler.Tick{})
+				}
+			}))
+		}, 5000},
+	} {
+		g := newGame60(t)
+		g.Step(1) // which leaves the clock at a fraction of a nanosecond
+		calls := 0
+		test.setUp(g.node(), func(scheduler.Tick) { calls++ })
+		g.fastForward(8*time.Hour, 0)
+		check.Is(t, name, calls, test.calls)
+	}
+}
+
+func TestAScaleThatAnActionSetsDoesNotReachBack(t *testing.T) {
+	g := newGame(t)
+	e := g.node()
+	var at time.Duration
+	action.Run(g.node(), action.Wait(time.Hour))
+	action.Run(e, action.Sequence(action.Wait(time.Hour), do(func() { scheduler.SetTimeScale(e, 2) })))
+	scheduler.After(e, 2*time.Hour, func(scheduler.Tick) { at = g.Scheduler.Now() })
+	g.fastForward(3*time.Hour, 0)
+	check.Is(t, "Now at the call", at, 90*time.Minute)
+}
+
+func TestTheStepsOfFastForward(t *testing.T) {
+	g := newGame(t)
+	e := g.node()
+	var hook []time.Duration
+	scheduler.OnUpdate(e, 0, func(tick scheduler.Tick) { hook = append(hook, tick.Delta) })
+	eachFrame := scheduler.Every(e, 0, nil)
+	scheduler.After(e, sec/60, nil) // a step of this length must not be read as 1/60 s
+	g.fastForward(sec, 400*ms)
+	check.Is(t, "the steps", hook, []time.Duration{sec / 60, 400 * ms, 400 * ms, 200*ms - sec/60})
+	check.Is(t, "calls of a timer of no interval", eachFrame.Count(), 4)
+	check.Is(t, "Now", g.Scheduler.Now(), sec)
+	check.Is(t, "Delta afterwards", scheduler.Delta(e), 0)
+	g.Step(1)
+	check.Is(t, "Delta after an Update", scheduler.Delta(e), 100*ms)
+}
+
+func TestFastForwardEndsThoughSomethingIsAlwaysDue(t *testing.T) {
+	g := newGame(t)
+	e := g.node()
+	var again components.Func
+	again = func(scheduler.Tick) { scheduler.After(e, 0, again) }
+	again(scheduler.Tick{})
+	action.Run(e, action.Forever(do(func() {})))
+	hourly := scheduler.Every(e, time.Hour, nil)
+	g.fastForward(8*time.Hour, 0)
+	check.Is(t, "hourly calls", hourly.Count(), 8)
+}
+
+func TestFastForwardStopsAtAnError(t *testing.T) {
+	g := newGame(t)
+	scheduler.After(g.node(), time.Minute, nil, scheduler.Handler("missing"))
+	check.Fails(t, g.Scheduler.FastForward(time.Hour, 0), `"missing"`)
+	check.Is(t, "Now", g.Scheduler.Now(), time.Minute)
+}
+
+// Times are multiples of 400 ms, and no product of scales is above 4, so every event
+// falls on the end of a 25 ms frame. A stun is posted, so that it holds back no call
+// that is due: such a call would come a frame late, however short that frame is.
+func TestFastForwardMakesTheCallsOfSmallUpdates(t *testing.T) {
+	type job struct{ Kind, Entity, Other, Length, Wait int }
+	jobs := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) job {
+		draw := func(label string, n int) int { return rapid.IntRange(0, n-1).Draw(t, label) }
+		return job{draw("kind", 8), draw("entity", 4), draw("other", 4), 1 + draw("length", 7), 1 + draw("wait", 20)}
+	}), 1, 14)
+	check.Property(t, func(rt *rapid.T) {
+		drawn := jobs.Draw(rt, "jobs")
+		play := func(pass func(*game)) []string {
+			g := newGame(t)
+			scene, clock := g.node(), g.Spawn(components.Independent)
+			entities := []*donburi.Entry{g.root(), scene, g.child(scene), g.node()}
+			for i, j := range drawn {
+				e, other, d, wait := entities[j.Entity], entities[j.Other], time.Duration(j.Length)*400*ms, time.Duration(j.Wait)*400*ms
+				say := func(scheduler.Tick) { g.log = append(g.log, fmt.Sprint(i, " at ", g.Scheduler.Now().Round(ms))) }
+				var again components.Func
+				again = func(tick scheduler.Tick) { say(tick); scheduler.After(e, 2*d, again) }
+				scheduler.After(clock, wait, func(scheduler.Tick) {
+					[]func(){
+						func() { scheduler.Every(e, d, say) },
+						func() { scheduler.After(e, 2*d, again) },
+						func() { g.Scheduler.Post(func() { scheduler.PauseFor(e, 4*d, "stun", scheduler.OnDone(say)) }) },
+						func() { scheduler.ScaleFor(entities[1+2*(j.Entity%2)], 2, d, "haste", scheduler.OnDone(say)) },
+						func() { scheduler.SetTimeScale(entities[2], float64(1+j.Other%2)) },
+						func() {
+							action.Run(e, action.Repeat(3, action.Sequence(action.Wait(d), do(func() {
+								say(scheduler.Tick{})
+								scheduler.After(other, wait, say)
+							}))))
+						},
+						func() { scheduler.AddFor(e, shield, d, scheduler.OnDone(say)) },
+						func() { scheduler.After(e, d, func(scheduler.Tick) { scheduler.CancelAll(other) }) },
+					}[j.Kind]()
+				})
+			}
+			pass(g)
+			return g.log
+		}
+		want := play(func(g *game) { g.run(1200, 25*ms) })
+		maxStep := rapid.SampledFrom([]time.Duration{0, 700 * ms}).Draw(rt, "maxStep")
+		if got := play(func(g *game) { g.fastForward(30*sec, maxStep) }); !slices.Equal(got, want) {
+			rt.Fatalf("\n got %q\nwant %q", got, want)
+		}
+	})
+}
