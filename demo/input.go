@@ -19,7 +19,8 @@ var keys = map[ebiten.Key]play.Key{
 	ebiten.KeyS: play.KeyDown, ebiten.KeyArrowDown: play.KeyDown,
 	ebiten.KeyA: play.KeyLeft, ebiten.KeyArrowLeft: play.KeyLeft,
 	ebiten.KeyD: play.KeyRight, ebiten.KeyArrowRight: play.KeyRight,
-	ebiten.KeySpace: play.KeyFire,
+	ebiten.KeySpace: play.KeyFire, ebiten.KeyE: play.KeyDash, ebiten.KeyShiftLeft: play.KeyDash, ebiten.KeyShiftRight: play.KeyDash,
+	ebiten.KeyR: play.KeyRewind,
 
 	ebiten.KeyP: play.KeyMenu, ebiten.KeyEscape: play.KeyMenu, ebiten.KeyN: play.KeyStep,
 	ebiten.KeyZ: play.KeySlow, ebiten.KeyX: play.KeyFast, ebiten.KeyO: play.KeyAutopilot,

@@ -4,7 +4,8 @@
 //	go run ./demo
 //	go run ./demo -headless -frames 300
 //
-// Run it with -h for the flags. The code to copy from is in internal/play.
+// Run it with -h for the flags. Its game logic is in internal/play. For a game that
+// is small enough to copy, see the folder starter.
 package main
 
 import (
@@ -54,6 +55,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 		flags.Usage()
 		return 2
 	}
+	defer stage.Close()
 	if o.headless {
 		err = runHeadless(stage, o.frames, stdout)
 	} else {

@@ -58,3 +58,5 @@ func TestBadFlags(t *testing.T) {
 	check.Equal(t, status, 0)
 	check.Contains(t, stderr, "-headless")
 }
+
+func TestNoMonitor(t *testing.T) { check.Equal(t, deviceScale(nil), 1) }

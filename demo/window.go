@@ -70,7 +70,15 @@ func (w *window) Draw(screen *ebiten.Image) {
 
 // Layout uses every pixel of the window, so that shapes and text stay sharp.
 func (w *window) Layout(width, height int) (int, int) {
-	scale := ebiten.Monitor().DeviceScaleFactor()
+	scale := deviceScale(ebiten.Monitor())
 	w.size = image.Pt(max(int(float64(width)*scale), 1), max(int(float64(height)*scale), 1))
 	return w.size.X, w.size.Y
+}
+
+// deviceScale allows for there being no monitor, as when the last has been unplugged.
+func deviceScale(monitor *ebiten.MonitorType) float64 {
+	if monitor == nil {
+		return 1
+	}
+	return monitor.DeviceScaleFactor()
 }

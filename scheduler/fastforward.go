@@ -41,6 +41,8 @@ func (s *Scheduler) FastForward(total, maxStep time.Duration) error {
 	}
 	defer eng.Clocks.SetLatestDt(clock.Time{})
 
+	eng.ForgetRemoved() // each Update ends with these two
+	eng.ApplyDeferred()
 	emptySteps := 0
 	for left := clock.Frame(total); left.Positive(); {
 		next, overdue := s.nextEvent()
@@ -66,8 +68,6 @@ func (s *Scheduler) FastForward(total, maxStep time.Duration) error {
 // whether any is due already.
 func (s *Scheduler) nextEvent() (next time.Duration, overdue bool) {
 	eng := s.engine
-	eng.ForgetRemoved()
-	eng.ApplyDeferred()
 	eng.Clocks.Sync()
 	eng.Timers.BindWaiting()
 	timer, timerOverdue := eng.Timers.NextEvent()

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"slices"
+
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/snapshot"
@@ -27,6 +29,9 @@ type deferredChange[T any] struct {
 // Rules describes a deferred component.
 type Rules[T any] struct {
 	Type donburi.IComponentType
+	// First has the component added before the others. That decides the order in which
+	// archetypes are made, and so the order of the game's queries.
+	First bool
 	// Merge folds waiting data into a component that the game added meanwhile.
 	Merge func(e *donburi.Entry, added, waiting *T)
 	// Empty reports that the data says nothing, so that the component may go.
@@ -48,7 +53,11 @@ type deferredColumn interface {
 // Init readies d, and has the store flush it.
 func (d *Deferred[T]) Init(s *Store, rules Rules[T]) {
 	*d = Deferred[T]{Column: NewColumn[T](s, rules.Type), rules: rules}
-	s.deferred = append(s.deferred, d)
+	if rules.First {
+		s.deferred = slices.Insert(s.deferred, 0, deferredColumn(d))
+	} else {
+		s.deferred = append(s.deferred, d)
+	}
 }
 
 // Pending reports whether any change waits. If none does, At tells all.

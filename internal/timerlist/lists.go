@@ -37,7 +37,7 @@ func New(s *store.Store, f *frame.Frame, rates *rate.Rates, clocks *rate.Clocks,
 	ls := &Lists{store: s, frame: f, rates: rates, clocks: clocks, history: history}
 	ls.ranks.highest = ls.highestRank
 	ls.column.Init(s, store.Rules[Data]{
-		Type: timers, Merge: ls.merge,
+		Type: timers, First: true, Merge: ls.merge,
 		Empty: func(d *Data) bool { return d.list == nil || d.list.first == nil },
 	})
 	return ls

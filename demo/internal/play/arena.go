@@ -1,6 +1,7 @@
 package play
 
 import (
+	"math/rand/v2"
 	"time"
 
 	"github.com/yohamta/donburi"
@@ -12,20 +13,31 @@ import (
 )
 
 // Arena is the scene "game". All of it moves in hooks, timers and actions, so
-// pause, slow motion and hit-stop need no code in what they affect.
+// pause, slow motion, hit-stop and rewind need no code in what they affect.
 type Arena struct {
 	*scene
-	Player            *donburi.Entry
-	Wave, Score, Hits int
-	Banner            float64 // how far the wave's title has faded in, from 0 to 1
-	Autopilot         bool
-	Speed             float64
-	Menu              Menu
+	*Match    // a component keeps its address, even through a rewind
+	Player    *donburi.Entry
+	Autopilot bool
+	Menu      Menu
+	History   History
 
-	input   Input
-	menu    *donburi.Entry
-	queries map[donburi.IComponentType]*donburi.Query
+	input    Input
+	menu     *donburi.Entry
+	offstage bool
+	queries  map[donburi.IComponentType]*donburi.Query
 }
+
+// Match is the state of a game that belongs to no one entity. It is a component all
+// the same, because a checkpoint rewinds only those.
+type Match struct {
+	Wave, Score, Hits, Kills int
+	Banner                   float64 // how far the wave's title has faded in, from 0 to 1
+	Speed                    float64
+	source                   rand.PCG
+}
+
+var match = donburi.NewComponentType[Match]()
 
 // Menu is the state of the pause menu.
 type Menu struct {
@@ -38,9 +50,11 @@ type Menu struct {
 var logged = scheduler.Handler("log")
 
 func newArena(base *scene) *Arena {
-	a := &Arena{scene: base, Speed: 1, queries: map[donburi.IComponentType]*donburi.Query{}}
+	a := &Arena{scene: base, History: newHistory(base.stage.TPS), queries: map[donburi.IComponentType]*donburi.Query{}}
 	a.s.Handle("log", a.log)
 	a.spawnPlayer()
+	a.Match = match.Get(a.Player)
+	a.Speed, a.source, a.random = 1, *rand.NewPCG(base.stage.Seed, 0), rand.New(&a.source)
 	for i, at := range []dmath.Vec2{{X: 170, Y: 190}, {X: 1110, Y: 560}, {X: 1110, Y: 190}, {X: 170, Y: 560}} {
 		a.spawnTurret(at, time.Duration(i+1)*time.Second)
 	}
@@ -54,13 +68,13 @@ func newArena(base *scene) *Arena {
 }
 
 func (a *Arena) startWaves() {
-	banner := func(from, to float64) action.Action {
-		return action.Tween(400*ms, action.InOutQuad, func(_ *donburi.Entry, p float64) { a.Banner = from + (to-from)*p })
+	banner := func(to float64) action.Action {
+		return action.To(func(*donburi.Entry) *float64 { return &a.Banner }, to, 400*ms, action.InOutQuad)
 	}
 	action.Run(a.s.Root(), action.Forever(action.Sequence(
 		action.Call(func(e *donburi.Entry) { a.Wave++; a.report(e, "wave") }),
 		action.Parallel(
-			action.Sequence(banner(0, 1), action.Wait(800*ms), banner(1, 0)),
+			action.Sequence(banner(1), action.Wait(800*ms), banner(0)),
 			action.Repeat(8, action.Sequence(action.Wait(450*ms), action.Call(a.spawnEnemy))),
 		),
 		action.Until(func(*donburi.Entry) bool { return a.query(Enemy).Count(a.world) == 0 }),
@@ -70,6 +84,14 @@ func (a *Arena) startWaves() {
 
 func (a *Arena) update(in Input) error {
 	a.input = in
+	if playing := !a.Menu.Open && !a.offstage; playing && in.Held&KeyRewind != 0 {
+		defer a.setAutopilot(false) // the restored frame may be one that it played
+		return a.History.stepBack()
+	} else if playing {
+		if err := a.History.record(a.world); err != nil {
+			return err
+		}
+	}
 	switch {
 	case in.Pressed&KeyAutopilot != 0:
 		a.setAutopilot(!a.Autopilot)
@@ -87,6 +109,9 @@ func (a *Arena) update(in Input) error {
 		a.toggleSpeed(0.25)
 	case in.Pressed&KeyFast != 0:
 		a.toggleSpeed(3)
+	}
+	if in.Pressed&KeyDash != 0 {
+		a.dash(a.steering())
 	}
 	if in.Click && !a.Menu.Open {
 		if enemy := a.nearest(Enemy, in.Cursor, 60); enemy != nil {
@@ -116,7 +141,13 @@ func (a *Arena) toggleSpeed(speed float64) {
 // HitStop returns the running hit-stop, or nil.
 func (a *Arena) HitStop() *components.Timer { return scheduler.Find(a.s.Root(), "hit-stop") }
 
-// The menu ignores the root, so it is left and entered on its own.
-func (a *Arena) leave() { a.scene.leave(); scheduler.Pause(a.menu) }
+// SlowMotion returns the running slow motion of a pickup, or nil.
+func (a *Arena) SlowMotion() *components.Timer { return scheduler.Find(a.s.Root(), "slow motion") }
 
-func (a *Arena) enter() { a.scene.enter(); scheduler.Resume(a.menu) }
+// Scale returns the game's time scale, with that slow motion.
+func (a *Arena) Scale() float64 { return scheduler.Scale(a.s.Root()) }
+
+// The menu ignores the root, so it is left and entered on its own.
+func (a *Arena) leave() { a.scene.leave(); scheduler.Pause(a.menu); a.offstage = true }
+
+func (a *Arena) enter() { a.scene.enter(); scheduler.Resume(a.menu); a.offstage = false }

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"fmt"
 	"math"
 	"testing"
 	"time"
@@ -123,4 +124,52 @@ func TestTheMenuMovesWhileTheWorldStands(t *testing.T) {
 	s.press(KeyMenu)
 	s.Step(2)
 	check.Equal(t, a.Now(), 100*ms)
+}
+
+func TestThreeDashesAndThenAWait(t *testing.T) {
+	s, a := emptyArena(t)
+	s.press(KeyDash)
+	s.Step(19)
+	check.Is(t, "the length of a dash", centre.Y-position(a.Player).Y, 160)
+	for range 6 {
+		s.press(KeyDash)
+		s.Step(19)
+	}
+	s.Expect("dash", 1, 21, 41, 121)
+}
+
+func TestAPickupGivesSlowMotion(t *testing.T) {
+	s, a := emptyArena(t)
+	a.dropPickup(centre, Slowing)
+	s.Step(121)
+	s.Expect("slow motion", 121)
+	check.Is(t, "game time", a.Now().Round(ms), 817*ms) // one frame, and 2 s at 0.4
+}
+
+func TestRewindingReplaysTheSameGame(t *testing.T) {
+	s, a := newArenaSession(t)
+	s.press(KeyOther)
+	state := func() (text string) {
+		a.Each(Body, func(e *donburi.Entry) { text += fmt.Sprintln(e.Entity(), position(e), *Body.Get(e)) })
+		return fmt.Sprint(text, *a.Match, a.Now())
+	}
+	hold := func(key Key, frames int) {
+		s.input.Held = key
+		s.Step(frames)
+	}
+	hold(KeyFire, 200)
+	before := state()
+	hold(KeyFire, 300)
+	after := state()
+	hold(KeyRewind, 400)
+	check.Is(t, "after rewinding as far as it goes", state(), before)
+	hold(KeyFire, 300)
+	check.Is(t, "after playing that again", state(), after)
+
+	s.press(KeyMenu)
+	hold(KeyRewind, 10)
+	s.input.Held = 0
+	s.press(KeyMenu)
+	hold(KeyRewind, 5)
+	check.Is(t, "paused after rewinding past the menu", scheduler.IsPaused(a.Player) && !a.HitStop().Active(), false)
 }

@@ -23,6 +23,7 @@ type BodyData struct {
 	Heading dmath.Vec2 // of length 1
 	Health  int
 	Alpha   float64
+	Frame   int // of its animation
 }
 
 // The arena's components. The inspector shows the names of the tags.
@@ -36,6 +37,7 @@ var (
 	Shot    = donburi.NewTag("shot")   // the player's
 	Bullet  = donburi.NewTag("bullet") // a turret's
 	Pickup  = donburi.NewTag("pickup")
+	Slowing = donburi.NewTag("slowing") // a pickup that gives slow motion
 	Blast   = donburi.NewTag("blast")
 
 	Invulnerable = donburi.NewTag("invulnerable")

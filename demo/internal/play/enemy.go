@@ -17,13 +17,26 @@ const EnemyHealth = 4
 // OrbitRadius is how far an orbiter stands from its enemy.
 const OrbitRadius = 32
 
+// EnemyFrames is the number of frames in an enemy's animation.
+const EnemyFrames = 4
+
 // One action value serves every enemy.
-var fadeIn = action.Tween(400*ms, action.OutQuad, func(e *donburi.Entry, p float64) { Body.Get(e).Alpha = p })
+var (
+	appear = action.Parallel(
+		action.To(func(e *donburi.Entry) *float64 { return &Body.Get(e).Alpha }, 1, 400*ms, action.OutQuad),
+		action.To(func(e *donburi.Entry) *float64 { return &Body.Get(e).Radius }, 16, 600*ms, action.OutBack),
+	)
+	flap = action.Forever(action.Animate(func(e *donburi.Entry, frame int) { Body.Get(e).Frame = frame }, 240*ms, 80*ms, 160*ms, 80*ms))
+)
 
 func (a *Arena) spawnEnemy(*donburi.Entry) {
-	enemy := a.spawn(inField(centre.Add(Around(a.random.Float64(), Width/2)), 44), 16, Enemy)
+	at := inField(centre.Add(Around(a.random.Float64(), Width/2)), 44)
+	enemy := a.spawn(at, 2, Enemy)
 	Body.Get(enemy).Health, Body.Get(enemy).Alpha = EnemyHealth, 0
-	action.Run(enemy, fadeIn)
+	// MoveBy adds to what the hook below does, so the two need not know of each other.
+	swoop := action.MoveBy(centre.Sub(at).Normalized().MulScalar(70), 600*ms, action.OutQuad)
+	action.Run(enemy, action.Parallel(appear, swoop))
+	action.Run(enemy, flap)
 	speed := 40 + 25*a.random.Float64() + 4*float64(min(a.Wave, 10))
 	scheduler.OnUpdate(enemy, 0, func(t scheduler.Tick) {
 		face(enemy, a.Player)
@@ -59,17 +72,20 @@ func (a *Arena) damage(enemy *donburi.Entry, damage int) {
 	a.Score += 100
 	transform.RemoveRecursive(enemy)
 	a.blast(at, 56)
-	a.dropPickup(at)
+	if a.Kills++; a.Kills%3 == 0 {
+		a.dropPickup(at, Slowing)
+	} else {
+		a.dropPickup(at)
+	}
 }
 
-func (a *Arena) dropPickup(at dmath.Vec2) {
-	scheduler.During(a.spawn(at, 10, Pickup), 5*time.Second, func(t scheduler.Tick) {
+func (a *Arena) dropPickup(at dmath.Vec2, tags ...donburi.IComponentType) {
+	scheduler.During(a.spawn(at, 10, append(tags, Pickup)...), 5*time.Second, func(t scheduler.Tick) {
 		Body.Get(t.Entry).Alpha = 1 - t.Timer.Progress()
-		if t.Timer.Done() {
-			a.log(t)
-			t.Entry.Remove()
-		}
-	}, scheduler.Key("fade"))
+	}, scheduler.Key("fade"), scheduler.OnDone(func(t scheduler.Tick) {
+		a.log(t)
+		t.Entry.Remove()
+	}))
 }
 
 // spawnTurret makes a turret that, every four seconds, takes aim and then fires three times.

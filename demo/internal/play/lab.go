@@ -9,6 +9,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
 	"github.com/ecstimer/ecstimer/scheduler/cocos"
 )
 
@@ -20,12 +21,12 @@ const (
 )
 
 // LaneHeight is the height of a lane.
-const LaneHeight = 52
+const LaneHeight = 46
 
 // Lab is the scene "lab": timers side by side, with a mark for each call.
 type Lab struct {
 	*scene
-	Lanes  []*Lane         // ours, then cocos2d-x's; the three policies; those to click
+	Lanes  []*Lane         // ours, then cocos2d-x's; the three policies; those to click; a script
 	Spikes []time.Duration // when each lag spike ended
 }
 
@@ -34,7 +35,7 @@ type Lane struct {
 	Name, Code string
 	Top        float64
 	Entry      *donburi.Entry
-	Timer      *components.Timer
+	Timer      *components.Timer // nil for the script
 	Marks      []Mark
 	Calls      int
 
@@ -52,19 +53,19 @@ type Mark struct {
 func newLab(base *scene) *Lab {
 	l := &Lab{scene: base}
 	l.every(l.lane(100, "ecstimer", "Every(e, 170ms, f)"), DriftInterval)
-	theirs := l.lane(170, "cocos2d-x", "cocos.Schedule(e, key, f, 170ms, …)")
+	theirs := l.lane(162, "cocos2d-x", "cocos.Schedule(e, key, f, 170ms, …)")
 	cocos.Schedule(theirs.Entry, theirs.Name, func(time.Duration) { l.mark(theirs, 0) }, DriftInterval, cocos.RepeatForever, 0)
 	theirs.Timer = scheduler.Find(theirs.Entry, theirs.Name)
 
-	l.every(l.lane(266, "CatchUp", "a call for each interval"), 400*ms, scheduler.OnMissed(components.CatchUp))
-	l.every(l.lane(322, "Skip", "one call, and the same phase"), 400*ms, scheduler.OnMissed(components.Skip))
-	l.every(l.lane(378, "Drop", "one call, and a new phase"), 400*ms, scheduler.OnMissed(components.Drop))
+	l.every(l.lane(246, "CatchUp", "a call for each interval"), 400*ms, scheduler.OnMissed(components.CatchUp))
+	l.every(l.lane(295, "Skip", "one call, and the same phase"), 400*ms, scheduler.OnMissed(components.Skip))
+	l.every(l.lane(344, "Drop", "one call, and a new phase"), 400*ms, scheduler.OnMissed(components.Drop))
 
-	burst := l.lane(474, "Delay and repeat", "Delay(2s), Times(5)")
+	burst := l.lane(428, "Delay and repeat", "Delay(2s), Times(5)")
 	l.every(burst, 300*ms, scheduler.Delay(2*time.Second), scheduler.Times(5))
 	burst.Click = func() string { burst.Timer.Restart(); return "restart" }
 
-	cancel := l.lane(530, "Cancel", "timer.Cancel(), timer.Restart()")
+	cancel := l.lane(477, "Cancel", "timer.Cancel(), timer.Restart()")
 	l.every(cancel, 600*ms)
 	cancel.Click = func() string {
 		if cancel.Timer.Active() {
@@ -75,7 +76,7 @@ func newLab(base *scene) *Lab {
 		return "restart"
 	}
 
-	pause := l.lane(586, "Pause", "Pause(e), Resume(e)")
+	pause := l.lane(526, "Pause", "Pause(e), Resume(e)")
 	l.every(pause, time.Second)
 	pause.Click = func() string {
 		if scheduler.IsPaused(pause.Entry) {
@@ -85,6 +86,19 @@ func newLab(base *scene) *Lab {
 		scheduler.Pause(pause.Entry)
 		return "pause"
 	}
+
+	script := l.lane(610, "Script", "for { Wait(1.2s); for range n {…} }")
+	volleys := action.Script(func(s *action.Steps) {
+		for size := 1; ; size = size%4 + 1 {
+			s.Wait(1200 * ms)
+			for range size {
+				l.mark(script, 0)
+				s.Wait(150 * ms)
+			}
+		}
+	})
+	script.Click = func() string { action.RunKeyed(script.Entry, script.Name, volleys); return "restart" }
+	script.Click()
 	return l
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
 )
 
 // GunData is the player's gun. Nothing updates the cooldown: it runs on the player's clock.
@@ -18,10 +19,13 @@ type GunData struct{ Reload components.Cooldown }
 // Gun is the player's gun.
 var Gun = donburi.NewComponentType[GunData]()
 
+// Dashes is the player's dashes.
+var Dashes = donburi.NewComponentType[components.Charges](components.Charges{Max: 3, Recharge: 2 * time.Second})
+
 var centre = dmath.Vec2{X: (FieldLeft + FieldRight) / 2, Y: (FieldTop + FieldBottom) / 2}
 
 func (a *Arena) spawnPlayer() {
-	a.Player = a.spawn(centre, 14, Player, Gun)
+	a.Player = a.spawn(centre, 14, Player, Gun, Dashes, match)
 	scheduler.OnUpdate(a.Player, -1, a.control)  // before all else moves
 	scheduler.OnUpdate(a.s.Root(), 1, a.collide) // and this after it
 }
@@ -31,12 +35,15 @@ func (a *Arena) control(t scheduler.Tick) {
 	target := a.nearest(Enemy, position(a.Player), math.Inf(1))
 	if a.Autopilot {
 		direction, firing = a.course(target), target != nil
+		if target != nil && position(target).Distance(position(a.Player)) < 60 && action.Find(a.Player, "dash") == nil {
+			a.dash(position(a.Player).Sub(position(target)))
+		}
 	}
 	if !direction.IsZero() {
 		Body.Get(a.Player).Heading = direction.Normalized()
 		move(a.Player, direction.Normalized(), 240*min(direction.Magnitude(), 1), t.Delta)
-		transform.SetWorldPosition(a.Player, inField(position(a.Player), 24))
 	}
+	transform.SetWorldPosition(a.Player, inField(position(a.Player), 24))
 	if target != nil {
 		face(a.Player, target)
 	}
@@ -48,6 +55,18 @@ func (a *Arena) control(t scheduler.Tick) {
 	if firing && Gun.Get(a.Player).Reload.Try(a.Player, reload) {
 		a.report(a.Player, "gun")
 		a.launch(Shot, a.Player, 560, 800*ms)
+	}
+}
+
+// dash goes in the direction, or with none the way that the player faces.
+func (a *Arena) dash(direction dmath.Vec2) {
+	if direction.IsZero() {
+		direction = Body.Get(a.Player).Heading
+	}
+	if Dashes.Get(a.Player).Try(a.Player) {
+		a.report(a.Player, "dash")
+		action.RunKeyed(a.Player, "dash", action.MoveBy(direction.Normalized().MulScalar(160), 200*ms, action.OutQuad))
+		a.blast(position(a.Player), 30)
 	}
 }
 
@@ -94,9 +113,12 @@ func (a *Arena) collide(scheduler.Tick) {
 		}
 	})
 	if pickup := a.touching(a.Player, Pickup); pickup != nil {
+		if a.Score += 50; pickup.HasComponent(Slowing) {
+			scheduler.ScaleFor(a.s.Root(), 0.4, 2*time.Second, "pickup", scheduler.Key("slow motion"), logged)
+		} else {
+			scheduler.AddFor(a.Player, RapidFire, 2500*ms, scheduler.Key("rapid fire"), logged)
+		}
 		pickup.Remove()
-		a.Score += 50
-		scheduler.AddFor(a.Player, RapidFire, 2500*ms, scheduler.Key("rapid fire"), logged)
 	}
 	if a.Player.HasComponent(Invulnerable) {
 		return

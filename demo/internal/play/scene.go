@@ -1,13 +1,11 @@
 package play
 
 import (
-	"math"
 	"math/rand/v2"
 	"time"
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/scheduler"
 )
 
@@ -20,7 +18,6 @@ type scene struct {
 	s      *scheduler.Scheduler
 	dt     time.Duration
 	random *rand.Rand
-	clock  *components.Timer
 }
 
 func newScene(stage *Stage) *scene {
@@ -29,8 +26,6 @@ func newScene(stage *Stage) *scene {
 	return &scene{
 		stage: stage, world: world, s: s, dt: time.Second / time.Duration(stage.TPS),
 		random: rand.New(rand.NewPCG(stage.Seed, 0)),
-		// A timer that never fires is a stopwatch.
-		clock: scheduler.After(s.Root(), math.MaxInt64, nil, scheduler.Key("clock")),
 	}
 }
 
@@ -38,7 +33,10 @@ func newScene(stage *Stage) *scene {
 func (s *scene) World() donburi.World { return s.world }
 
 // Now returns the scene's game time.
-func (s *scene) Now() time.Duration { return s.clock.Elapsed() }
+func (s *scene) Now() time.Duration { return s.s.Now() }
+
+// close ends the goroutines of the scene's scripts.
+func (s *scene) close() { s.s.Clear() }
 
 // leave gives the root the Paused component. With a reason of its own, coming
 // back does not also close the pause menu.

@@ -38,6 +38,8 @@ const (
 	KeyLeft
 	KeyRight
 	KeyFire
+	KeyDash
+	KeyRewind
 	KeyOther
 )
 
@@ -70,6 +72,7 @@ type Scene interface {
 	update(Input) error
 	leave()
 	enter()
+	close()
 }
 
 // Stage holds the scenes, each of which is made when it is first shown.
@@ -105,6 +108,15 @@ func (s *Stage) Current() Scene {
 		}
 	}
 	return s.scenes[i]
+}
+
+// Close ends all that the scenes run.
+func (s *Stage) Close() {
+	for _, scene := range s.scenes {
+		if scene != nil {
+			scene.close()
+		}
+	}
 }
 
 // Update runs one frame.

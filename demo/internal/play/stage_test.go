@@ -21,6 +21,7 @@ type session struct {
 func newSession(t *testing.T, scene string) *session {
 	stage, err := NewStage(Config{Scene: scene, Seed: 1, TPS: 60})
 	check.OK(t, err)
+	t.Cleanup(stage.Close)
 	s := &session{stage: stage}
 	s.Sim = schedulertest.Wrap(t, stage.Current().World(), 60, func() error {
 		in := s.input
@@ -91,6 +92,14 @@ func TestLabLanesTakeClicks(t *testing.T) {
 	s.Expect("Delay and repeat", 160, 178)
 	s.Expect("Cancel", 36, 136, 172)
 	s.Expect("Pause", 119, 179)
+}
+
+func TestTheScriptLaneFiresGrowingVolleys(t *testing.T) {
+	s := newSession(t, "lab")
+	s.Step(199)
+	s.click(dmath.Vec2{X: Width / 2, Y: s.stage.Current().(*Lab).Lanes[8].Top + 1})
+	s.Step(100)
+	s.Expect("Script", 72, 153, 162, 271)
 }
 
 func TestSwarmChangesSize(t *testing.T) {

@@ -40,12 +40,36 @@ func drawArena(c canvas, a *play.Arena) {
 	}
 	if stop := a.HitStop(); stop.Active() {
 		c.rect(fieldCorner, fieldWidth, fieldHeight, faded(coral, 0.16*(1-stop.Progress())))
-		c.text(transform.WorldPosition(a.Player).Add(at(0, 50)), "hit-stop", strong(14, coral).centred())
+		c.text(transform.WorldPosition(a.Player).Add(at(0, 56)), "hit-stop", strong(14, coral).centred())
 	}
+	if slow := a.SlowMotion(); slow.Active() {
+		c.rect(fieldCorner, fieldWidth, fieldHeight, faded(blue, 0.07))
+		c.rect(fieldCorner, fieldWidth*(1-slow.Progress()), 3, blue)
+	}
+	drawTimeline(c, &a.History)
 	if a.Menu.Open {
 		drawMenu(c, a.Menu)
 	}
 	drawScore(c, a)
+}
+
+// drawTimeline draws the seconds that can be rewound, with the present at the right end.
+func drawTimeline(c canvas, h *play.History) {
+	const width = 420
+	left, undone := h.Shares()
+	corner, ink, label := at(play.Width/2-width/2, play.FieldBottom-22), faded(muted, 0.6), "hold R to rewind"
+	if h.Rewinding {
+		c.rect(fieldCorner, fieldWidth, fieldHeight, faded(violet, 0.08))
+		ink, label = violet, fmt.Sprintf("rewinding: %.1f s back", undone*play.RewindLimit.Seconds())
+	}
+	now := corner.Add(at(width*(1-undone), 0))
+	c.rect(corner, width, 6, edge)
+	c.rect(now.Sub(at(width*left, 0)), width*left, 6, ink)
+	for second := range int(play.RewindLimit.Seconds()) + 1 {
+		c.rect(corner.Add(at(width*float64(second)/play.RewindLimit.Seconds(), -3)), 1, 12, muted)
+	}
+	c.rect(now.Add(at(-1.5, -6)), 3, 18, white)
+	c.text(corner.Add(at(-12, 3)), label, plain(14, faded(ink, 2)).right())
 }
 
 func drawScore(c canvas, a *play.Arena) {
@@ -54,10 +78,10 @@ func drawScore(c canvas, a *play.Arena) {
 	p = drawFigure(c, p, "score", strconv.Itoa(a.Score), strong(17, white))
 	p = drawFigure(c, p, "hits taken", strconv.Itoa(a.Hits), strong(17, white))
 	speed := white
-	if a.Speed != 1 {
+	if a.Scale() != 1 {
 		speed = amber
 	}
-	p = drawFigure(c, p, "time scale", fmt.Sprintf("×%g", a.Speed), strong(17, speed))
+	p = drawFigure(c, p, "time scale", fmt.Sprintf("×%.3g", a.Scale()), strong(17, speed))
 	drawFigure(c, p, "game time", fmt.Sprintf("%.3f s", a.Now().Seconds()), strong(17, white))
 	if a.Autopilot {
 		c.text(at(right, p.Y), "Playing itself. Press any key to take over.", plain(15, teal).right())
@@ -77,6 +101,15 @@ func drawPlayer(c canvas, e *donburi.Entry, p point, body *play.BodyData) {
 	}
 	c.ring(p, 24, 2.5, 1, edge)
 	c.ring(p, 24, 2.5, play.Gun.Get(e).Reload.Progress(), gun)
+	dashes := play.Dashes.Get(e)
+	for i := range dashes.Max {
+		pip := p.Add(at(float64(i-1)*12, 36))
+		if c.ring(pip, 3.5, 1.5, 1, edge); i < dashes.Count() {
+			c.disc(pip, 4, teal)
+		} else if i == dashes.Count() {
+			c.ring(pip, 3.5, 1.5, dashes.Progress(), teal)
+		}
+	}
 	drawCountdown(c, e, "invulnerable", p, 32, white)
 }
 
@@ -100,6 +133,12 @@ func enemyInk(enemy *donburi.Entry) color.NRGBA {
 func drawEnemy(c canvas, e *donburi.Entry, p point, body *play.BodyData) {
 	ink := enemyInk(e)
 	c.ring(p, play.OrbitRadius, 1, 1, faded(ink, 0.2))
+	sweep := [play.EnemyFrames]float64{0.5, 0, -0.6, 0}[body.Frame] // of the wings
+	for _, side := range []float64{-1, 1} {
+		out := at(-body.Heading.Y, body.Heading.X).MulScalar(side * body.Radius)
+		root, along := p.Add(out), body.Heading.MulScalar(body.Radius)
+		c.polygon(faded(ink, 0.7), root.Add(along.MulScalar(0.4)), root.Add(out.MulScalar(0.75)).Add(along.MulScalar(sweep)), root.Sub(along.MulScalar(0.4)))
+	}
 	c.disc(p, body.Radius, faded(ink, 0.25))
 	c.disc(p.Add(body.Heading.MulScalar(4)), 6, ink)
 	c.ring(p, body.Radius, 3, float64(body.Health)/play.EnemyHealth, ink)
@@ -138,10 +177,13 @@ func drawProjectile(c canvas, e *donburi.Entry, p point, body *play.BodyData) {
 	c.disc(p, body.Radius-1, ink)
 }
 
-func drawPickup(c canvas, _ *donburi.Entry, p point, body *play.BodyData) {
-	r := body.Radius
-	c.ring(p, r+7, 1.5, body.Alpha, faded(amber, 0.6*body.Alpha))
-	c.polygon(faded(amber, body.Alpha), p.Add(at(0, -r)), p.Add(at(r*0.7, 0)), p.Add(at(0, r)), p.Add(at(-r*0.7, 0)))
+func drawPickup(c canvas, e *donburi.Entry, p point, body *play.BodyData) {
+	r, ink := body.Radius, amber
+	if e.HasComponent(play.Slowing) {
+		ink = blue
+	}
+	c.ring(p, r+7, 1.5, body.Alpha, faded(ink, 0.6*body.Alpha))
+	c.polygon(faded(ink, body.Alpha), p.Add(at(0, -r)), p.Add(at(r*0.7, 0)), p.Add(at(0, r)), p.Add(at(-r*0.7, 0)))
 }
 
 func drawBlast(c canvas, e *donburi.Entry, p point, body *play.BodyData) {

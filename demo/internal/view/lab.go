@@ -20,7 +20,7 @@ func (t timeline) x(when time.Duration) float64 {
 
 func drawLab(c canvas, lab *play.Lab, cursor point) {
 	t := timeline{max(lab.Now()-play.LabWindow, 0)}
-	inks := []color.NRGBA{teal, coral, blue, blue, blue, violet, violet, violet}
+	inks := []color.NRGBA{teal, coral, blue, blue, blue, violet, violet, violet, amber}
 	for i, lane := range lab.Lanes {
 		back := panel
 		if lane.Click != nil && lane.Under(cursor) {
@@ -49,6 +49,7 @@ func drawLab(c canvas, lab *play.Lab, cursor point) {
 		{0, "Drift", "The same interval, two timings. A line joins every fifth call to its twin."},
 		{2, "Long frames", fmt.Sprintf("Every 400 ms. Press L for one frame of %.1f s.", play.LagSpike.Seconds())},
 		{5, "Control", "Click a lane."},
+		{8, "Script", "Plain Go loops fire volleys of one to four. Click to start again."},
 	} {
 		p := at(left, lab.Lanes[heading.lane].Top-18)
 		p.X += c.text(p, heading.title, strong(16, white)) + 12
@@ -84,6 +85,7 @@ func drawLane(c canvas, t timeline, lane *play.Lane, ink color.NRGBA) {
 
 	status := fmt.Sprintf("%d calls", lane.Calls)
 	switch {
+	case lane.Timer == nil:
 	case lane.Timer.Done():
 		status = "done"
 	case !lane.Timer.Active():
@@ -91,8 +93,10 @@ func drawLane(c canvas, t timeline, lane *play.Lane, ink color.NRGBA) {
 	case scheduler.IsPaused(lane.Entry):
 		status = "paused"
 	}
-	c.ring(at(trackRight+28, middle), 10, 3, 1, edge)
-	c.ring(at(trackRight+28, middle), 10, 3, lane.Timer.Progress(), ink)
+	if lane.Timer != nil {
+		c.ring(at(trackRight+28, middle), 10, 3, 1, edge)
+		c.ring(at(trackRight+28, middle), 10, 3, lane.Timer.Progress(), ink)
+	}
 	c.text(at(right-12, middle), status, plain(14, white).right())
 }
 
@@ -107,7 +111,7 @@ func drawDrift(c canvas, t timeline, ours, theirs *play.Lane) {
 	}
 	for _, late := range theirs.Marks {
 		if i := late.Number - ours.Marks[0].Number; late.Number%5 == 0 && i >= 0 && i < len(ours.Marks) {
-			c.line(at(t.x(ours.Marks[i].At), ours.Top+37), at(t.x(late.At), theirs.Top+15), 1.2, faded(white, 0.6))
+			c.line(at(t.x(ours.Marks[i].At), ours.Top+34), at(t.x(late.At), theirs.Top+12), 1.2, faded(white, 0.6))
 		}
 	}
 }

@@ -36,10 +36,10 @@ func (v *View) Draw(screen *ebiten.Image, stage *play.Stage, cursor dmath.Vec2) 
 	switch scene := stage.Current().(type) {
 	case *play.Arena:
 		drawArena(c, scene)
-		drawKeys(c, "WASD", "move", "Space", "fire", "Click", "stun", "Z", "slow motion", "X", "fast forward", "P", "pause", "O", "autopilot")
+		drawKeys(c, "WASD", "move", "Space", "fire", "Shift", "dash", "R", "rewind", "Click", "stun", "Z", "slow", "X", "fast", "P", "pause", "O", "autopilot")
 	case *play.Lab:
 		drawLab(c, scene, cursor)
-		drawKeys(c, "L", "lag spike", "Click", "one of the last three lanes")
+		drawKeys(c, "L", "lag spike", "Click", "one of the last four lanes")
 	case *play.Swarm:
 		v.swarm.draw(c, scene)
 		drawKeys(c, "Up", "more timers", "Down", "fewer timers")
