@@ -109,9 +109,9 @@ func (s *reasons) contains(match func(Reason) bool) bool {
 // entity's timed scales. Its zero value holds the unnamed reason, "", because
 // that is what a game adds to pause an entity.
 type Reasons struct {
-	_ [0]func() // so that programs do not come to compare the public data
-	lifted  bool // the unnamed untimed reason is not held
-	untimed int  // the number of other untimed reasons
+	_       [0]func() // so that programs do not come to compare the public data
+	lifted  bool      // the unnamed untimed reason is not held
+	untimed int       // the number of other untimed reasons
 	set     *reasons
 }
 

@@ -1,0 +1,500 @@
+package docs_test
+
+import (
+	"cmp"
+	"fmt"
+	"log"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/fogleman/ease"
+	"github.com/yohamta/donburi"
+	decs "github.com/yohamta/donburi/ecs"
+	"github.com/yohamta/donburi/features/math"
+	"github.com/yohamta/donburi/features/transform"
+
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
+	"github.com/ecstimer/ecstimer/scheduler/rewind"
+	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
+	"github.com/ecstimer/ecstimer/systems"
+)
+
+// These are the recipes of recipes.md.
+
+var (
+	world donburi.World
+	s     *scheduler.Scheduler
+	frame int
+)
+
+func newGame() {
+	world, frame = donburi.NewWorld(), 0
+	s = scheduler.New(world)
+}
+
+func spawn() *donburi.Entry { return world.Entry(world.Create(transform.Transform)) }
+
+// play stands for n calls of your game's Update: the scheduler, and then your systems.
+func play(n int, systems ...func()) {
+	for range n {
+		frame++
+		if err := s.Update(time.Second / 60); err != nil {
+			log.Fatal(err)
+		}
+		for _, system := range systems {
+			system()
+		}
+	}
+}
+
+func Example_weaponCooldown() {
+	newGame()
+	var gun struct{ Reload components.Cooldown }
+	player, firing := spawn(), true
+	play(40, func() {
+		if firing && gun.Reload.Try(player, 300*time.Millisecond) {
+			fmt.Println("shot in frame", frame)
+		}
+	})
+	// Output:
+	// shot in frame 1
+	// shot in frame 19
+	// shot in frame 37
+}
+
+func Example_dashes() {
+	newGame()
+	dashes := components.Charges{Max: 2, Recharge: time.Second}
+	dash := action.MoveBy(math.Vec2{X: 100}, 200*time.Millisecond, action.OutQuad)
+	player := spawn()
+	play(80, func() {
+		if action.Find(player, "dash") == nil && dashes.Try(player) {
+			fmt.Println("dash in frame", frame, "from", transform.WorldPosition(player).X)
+			action.RunKeyed(player, "dash", dash)
+		}
+	})
+	// Output:
+	// dash in frame 1 from 0
+	// dash in frame 13 from 100
+	// dash in frame 61 from 200
+}
+
+func Example_age() {
+	newGame()
+	var age components.Stopwatch
+	crop := spawn()
+	age.Start(crop)
+	scheduler.SetTimeScale(crop, 3) // fertiliser
+	play(120)
+	fmt.Println("the crop is", age.Elapsed(), "old after", s.Now())
+	// Output: the crop is 6s old after 2s
+}
+
+func Example_spawner() {
+	newGame()
+	scheduler.Every(spawn(), 500*time.Millisecond, func(t scheduler.Tick) {
+		fmt.Println("enemy", t.Count, "in frame", frame)
+	}, scheduler.Delay(2*time.Second), scheduler.Times(3))
+	play(600)
+	// Output:
+	// enemy 1 in frame 120
+	// enemy 2 in frame 150
+	// enemy 3 in frame 180
+}
+
+func Example_changingInterval() {
+	newGame()
+	drifting, exact := 0, 0
+	var again components.Func
+	again = func(t scheduler.Tick) {
+		drifting++
+		scheduler.After(t.Entry, 40*time.Millisecond, again)
+	}
+	scheduler.After(spawn(), 40*time.Millisecond, again)
+
+	scheduler.Every(spawn(), 40*time.Millisecond, func(t scheduler.Tick) {
+		exact++
+		t.Timer.SetInterval(40 * time.Millisecond) // or a random time
+	})
+	play(600)
+	fmt.Println(drifting, "calls against", exact)
+	// Output: 200 calls against 250
+}
+
+func Example_bulletLifetime() {
+	newGame()
+	bullet := spawn()
+	scheduler.RemoveAfter(bullet, 3*time.Second)
+	world.OnRemove(func(donburi.World, donburi.Entity) { fmt.Println("gone in frame", frame) })
+	play(600)
+	// Output: gone in frame 180
+}
+
+func Example_pool() {
+	newGame()
+	var pool []donburi.Entity
+	release := func(e *donburi.Entry) {
+		scheduler.Clear(e)
+		pool = append(pool, e.Entity())
+		fmt.Println("pooled in frame", frame)
+	}
+	s.SetRemover(release)
+
+	bullet := spawn()
+	scheduler.RemoveAfter(bullet, time.Second)
+	play(30)
+	release(bullet) // it has hit something
+
+	bullet, pool = world.Entry(pool[0]), pool[1:]
+	scheduler.RemoveAfter(bullet, time.Second)
+	play(600)
+	// Output:
+	// pooled in frame 30
+	// pooled in frame 90
+}
+
+func Example_invulnerability() {
+	newGame()
+	invulnerable, player := donburi.NewTag("Invulnerable"), spawn()
+	play(200, func() { // the player stands in lava
+		if !player.HasComponent(invulnerable) {
+			fmt.Println("hurt in frame", frame)
+			scheduler.AddFor(player, invulnerable, 1500*time.Millisecond)
+		}
+	})
+	// Output:
+	// hurt in frame 1
+	// hurt in frame 91
+	// hurt in frame 181
+}
+
+func Example_poison() {
+	newGame()
+	poisoned, victim := donburi.NewTag("Poisoned"), spawn()
+	scheduler.Every(victim, time.Second, func(t scheduler.Tick) {
+		if t.Entry.HasComponent(poisoned) { // an antidote may have removed it
+			fmt.Println("bite in frame", frame)
+		}
+	}, scheduler.Times(3), scheduler.Key("poison"))
+	scheduler.AddFor(victim, poisoned, 3*time.Second)
+	play(600)
+	// Output:
+	// bite in frame 60
+	// bite in frame 120
+	// bite in frame 180
+}
+
+func Example_stun() {
+	newGame()
+	enemy, drone := spawn(), spawn()
+	transform.AppendChild(enemy, drone, false)
+	scheduler.After(drone, time.Second, func(scheduler.Tick) { fmt.Println("the drone fires in frame", frame) })
+	scheduler.PauseFor(enemy, 2*time.Second, "stun")
+	play(600)
+	// Output: the drone fires in frame 180
+}
+
+func Example_hitStop() {
+	newGame()
+	scheduler.OnUpdate(spawn(), 0, func(scheduler.Tick) { fmt.Println("moving in frame", frame) })
+	scheduler.OnUpdate(spawn(), 1, func(scheduler.Tick) {
+		if frame == 1 { // a hit
+			s.Post(func() { scheduler.PauseFor(s.Root(), scheduler.Frames(3, 60), "hit") })
+		}
+	})
+	play(5)
+	// Output:
+	// moving in frame 1
+	// moving in frame 5
+}
+
+func Example_slowMotion() {
+	newGame()
+	scheduler.ScaleFor(s.Root(), 0.25, time.Second, "bullet time")
+
+	ball, x := spawn(), 0.0
+	play(120, func() { x += 100 * scheduler.Delta(ball).Seconds() })
+	fmt.Printf("%.0f pixels in two seconds\n", x)
+	// Output: 125 pixels in two seconds
+}
+
+func Example_fade() {
+	newGame()
+	alpha := donburi.NewComponentType[float64](1.0)
+	ghost := world.Entry(world.Create(alpha))
+	action.Run(ghost, action.To(alpha.Get, 0, 50*time.Millisecond, nil))
+	play(3, func() { fmt.Printf("alpha %.2f\n", alpha.GetValue(ghost)) })
+	// Output:
+	// alpha 0.67
+	// alpha 0.33
+	// alpha 0.00
+}
+
+func Example_easings() {
+	newGame()
+	inQuad := func(t, b, c, d float32) float32 { return b + c*(t/d)*(t/d) }
+	ball, rock := spawn(), spawn()
+	action.Run(ball, action.MoveTo(math.Vec2{Y: 100}, time.Second, ease.OutCubic))
+	action.Run(rock, action.MoveTo(math.Vec2{Y: 100}, time.Second, action.Penner(inQuad)))
+	play(30)
+	fmt.Println(transform.WorldPosition(ball).Y, transform.WorldPosition(rock).Y)
+	// Output: 87.5 25
+}
+
+func Example_spriteAnimation() {
+	newGame()
+	sprite := donburi.NewComponentType[int]()
+	walk := action.Forever(action.Animate(sprite.SetValue, 50*time.Millisecond, 25*time.Millisecond, 25*time.Millisecond))
+	hero := world.Entry(world.Create(sprite))
+	action.RunKeyed(hero, "animation", walk)
+	play(8, func() { fmt.Print(sprite.GetValue(hero)) })
+	// Output: 00112000
+}
+
+func Example_otherLibrary() {
+	newGame()
+	var played time.Duration
+	advance := func(dt time.Duration) { played += dt }
+
+	hero := spawn()
+	scheduler.PauseFor(hero, 250*time.Millisecond, "freeze")
+	play(60, func() { advance(scheduler.Delta(hero)) })
+	fmt.Println(played)
+	// Output: 750ms
+}
+
+func Example_typedText() {
+	newGame()
+	line, shown := []rune("Halt! Who goes there?"), ""
+	typing := action.Run(spawn(), action.Sequence(
+		action.Tween(2*time.Second, nil, func(_ *donburi.Entry, p float64) { shown = string(line[:int(p*float64(len(line)))]) }),
+		action.Call(func(*donburi.Entry) { fmt.Println(shown, "[next]") }),
+	))
+	play(30)
+	fmt.Println(shown)
+	typing.Finish() // a key is pressed
+	play(1)
+	// Output:
+	// Halt!
+	// Halt! Who goes there? [next]
+}
+
+func Example_bossPattern() {
+	newGame()
+	health := 100
+	volleys := action.Script(func(steps *action.Steps) {
+		for bullets := 1; ; bullets++ {
+			steps.Do(action.MoveBy(math.Vec2{X: 50}, 500*time.Millisecond, action.InOutQuad))
+			fmt.Println("a volley of", bullets, "in frame", frame)
+			steps.Wait(250 * time.Millisecond)
+		}
+	})
+	action.Run(spawn(), action.Sequence(
+		action.Race(volleys, action.Until(func(*donburi.Entry) bool { return health < 50 })),
+		action.Call(func(*donburi.Entry) { fmt.Println("enraged in frame", frame) }),
+	))
+	play(100)
+	health = 40
+	play(100)
+	// Output:
+	// a volley of 1 in frame 30
+	// a volley of 2 in frame 75
+	// enraged in frame 101
+}
+
+func Example_pauseMenu() {
+	newGame()
+	menu := world.Entry(world.Create(components.Independent))
+	scheduler.After(menu, time.Second, func(scheduler.Tick) { fmt.Println("the cursor blinks in frame", frame) })
+	scheduler.After(spawn(), time.Second, func(scheduler.Tick) { fmt.Println("the bomb goes off in frame", frame) })
+
+	scheduler.Pause(s.Root(), "menu")
+	play(300)
+	scheduler.Resume(s.Root(), "menu")
+	play(300)
+	// Output:
+	// the cursor blinks in frame 60
+	// the bomb goes off in frame 360
+}
+
+func Example_sceneEnterAndExit() {
+	newGame()
+	dungeon, torch := spawn(), spawn()
+	transform.AppendChild(dungeon, torch, false)
+	scheduler.After(torch, time.Second, func(scheduler.Tick) { fmt.Println("the torch goes out in frame", frame) })
+	play(30)
+
+	scheduler.Pause(dungeon, "offstage")
+	play(1000)
+	scheduler.Resume(dungeon, "offstage")
+	play(60)
+	// Output: the torch goes out in frame 1060
+}
+
+func Example_changingLevel() {
+	newGame()
+	scheduler.Every(s.Root(), time.Second, func(scheduler.Tick) { fmt.Println("an enemy of level 1") })
+	scheduler.ScaleFor(s.Root(), 0.1, time.Minute, "game over")
+	s.Post(func() { fmt.Println("a download for level 1") })
+
+	s.Clear()
+	scheduler.After(s.Root(), time.Second, func(scheduler.Tick) { fmt.Println("level 2 begins in frame", frame) })
+	play(600)
+	// Output: level 2 begins in frame 60
+}
+
+func Example_offlineProgress() {
+	newGame()
+	gold, mine := 0, spawn()
+	scheduler.Every(mine, time.Minute, func(scheduler.Tick) { gold++ })
+	scheduler.After(mine, time.Hour, func(scheduler.Tick) { scheduler.SetTimeScale(mine, 2) }) // an upgrade is built
+
+	if err := s.FastForward(8*time.Hour, 0); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(gold, "gold")
+	// Output: 900 gold
+}
+
+func Example_saving() {
+	newGame()
+	hatch := func(t scheduler.Tick) { fmt.Println("a", t.Timer.Data(), "hatches in frame", frame) }
+	s.Handle("hatch", hatch)
+	egg := spawn()
+	scheduler.After(egg, 2*time.Minute, nil, scheduler.Handler("hatch"), scheduler.Data("dragon"))
+	play(110 * 60)
+	data, err := scheduler.Save(egg)
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	newGame() // the next run of the program
+	s.Handle("hatch", hatch)
+	if err := scheduler.Load(spawn(), data); err != nil {
+		log.Fatal(err)
+	}
+	play(110 * 60)
+	// Output: a dragon hatches in frame 600
+}
+
+func Example_retry() {
+	newGame()
+	bomb := spawn()
+	scheduler.RemoveAfter(bomb, time.Second, scheduler.OnDone(func(scheduler.Tick) { fmt.Println("boom at", s.Now()) }))
+	play(30)
+
+	var checkpoint rewind.Checkpoint
+	if err := checkpoint.Capture(world); err != nil {
+		log.Fatal(err)
+	}
+	play(60)
+	if err := checkpoint.Restore(); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("back at", s.Now(), "and the bomb is there:", bomb.Valid())
+	play(60)
+	// Output:
+	// boom at 1s
+	// back at 500ms and the bomb is there: true
+	// boom at 1s
+}
+
+func Example_variableFrameRate() {
+	newGame()
+	var last time.Time
+	update := func(now time.Time) error {
+		dt := min(now.Sub(cmp.Or(last, now)), 100*time.Millisecond)
+		last = now
+		return s.Update(dt)
+	}
+
+	start := time.Now()
+	for _, since := range []time.Duration{0, 7 * time.Millisecond, time.Hour} {
+		if err := update(start.Add(since)); err != nil {
+			log.Fatal(err)
+		}
+	}
+	fmt.Println(s.Now())
+	// Output: 107ms
+}
+
+func Example_drawingOrder() {
+	newGame()
+	layer := donburi.NewComponentType[int]()
+	sprites := world.CreateMany(3, layer)
+	scheduler.Pause(world.Entry(sprites[0]))
+	play(1)
+
+	toDraw := slices.SortedFunc(layer.Iter(world), func(a, b *donburi.Entry) int {
+		return cmp.Or(cmp.Compare(layer.GetValue(a), layer.GetValue(b)), cmp.Compare(a.Entity(), b.Entity()))
+	})
+	fmt.Println(toDraw[0].Entity() == sprites[0])
+	// Output: true
+}
+
+func Example_keptEntity() {
+	newGame()
+	enemy := spawn()
+	target := enemy.Entity()
+	scheduler.After(spawn(), time.Second, func(scheduler.Tick) {
+		fmt.Println("the entry says", enemy.Valid(), "and the entity says", world.Valid(target))
+	})
+	enemy.Remove()
+	spawn() // a coin, say
+	play(60)
+	// Output: the entry says true and the entity says false
+}
+
+func Example_withDonburiECS() {
+	newGame()
+	game := decs.NewECS(world)
+	game.AddSystem(s.System(time.Second / 60))
+
+	scheduler.After(spawn(), time.Second, func(scheduler.Tick) { fmt.Println("ring in frame", frame) })
+	for frame = 1; frame <= 60; frame++ {
+		game.Update()
+	}
+	// Output: ring in frame 60
+}
+
+func Example_withYourOwnSystemList() {
+	newGame()
+	world := donburi.NewWorld()
+	e := world.Entry(world.Create(components.Timers))
+	beat := components.Timers.Get(e).Add(components.TimerSpec{Delay: time.Second})
+
+	drum := func(donburi.World, time.Duration) error {
+		if beat.JustFired() {
+			fmt.Println("boom")
+		}
+		return nil
+	}
+	for range 120 {
+		for _, system := range []func(donburi.World, time.Duration) error{systems.Update, drum} {
+			if err := system(world, time.Second/60); err != nil {
+				log.Fatal(err)
+			}
+		}
+	}
+	// Output: boom
+}
+
+func Example_testingASystem() {
+	newGame()
+	t := new(testing.T)
+	sim := schedulertest.New(t, 60)
+	tower := sim.Spawn()
+	var reload components.Cooldown
+	sim.AddSystem(func(donburi.World) {
+		if reload.Try(tower, time.Second) {
+			sim.Mark("shot")
+		}
+	})
+	sim.Advance(3 * time.Second)
+	sim.Expect("shot", 1, 61, 121)
+	fmt.Println(sim.Frames("shot"))
+	// Output: [1 61 121]
+}
