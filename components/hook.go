@@ -7,8 +7,8 @@ import "github.com/yohamta/donburi"
 var UpdateHook = donburi.NewComponentType[UpdateHookData]().SetName("ecstimer.UpdateHook")
 
 // UpdateHookData is an entity's one hook. Hooks run by rising Priority, and ties
-// in the order in which they were set. One that is written or changed here ranks
-// from when a frame first sees it; several seen at once rank by entity id.
+// in the order in which they were set. A hook that the game writes or changes here
+// counts as set when the next frame begins. Several of those go by entity id.
 type UpdateHookData struct {
 	Priority int
 	Func     Func // nil runs nothing

@@ -6,9 +6,9 @@ import (
 	"github.com/ecstimer/ecstimer/internal/rate"
 )
 
-// Paused stops the timers, hook and actions of its entity and of that entity's
-// descendants in Donburi's transform hierarchy. Adding it is the same as
-// scheduler.Pause with no reason; removing it lifts every reason.
+// Paused stops the timers, hook, actions and cooldowns of its entity, and of that
+// entity's descendants in Donburi's transform hierarchy. Adding it is the same as
+// scheduler.Pause with no reason. Removing it lifts every reason.
 var Paused = donburi.NewComponentType[PausedData]().SetName("ecstimer.Paused")
 
 // PausedData holds the reasons for a pause. The zero value is the unnamed reason.
@@ -19,6 +19,6 @@ type PausedData rate.Reasons
 // A NaN, infinite or negative scale counts as 0, and the frame returns an error.
 var TimeScale = donburi.NewComponentType[float64](1.0).SetName("ecstimer.TimeScale")
 
-// Independent makes its entity ignore pause and scale from above, the root's
-// too. Its own still apply, and reach its descendants. Give it to menus.
+// Independent makes its entity ignore the pauses and scales of its ancestors and of
+// the root. The entity's own still apply to it and its descendants. Give it to menus.
 var Independent = donburi.NewTag("ecstimer.Independent")

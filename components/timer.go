@@ -15,21 +15,21 @@ func (t *Timer) handle() *timerlist.Timer { return (*timerlist.Timer)(t) }
 // Cancel ends the timer. It gets no further call, even in this frame.
 func (t *Timer) Cancel() { t.handle().Cancel() }
 
-// Pause stops this timer alone. A call that was due is still owed on [Timer.Resume].
+// Pause stops this timer alone. If a call was due, it is made after [Timer.Resume].
 func (t *Timer) Pause() { t.handle().Pause() }
 
 // Resume undoes [Timer.Pause]. It does not resume a paused entity.
 func (t *Timer) Resume() { t.handle().Resume() }
 
-// SetInterval sets the interval from the next period on. In the timer's own
-// callback, that is the period which follows the call.
+// SetInterval sets the length of the waits to come, and leaves the current wait
+// alone. In the timer's own callback, it also sets the wait that follows that call.
 func (t *Timer) SetInterval(d time.Duration) { t.handle().SetInterval(d) }
 
 // SetRemaining makes the current wait end d from now. Later waits are as before.
 func (t *Timer) SetRemaining(d time.Duration) { t.handle().SetRemaining(d) }
 
-// Restart runs the timer from the beginning, also once it has ended. It counts as
-// newly scheduled, takes its key back, and keeps a pause of its own.
+// Restart runs the timer from the beginning, even if it has ended. It counts as newly
+// scheduled, and cancels any other timer with its key. If it was paused, it stays paused.
 func (t *Timer) Restart() { t.handle().Restart() }
 
 // Reset is [Timer.Restart], with d as both the delay and the interval.
@@ -46,7 +46,7 @@ func (t *Timer) Done() bool { return t.handle().Done() }
 // JustFired is true from a call until the next frame begins, paused or not.
 func (t *Timer) JustFired() bool { return t.handle().JustFired() }
 
-// Paused reports whether [Timer.Pause] holds the timer. For its entity's pause,
+// Paused reports whether [Timer.Pause] has stopped the timer. For its entity's pause,
 // ask scheduler.IsPaused.
 func (t *Timer) Paused() bool { return t.handle().Paused() }
 

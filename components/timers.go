@@ -12,13 +12,13 @@ import (
 	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
-// Timers holds an entity's clock and any number of timers. They end when the
-// component is removed or overwritten, or when the entity is removed.
+// Timers holds any number of an entity's timers. They end when the component is
+// removed or overwritten, or when the entity is removed.
 var Timers = donburi.NewComponentType[TimersData]().SetName("ecstimer.Timers")
 
-// TimersData is the data of [Timers]. The zero value has no timers. A copy refers
-// to the same timers, which belong to one entity: on a second entity it starts
-// empty. To move timers, use scheduler.Save and scheduler.Load.
+// TimersData is the data of [Timers]. The zero value has no timers. A copy in a
+// variable refers to the same timers, but a copy on a second entity starts empty.
+// To move timers to another entity, use scheduler.Save and scheduler.Load.
 type TimersData timerlist.Data
 
 // Forever is the Repeat of a timer that runs until it is cancelled.
@@ -48,7 +48,7 @@ type TimerSpec struct {
 	Func     Func // nil for a timer that is only polled
 }
 
-// Add starts a timer. It panics if spec.Repeat is negative and not [Forever], or
+// Add starts a timer, and returns its handle. It panics if spec.Repeat is negative and not [Forever], or
 // if spec.OnMissed is not a policy.
 func (d *TimersData) Add(spec TimerSpec) *Timer {
 	if spec.Repeat < Forever {

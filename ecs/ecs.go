@@ -1,5 +1,5 @@
-// Package ecs changes components and loops over entities without tripping
-// Donburi. Use it in place of AddComponent, RemoveComponent and Query.Each:
+// Package ecs adds and removes components, and loops over entities, while avoiding
+// two faults of Donburi's. Use it in place of AddComponent, RemoveComponent and Query.Each:
 //
 //	ecs.Each(world, enemies, func(e *donburi.Entry) {
 //		ecs.Add(e, Burning)
@@ -15,8 +15,14 @@ import (
 	"github.com/ecstimer/ecstimer/internal/store"
 )
 
-// Add gives e the component c, unless it has it. No later Create panics because
-// of it. It moves e at once, so loops that call it use [Each].
+// Add gives e the component c, unless it has it. Unlike AddComponent, it cannot
+// make a later World.Create panic. It moves e to another archetype at once, so a
+// loop that calls it must use [Each].
+//
+// It also sees the changes that wait for the next Update: it adds a component that
+// was waiting, with its data, and keeps one that was about to be removed. Adding
+// Paused is always the same as scheduler.Pause with no reason.
+//
 // It does nothing if e is not valid, and panics if e or c is nil.
 func Add(e *donburi.Entry, c donburi.IComponentType) {
 	if store.UsableWith("ecs.Add", e, c) {
@@ -24,8 +30,9 @@ func Add(e *donburi.Entry, c donburi.IComponentType) {
 	}
 }
 
-// Remove takes the component c from e, if it has it, and is otherwise like [Add].
-// An entity needs a component, so a private tag takes the place of its last.
+// Remove takes the component c from e, whether e has it or is waiting for it. It is
+// otherwise like [Add]. Donburi needs every entity to have a component, so if c is
+// e's last, a private tag takes its place.
 func Remove(e *donburi.Entry, c donburi.IComponentType) {
 	if store.UsableWith("ecs.Remove", e, c) {
 		store.Of(e.World).Remove(e, c)

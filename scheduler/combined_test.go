@@ -312,3 +312,18 @@ func TestSavingAndLoadingChangesNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestTwoEntitiesThatShareOnePointerPartAtTheNextCall(t *testing.T) {
+	for _, waiting := range []bool{false, true} {
+		g := newGame(t)
+		original, clone := g.Spawn(), g.node()
+		scheduler.After(original, 300*ms, g.say("original"))
+		if waiting {
+			scheduler.After(clone, 0, nil)
+		}
+		donburi.Add(clone, components.Timers, components.Timers.Get(original))
+		scheduler.After(clone, 200*ms, g.say("clone"))
+		g.Step(5)
+		g.said("clone original")
+	}
+}

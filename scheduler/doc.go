@@ -16,17 +16,23 @@
 //   - Call something later, often or for a while: [After], [Every], [During], and their [Option] values.
 //   - Call something in every frame: [OnUpdate].
 //   - Find or stop it: [Find], [Cancel], [CancelUpdate], [CancelAll].
-//   - Stop or slow time: [Pause], [Resume], [IsPaused], [SetTimeScale], and [Delta] to move by it.
-//   - Lifetimes, buffs and stuns: [RemoveAfter], [AddFor], [PauseFor].
-//   - Save a game: [Scheduler.Handle], [Handler], [Save], [Load].
+//   - Stop or slow time: [Pause], [Resume], [SetTimeScale].
+//   - Read the time: [Delta], [Scheduler.Now], [IsPaused], [Scale].
+//   - Count in frames: [Frames], [InFrames].
+//   - Lifetimes, buffs, stuns and slow motion: [RemoveAfter], [AddFor], [PauseFor], [ScaleFor].
+//   - Reuse an entity, or restart a scene: [Clear], [Scheduler.Clear].
+//   - Skip hours of game time: [Scheduler.FastForward].
+//   - Save a game: [Scheduler.Handle], [Handler], [Data], [Save], [Load].
 //   - Come back from another goroutine: [Scheduler.Post].
 //   - See what is running: [Dump].
 //
 // Every function that takes an entry works on any entity, whatever components it
 // has, and from any callback. It does nothing if the entry is not valid, and
-// panics if it is nil. It is safe inside Query.Each and OnCreate, [AddFor] aside:
-// this package's getters see a change at once, and the component comes or goes
-// by the end of the current or next Update.
+// panics if the entry is nil. A negative wait counts as 0.
+//
+// All of those functions but [AddFor] are safe inside Query.Each and OnCreate,
+// because they put off adding and removing components until the end of the current
+// or the next Update. This package's getters see each change at once all the same.
 //
 // A world belongs to one goroutine at a time. Only [Scheduler.Post] is safe from others.
 package scheduler

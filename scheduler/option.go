@@ -9,7 +9,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
-// Option adjusts a timer as it is scheduled. Of two of a kind, the later counts.
+// Option adjusts a timer as it is scheduled. If one is given twice, the later counts.
 // The zero value does nothing.
 type Option struct {
 	kind   optionKind
@@ -35,8 +35,8 @@ const (
 // timer of that key. The empty key is no key.
 func Key(key string) Option { return Option{kind: keyOption, text: key} }
 
-// IfAbsent keeps and returns the running timer of the [Key], if there is one, so
-// the call can be made in every frame.
+// IfAbsent schedules nothing if a timer with the same [Key] is running, and returns
+// that timer instead. It lets the game make the same call in every frame.
 func IfAbsent() Option { return Option{kind: ifAbsentOption} }
 
 // Times ends the timer after n intervals, missed ones included. Times(0)
@@ -61,8 +61,9 @@ func OnMissed(policy components.MissedPolicy) Option {
 }
 
 // Handler has the timer call the function that [Scheduler.Handle] gives this name,
-// so that [Save] can save it. Pass nil as the timer's own callback: that is called
-// only while the name has no function. With neither, Update returns an error.
+// so that [Save] can save the timer. Pass nil as the timer's own callback, or a
+// callback to use until the name has a function. If the timer fires with neither,
+// Update returns an error.
 func Handler(name string) Option { return Option{kind: handlerOption, text: name} }
 
 // OnDone has the timer call f when it has run to its end, and not if it is

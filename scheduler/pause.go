@@ -16,8 +16,8 @@ func Pause(e *donburi.Entry, reasons ...string) {
 	eachReason("scheduler.Pause", e, reasons, (*engine.Engine).Pause)
 }
 
-// Resume lifts the reasons from e, those of [PauseFor] too. With none, it lifts
-// only the unnamed one. The Paused component leaves with the last reason.
+// Resume lifts the given reasons from e, those of [PauseFor] too. With no reason, it
+// lifts only the unnamed one. When no reason is left, the Paused component is removed.
 func Resume(e *donburi.Entry, reasons ...string) {
 	eachReason("scheduler.Resume", e, reasons, (*engine.Engine).Resume)
 }
@@ -42,8 +42,8 @@ func IsPaused(e *donburi.Entry) bool {
 }
 
 // SetTimeScale sets how fast time runs for e and its descendants. Scales multiply
-// down the hierarchy. A change of the root's inside Update applies from the next.
-// A NaN, infinite or negative scale holds the clock, and Update returns an error.
+// down the hierarchy. If a callback changes the root's scale, that applies from the
+// next Update. A NaN, infinite or negative scale counts as 0, and Update returns an error.
 func SetTimeScale(e *donburi.Entry, scale float64) {
 	if eng := access.EngineFor("scheduler.SetTimeScale", e); eng != nil {
 		eng.Rates.SetScale(e, scale)

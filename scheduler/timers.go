@@ -11,8 +11,9 @@ import (
 	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
-// Every calls f each time d of e's time has passed, first after d. It keeps its
-// phase, so it never drifts. A d of 0 means once a frame. With a nil f, poll the timer.
+// Every calls f each time d of e's time has passed, first after d. Each wait counts
+// from the exact end of the one before, so the timer never drifts.
+// A d of 0 means once a frame. With a nil f, poll the timer.
 func Every(e *donburi.Entry, d time.Duration, f components.Func, options ...Option) *components.Timer {
 	return schedule("scheduler.Every", e, f, timer.Spec{Delay: d, Interval: d, Repeat: timer.Forever}, options)
 }
@@ -45,8 +46,8 @@ func schedule(call string, e *donburi.Entry, f components.Func, spec timer.Spec,
 	return (*components.Timer)(t)
 }
 
-// Find returns e's timer of that key, or nil unless it is running or has just
-// finished, in this or the latest Update. A Timer's methods are safe on nil.
+// Find returns e's timer of that key, if that is running or finished in the current
+// or the latest Update. Otherwise it returns nil, on which a Timer's methods are safe.
 func Find(e *donburi.Entry, key string) *components.Timer {
 	if eng := access.EngineFor("scheduler.Find", e); eng != nil {
 		return (*components.Timer)(eng.Timers.Find(e, key))

@@ -100,6 +100,7 @@ func (d *Deferred[T]) Edit(e *donburi.Entry) *T {
 		was := *change
 		if change.waiting = nil; !was.yields {
 			d.rules.Merge(e, data, was.waiting)
+			return d.At(e) // Merge may have replaced the pointer
 		}
 	}
 	return data

@@ -205,6 +205,17 @@ func (ls *Lists) bindAll() {
 	}
 }
 
+// emptied empties e's component d, which holds no list of e's, and returns it. If
+// the list's own entity has the very same pointer, e gets a new one instead.
+func (ls *Lists) emptied(e *donburi.Entry, d *Data) *Data {
+	if l := d.list; l != nil && l.entry != nil && l.entry != e && l.lists.column.At(l.entry) == d {
+		d = new(Data)
+		ls.column.Put(e, d)
+	}
+	d.list = nil
+	return d
+}
+
 // DropCopies empties each copy of another entity's component in the rows that are
 // new since the last call. It is how a pointer that two entities share is noticed.
 func (ls *Lists) DropCopies() {
@@ -214,7 +225,7 @@ func (ls *Lists) DropCopies() {
 		}
 		for row := ls.seenRows[table.Index]; row < len(table.Rows); row++ {
 			if l := table.Rows[row].list; l != nil && l.lists != nil && !l.belongsTo(ls, table.Entities[row]) {
-				table.Rows[row] = new(Data)
+				ls.emptied(ls.store.World.Entry(table.Entities[row]), table.Rows[row])
 			}
 		}
 		ls.seenRows[table.Index] = len(table.Rows)
@@ -227,9 +238,8 @@ func (ls *Lists) merge(e *donburi.Entry, added, waiting *Data) {
 	to := waiting.list
 	ours := ls.claim(added, to.entity)
 	from := added.list
-	if from != nil && !ours {
-		added = new(Data) // the game may have given two entities one pointer
-		ls.column.Put(e, added)
+	if !ours {
+		added = ls.emptied(e, added)
 	}
 	if added.list = to; ours && from != to {
 		to.adopt(slices.Collect(from.Timers()))

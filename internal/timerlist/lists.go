@@ -47,10 +47,7 @@ func New(s *store.Store, f *frame.Frame, rates *rate.Rates, clocks *rate.Clocks,
 func (ls *Lists) Ensure(e *donburi.Entry) *List {
 	d := ls.column.Ensure(e, Data{})
 	if !ls.claim(d, e.Entity()) {
-		if d.list != nil {
-			d = new(Data) // the game may have given two entities one pointer
-			ls.column.Put(e, d)
-		}
+		d = ls.emptied(e, d)
 		d.list = new(List)
 		ls.bind(d.list, e.Entity())
 	}

@@ -193,17 +193,19 @@ func (t *Timer) Reset(d time.Duration) {
 // changeable precedes each change to a timer that may have ended. It is false for
 // no timer at all, and for one from frames that a checkpoint has undone.
 func (t *Timer) changeable() bool {
-	if t == nil || t.list == nil {
+	if t == nil || t.list == nil || t.abandoned() {
 		return false
 	}
-	if era, ended := t.EndedIn(); ended && t.list.lists != nil {
-		history := t.list.lists.history
-		if history.Abandoned(era) {
-			return false
-		}
-		snapshot.Preserve(history, t)
+	if ls := t.list.lists; ls != nil {
+		snapshot.Preserve(ls.history, t)
 	}
 	return true
+}
+
+// abandoned reports whether t began and ended in frames that a checkpoint has undone.
+func (t *Timer) abandoned() bool {
+	era, ended := t.EndedIn()
+	return ended && t.list.lists != nil && t.list.lists.history.Abandoned(era)
 }
 
 // EndedIn implements snapshot.Handle.
@@ -219,7 +221,7 @@ func (t *Timer) Done() bool { return t != nil && t.state.Status == timer.Done }
 
 // JustFired reports whether t fired in the running or the latest frame.
 func (t *Timer) JustFired() bool {
-	return t != nil && t.has(hasFired) && t.firedIn == uint32(t.list.lists.frame.Number)
+	return t != nil && t.has(hasFired) && t.firedIn == uint32(t.list.lists.frame.Number) && !t.abandoned()
 }
 
 // Paused reports whether t has a pause of its own.

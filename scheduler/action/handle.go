@@ -60,7 +60,7 @@ func (h *Handle) Active() bool { return h.run().Active() }
 // Done reports whether the action ran to its end, and was not cancelled.
 func (h *Handle) Done() bool { return h.run().Done() }
 
-// Paused reports whether [Handle.Pause] holds the action. For its entity's pause,
+// Paused reports whether [Handle.Pause] has stopped the action. For its entity's pause,
 // ask scheduler.IsPaused.
 func (h *Handle) Paused() bool { return h.run().Paused() }
 

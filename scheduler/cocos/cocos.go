@@ -129,8 +129,8 @@ func UnscheduleAll(e *donburi.Entry) {
 
 const offStage = "cocos.OnExit"
 
-// OnExit pauses e and its descendants, as leaving the stage does. It has a reason
-// of its own, so it neither undoes another pause nor is undone by one.
+// OnExit pauses e and its descendants, as leaving the stage does. It uses a pause
+// reason of its own, so only [OnEnter] undoes it.
 func OnExit(e *donburi.Entry) {
 	if store.Usable("cocos.OnExit", e) {
 		scheduler.Pause(e, offStage)

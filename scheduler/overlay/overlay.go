@@ -50,13 +50,13 @@ var font = sync.OnceValue(func() *text.GoTextFaceSource {
 	return source
 })
 
-// Draw lists the running timers of w at the top right of screen, by entity and
-// soonest first: key, progress bar, time left, count, scale, and why it is paused.
-// It shows as many as fit, and keeps room for those that are stopped.
+// Draw lists the running timers, actions and hooks of w at the top right of screen,
+// by entity and soonest first. It gives the key, progress, time left, count and scale
+// of each, and why it is paused. It shows as many as fit, and keeps some room for
+// those that are stopped. Call it from the game's Draw. It changes nothing in w.
 //
-// In a large world the list is renewed once in every few calls, one for each 2,000
-// timers, which keeps it cheap and lets it stand long enough to be read.
-// Call it from the game's Draw. It changes no timer.
+// In a large world it reuses the list for some calls, one for each 2,000 rows. That
+// keeps it cheap, and the list readable.
 func Draw(screen *ebiten.Image, w donburi.World) {
 	bounds := screen.Bounds()
 	width, height := float64(bounds.Dx()), float64(bounds.Dy())

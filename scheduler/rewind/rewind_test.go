@@ -107,7 +107,9 @@ func TestWhatCameLaterIsHarmless(t *testing.T) {
 	check.Is(t, "a later action is active", run.Active(), false)
 	run.Cancel()
 	check.Is(t, "a later entity is valid", sim.World.Valid(later[299]), false)
-	sim.Step(10)
+	sim.Step(1)
+	check.Is(t, "a later timer has just fired", ended.JustFired(), false)
+	sim.Step(9)
 	check.Is(t, "the next entity", sim.World.Create(shield), later[0])
 	for name, frames := range map[string][]int{"kept": {12}, "later": {1}, "posted": {3}, "created": {12}} {
 		sim.Expect(name, frames...)
