@@ -263,3 +263,14 @@ func TestAnActionResumesALaterOneInTheSameFrame(t *testing.T) {
 	g.Expect("action", 3)
 	g.Expect("timer", 3)
 }
+
+func TestAScaledEntityThatIsNoLongerIndependent(t *testing.T) {
+	g := newGame(t)
+	e := g.Spawn(components.TimeScale, components.Independent)
+	timer := scheduler.After(e, sec, nil)
+	scheduler.Pause(g.root())
+	g.Step(2)
+	e.RemoveComponent(components.Independent)
+	g.Step(2)
+	check.Is(t, "its time", timer.Elapsed(), 200*ms)
+}

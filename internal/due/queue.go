@@ -3,10 +3,8 @@
 package due
 
 import (
-	"container/heap"
 	"time"
 
-	"github.com/ecstimer/ecstimer/internal/clock"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 )
 
@@ -40,7 +38,6 @@ type Ticket int32
 type Pool[T any] struct {
 	nodes []node[T] // nodes[0] is unused, so that 0 can mean none
 	free  Ticket
-	queue *Queue // the one that poolHeap works on
 }
 
 // node is an item in a list or, if next is inHeap, at place prev of the heap.
@@ -206,49 +203,46 @@ func (p *Pool[T]) unlink(head *Ticket, t Ticket) {
 	}
 }
 
-// push and pull use only heap.Fix, because heap.Push and heap.Pop would allocate.
+// The heap is written out, because container/heap would allocate, and here it
+// would take a fifth of a step of FastForward.
 func (p *Pool[T]) push(q *Queue, t Ticket) {
-	p.nodes[t].next, p.nodes[t].prev = inHeap, Ticket(len(q.heap))
+	p.nodes[t].next = inHeap
 	q.heap = append(q.heap, t)
-	p.fix(q, len(q.heap)-1)
+	p.sift(q, len(q.heap)-1, t)
 }
 
 func (p *Pool[T]) pull(q *Queue, i int) Ticket {
-	t, last := q.heap[i], len(q.heap)-1
-	q.heap[i] = q.heap[last]
-	p.nodes[q.heap[i]].prev = Ticket(i)
-	q.heap = q.heap[:last]
-	p.fix(q, i)
+	last := len(q.heap) - 1
+	t, moved := q.heap[i], q.heap[last]
+	if q.heap = q.heap[:last]; i < last {
+		p.sift(q, i, moved)
+	}
 	return t
 }
 
-func (p *Pool[T]) fix(q *Queue, i int) {
-	if i < len(q.heap) && len(q.heap) > 1 {
-		p.queue = q
-		heap.Fix((*poolHeap[T])(p), i)
-		p.queue = nil
+// sift puts t into the gap at place i of the heap, and moves it up or down from there.
+func (p *Pool[T]) sift(q *Queue, i int, t Ticket) {
+	heap, nodes := q.heap, p.nodes
+	at := nodes[t].at
+	fillFrom := func(from int) {
+		heap[i] = heap[from]
+		nodes[heap[i]].prev, i = Ticket(i), from
 	}
-	if q.first = clock.Never; len(q.heap) > 0 {
-		q.first = p.nodes[q.heap[0]].at
+	for i > 0 && at < nodes[heap[(i-1)/2]].at {
+		fillFrom((i - 1) / 2)
 	}
+	for child := 2*i + 1; child < len(heap); child = 2*i + 1 {
+		if child+1 < len(heap) && nodes[heap[child+1]].at < nodes[heap[child]].at {
+			child++
+		}
+		if at <= nodes[heap[child]].at {
+			break
+		}
+		fillFrom(child)
+	}
+	heap[i], nodes[t].prev = t, Ticket(i)
+	q.first = nodes[heap[0]].at
 }
-
-type poolHeap[T any] Pool[T]
-
-func (h *poolHeap[T]) Len() int { return len(h.queue.heap) }
-
-func (h *poolHeap[T]) Less(i, j int) bool {
-	return h.nodes[h.queue.heap[i]].at < h.nodes[h.queue.heap[j]].at
-}
-
-func (h *poolHeap[T]) Swap(i, j int) {
-	tickets := h.queue.heap
-	tickets[i], tickets[j] = tickets[j], tickets[i]
-	h.nodes[tickets[i]].prev, h.nodes[tickets[j]].prev = Ticket(i), Ticket(j)
-}
-
-func (h *poolHeap[T]) Push(any) { panic("due: only heap.Fix is used") }
-func (h *poolHeap[T]) Pop() any { panic("due: only heap.Fix is used") }
 
 // Capture records p in log.
 func (p *Pool[T]) Capture(log *snapshot.Log) {

@@ -83,7 +83,12 @@ func (f *Frame) SetDt(dt clock.Time) { f.Dt, f.latest = dt, share{} }
 func (f *Frame) Fail(err error) { f.failures = append(f.failures, err) }
 
 // Err returns the frame's errors.
-func (f *Frame) Err() error { return errors.Join(f.BadScales, errors.Join(f.failures...)) }
+func (f *Frame) Err() error {
+	if len(f.failures) == 0 {
+		return f.BadScales
+	}
+	return errors.Join(f.BadScales, errors.Join(f.failures...))
+}
 
 // Step returns the exact length of the frame at scale.
 func (f *Frame) Step(scale float64) clock.Time {

@@ -49,6 +49,9 @@ func (t *Tree) removeOne(e *donburi.Entry) {
 
 // Prune takes removed entities off the lists in which Remove left tombstones.
 func (t *Tree) Prune() {
+	if len(t.parentsToPrune.Items)+len(t.searched.Items) == 0 {
+		return
+	}
 	for _, item := range t.parentsToPrune.Items {
 		if parent := t.store.Entry(item.Entity); parent != nil {
 			if c := t.children.At(parent); c != nil {

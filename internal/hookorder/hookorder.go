@@ -110,6 +110,9 @@ func (o *Order[T]) note(entity donburi.Entity, h *Hook[T]) {
 
 // Gather settles which hooks run in this frame, and in what order. It follows a flush.
 func (o *Order[T]) Gather() {
+	if !o.store.Uses(o.column.Bit) && len(o.fresh.Items) == 0 {
+		return
+	}
 	o.found = o.found[:0]
 	for table := range o.column.Tables() {
 		known := o.known
@@ -201,7 +204,7 @@ func (o *Order[T]) DropEnded() {
 	}
 }
 
-const prefetchBatch = 64
+const prefetchBatch = 32
 
 // prefetch reads what the calls of places will read first, and changes nothing. In
 // this short loop the cache misses overlap; between the calls they would add up.
@@ -209,11 +212,13 @@ func (o *Order[T]) prefetch(places []place[T]) {
 	if first, last := places[0].entity.Id(), places[len(places)-1].entity.Id(); last-first < 2*prefetchBatch {
 		return // they lie in a row, which the processor notices by itself
 	}
+	var entries [prefetchBatch]*donburi.Entry
 	sum := o.fetched
 	for i := range places {
 		p := &places[i]
-		sum += *store.ClosureOf(&p.was.Func) + uintptr(p.at.Priority) + uintptr(o.store.MaskOf(p.entry))
+		entries[i], sum = p.entry, sum+*store.ClosureOf(&p.was.Func)+uintptr(p.at.Priority)
 	}
+	o.store.Prefetch(entries[:len(places)])
 	o.fetched = sum
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/actions"
 	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/rate"
+	"github.com/ecstimer/ecstimer/internal/store"
 	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
@@ -101,16 +102,22 @@ type builder struct {
 // Build lists what runs in the world of eng. Both limits are at least 1.
 func Build(eng *engine.Engine, limits Limits) Listing {
 	b := builder{eng: eng, hooks: map[donburi.Entity]int{}}
-	owners := eng.Timers.Owners()
-	access.Hooks(eng).Each(func(entity donburi.Entity, priority int) { b.hooks[entity], owners = priority, append(owners, entity) })
+	var others store.Sparse[struct{}] // the entities that have a hook or an action
+	access.Hooks(eng).Each(func(entity donburi.Entity, priority int) {
+		b.hooks[entity] = priority
+		others.Ref(entity)
+	})
 	for run := range eng.Actions.Runs() {
-		owners = append(owners, run.Describe().Entity)
+		others.Ref(run.Describe().Entity)
 	}
-	slices.Sort(owners)
+	owners := slices.DeleteFunc(eng.Timers.Owners(), func(entity donburi.Entity) bool { return others.Find(entity) != nil })
+	for _, item := range others.Items {
+		owners = append(owners, item.Entity)
+	}
 
 	var l Listing
 	moving, still := soonest{limit: limits.Entities}, soonest{limit: limits.Entities}
-	for _, entity := range slices.Compact(owners) {
+	for _, entity := range owners {
 		items := b.itemsOf(entity)
 		if len(items) == 0 {
 			continue

@@ -21,7 +21,7 @@ type Clock struct {
 	Above *Clock
 
 	owner       *donburi.Entry // the entity whose pause, scale or Independent this clock is for
-	parent      *Clock         // of the owner's parent; nil for the root's and an Independent's
+	parent      *Clock         // the clock that the owner's parent is on
 	seen        uint32         // the latest Sync that found the owner to need a clock
 	hasChildren bool           // as of that Sync
 	rated       uint32         // the latest Sync that set Rate

@@ -80,6 +80,10 @@ func (c *Clocks) Forget(entity donburi.Entity) {
 // the entities that have a rate of their own, and their descendants, and no others.
 func (c *Clocks) Sync() {
 	r := c.rates
+	if !r.store.Uses(r.ownBits) && len(c.All) == 1 && !c.regroup {
+		c.Root.Rate, c.Root.Above.Rate = r.OfRoot(), realTime
+		return
+	}
 	c.syncs = max(c.syncs+1, 1)
 	c.Root.Rate, c.Root.Above.Rate, c.Root.rated = r.OfRoot(), realTime, c.syncs
 	if root := r.Root(); root != nil {
@@ -203,21 +207,24 @@ func (c *Clocks) returnOthersToRoot() {
 // setRate sets the rate of k, and first those of the clocks above it.
 func (c *Clocks) setRate(k *Clock) {
 	r, line := c.rates, c.toRate[:0]
-	for ; k != nil && k.rated != c.syncs; k = k.parent {
+	parentOf := func(k *Clock) *Clock {
 		if r.independent.At(k.owner) != nil {
-			k.parent = nil
+			return nil
 		}
+		return k.parent
+	}
+	for ; k != nil && k.rated != c.syncs; k = parentOf(k) {
 		k.rated, line = c.syncs, append(line, k)
 	}
 	cycle := slices.Index(line, k)
 	for i, k := range slices.Backward(line) {
 		above := realTime
-		switch {
+		switch parent := parentOf(k); {
 		case cycle >= 0 && i >= cycle:
 			entries, underRoot, _ := r.climb(k.owner)
 			above = r.fold(entries[1:], r.top(underRoot))
-		case k.parent != nil:
-			above = k.parent.Rate
+		case parent != nil:
+			above = parent.Rate
 		}
 		k.Rate = r.under(above, k.owner)
 		if r.store.MaskOf(k.owner)&(r.paused.Bit|r.timedScales.Bit) != 0 || k.Above != nil {

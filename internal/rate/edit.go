@@ -162,6 +162,9 @@ func mergeScale(_ *donburi.Entry, added, waiting *float64) {
 // RemoveEnded has the next flush remove each component whose reasons have all
 // ended unseen: with their entity's Timers, or as copies of another entity's.
 func (r *Rates) RemoveEnded() {
+	if !r.store.Uses(r.paused.Bit | r.timedScales.Bit) {
+		return
+	}
 	for _, column := range [...]*store.Deferred[Reasons]{&r.paused, &r.timedScales} {
 		for table := range column.Tables() {
 			for row, p := range table.Rows {

@@ -98,7 +98,7 @@ func (r *Rates) BeginFrame() {
 }
 
 func (r *Rates) currentRootScale() float64 {
-	if root := r.Root(); root != nil {
+	if root := r.Root(); root != nil && r.maskOf(root)&r.ownBits != 0 {
 		return r.scaleUnder(1, root)
 	}
 	return 1

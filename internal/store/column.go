@@ -32,11 +32,21 @@ func (s *Store) TableMask(table int) Mask {
 // Pending returns the bits of the [Deferred] columns in which changes may be waiting.
 func (s *Store) Pending() Mask { return s.pending }
 
+// Uses reports whether the world has ever had, or is waiting for, a component of
+// any of the columns in bits. If not, there is no need to read them.
+func (s *Store) Uses(bits Mask) bool {
+	s.refresh()
+	return (s.used|s.pending)&bits != 0
+}
+
 // refresh learns of the archetypes that are new since the last call.
 func (s *Store) refresh() {
-	if len(s.masks) == len(s.World.Archetypes()) {
-		return
+	if len(s.masks) != len(s.World.Archetypes()) {
+		s.addArchetypes()
 	}
+}
+
+func (s *Store) addArchetypes() {
 	s.access = s.World.StorageAccessor()
 	for table := len(s.masks); table < len(s.access.Archetypes); table++ {
 		var mask Mask
@@ -45,12 +55,12 @@ func (s *Store) refresh() {
 				mask, w.tables = mask|1<<bit, append(w.tables, table)
 			}
 		}
-		s.masks = append(s.masks, mask)
+		s.masks, s.used = append(s.masks, mask), s.used|mask
 	}
 }
 
 func (s *Store) forgetArchetypes() {
-	s.masks, s.access = s.masks[:0], donburi.StorageAccessor{}
+	s.masks, s.used, s.access = s.masks[:0], 0, donburi.StorageAccessor{}
 	for i := range s.watched {
 		s.watched[i].tables = s.watched[i].tables[:0]
 	}

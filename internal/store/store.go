@@ -15,6 +15,7 @@ type Store struct {
 
 	access  donburi.StorageAccessor // as of the latest refresh
 	masks   []Mask                  // for each archetype in access
+	used    Mask                    // by any of them
 	watched []watchedType
 	fixed   int // the number of archetypes whose row counters are known to be right
 

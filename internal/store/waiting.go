@@ -90,8 +90,8 @@ func (s *Store) deferredOf(c donburi.IComponentType) deferredColumn {
 
 // Flush makes the waiting changes. No query may be running.
 func (s *Store) Flush() {
-	for _, d := range s.deferred {
-		d.flush()
+	for i := 0; s.pending != 0 && i < len(s.deferred); i++ {
+		s.deferred[i].flush()
 	}
 	if len(s.waiting.all) > 0 {
 		for _, change := range s.waiting.all {
