@@ -274,3 +274,16 @@ func TestAScaledEntityThatIsNoLongerIndependent(t *testing.T) {
 	g.Step(2)
 	check.Is(t, "its time", timer.Elapsed(), 200*ms)
 }
+
+func TestAnEntityThatTakesTheIdOfTheActionsOwnHasItsOwnMoment(t *testing.T) {
+	g := newGame(t)
+	e := g.node()
+	scheduler.SetTimeScale(e, 0.5)
+	var heirs *components.Timer
+	action.Run(e, action.Sequence(action.Wait(40*ms), do(func() {
+		e.Remove()
+		heirs = scheduler.After(g.node(), sec, nil)
+	})))
+	g.Step(1)
+	check.Is(t, "the time since the call, at 80 ms", heirs.Elapsed(), 20*ms)
+}

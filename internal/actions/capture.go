@@ -56,7 +56,7 @@ func (rn *Runner) EndScripts() {
 
 // Restored follows a restore. The keys are in a map, which the log has not recorded.
 func (rn *Runner) Restored() {
-	rn.rested = true
+	rn.toCompact = true
 	clear(rn.keyed)
 	for _, r := range rn.all {
 		if r.status == active && r.key != "" {

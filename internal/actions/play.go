@@ -30,7 +30,7 @@ type playing struct {
 func (r *Run) step(scale float64) {
 	p := &r.runner.playing
 	p.run, p.scale, p.step, p.called, p.halted = r, scale, r.runner.frame.Step(scale), false, false
-	r.steps, r.lone.cursor = max(r.steps+1, 1), nil
+	r.steps, r.single.cursor = max(r.steps+1, 1), nil
 	if r.skip > 0 {
 		r.base, r.skip = r.base.Add(clock.Join(r.skip, 0)), 0
 	}
@@ -160,7 +160,7 @@ func (r *Run) calling(at clock.Time) *donburi.Entry {
 	default: // it is catching up, or has just been resumed by another action
 		ahead = clock.Earlier(clock.Later(r.reader.Now().Neg(), ahead), p.step)
 	}
-	*r.runner.clocks.Moment() = rate.Moment{Entry: r.entry, Scale: p.scale, Ahead: ahead}
+	*r.runner.clocks.Moment() = rate.Moment{Entity: r.entity, Scale: p.scale, Ahead: ahead}
 	return store.Repair(r.entry, r.entity)
 }
 

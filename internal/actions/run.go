@@ -43,7 +43,7 @@ type Run struct {
 	base   clock.Time
 	speed  float64
 	played clock.Time // how far it has been stepped, which can be ahead of its time
-	lone   loneTween
+	single singleTween
 	skip   time.Duration // to add at its next step
 	root   cursor
 
@@ -101,7 +101,7 @@ func (r *Run) retime(paused bool, speed float64) {
 		r.base = clock.Later(r.base, p.at)
 		r.setLimit()
 	}
-	r.runner.disturb(r)
+	r.runner.noteChange(r)
 }
 
 // Pause stops r alone.
@@ -129,7 +129,7 @@ func (r *Run) SetSpeed(speed float64) {
 func (r *Run) Skip(d time.Duration) {
 	if r.Active() {
 		r.skip = clock.Sum(r.skip, d)
-		r.runner.disturb(r)
+		r.runner.noteChange(r)
 	}
 }
 
@@ -137,7 +137,7 @@ func (r *Run) Skip(d time.Duration) {
 func (r *Run) Finish() {
 	if r.Active() {
 		r.toFinish = true
-		r.runner.disturb(r)
+		r.runner.noteChange(r)
 	}
 }
 
@@ -175,7 +175,7 @@ func (r *Run) end(s status) {
 	}
 	r.stopScripts(&r.root)
 	rn.forget(r)
-	if r.onEnd, r.reader, r.lone = nil, (rate.Reader{}), (loneTween{}); rn.playing.run != r {
+	if r.onEnd, r.reader, r.single = nil, (rate.Reader{}), (singleTween{}); rn.playing.run != r {
 		r.root = cursor{} // which frees the game's closures
 	}
 }

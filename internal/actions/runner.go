@@ -37,8 +37,8 @@ type Runner struct {
 	registry map[string]*Step
 
 	stepping  bool
-	rested    bool // awake or woken may hold a run that has ended or gone to sleep
-	disturbed bool // a callback has changed a run that may be asleep
+	toCompact bool // awake or woken may hold a run that has ended or gone to sleep
+	changed   bool // a callback has changed a run that may be asleep
 	playing   playing
 	script    *Coroutine // the one that has the turn
 	toUnwind  []*Coroutine
@@ -112,12 +112,12 @@ func (rn *Runner) add(r *Run) {
 	}
 	rn.all = append(rn.all, r)
 	rn.counts.active++
-	rn.rouse(r)
+	rn.wakeUp(r)
 }
 
 func (rn *Runner) forget(r *Run) {
 	rn.dequeue(r)
-	r.awake, rn.rested = false, true
+	r.awake, rn.toCompact = false, true
 	if r.key != "" {
 		delete(rn.keyed, runKey{r.entity, r.key})
 	}

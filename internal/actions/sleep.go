@@ -21,7 +21,7 @@ func (rn *Runner) Idle() bool { return len(rn.all) == 0 && len(rn.awake) == 0 }
 func (rn *Runner) Step() {
 	rn.wakeDue()
 	rn.timers.SkipNew()
-	rn.stepping, rn.disturbed = true, false
+	rn.stepping, rn.changed = true, false
 	defer rn.endStep()
 
 	all, watch := rn.all, rn.counts.asleep > 0
@@ -33,7 +33,7 @@ func (rn *Runner) Step() {
 		if i%prefetchBatch == 0 {
 			rn.prefetch(rn.awake[i:min(i+prefetchBatch, len(rn.awake))])
 		}
-		if (r.lone.cursor != nil && rn.stepLoneTween(r) || rn.stepRun(r)) && (rn.disturbed || watch && rn.rates.Version() != version) {
+		if (r.single.cursor != nil && rn.stepSingleTween(r) || rn.stepRun(r)) && (rn.changed || watch && rn.rates.Version() != version) {
 			// The callback may have resumed or sped up a run that sleeps, so look at all the rest.
 			next, _ := slices.BinarySearchFunc(all, r, byRank)
 			for _, other := range all[next:] {
@@ -94,19 +94,19 @@ func (rn *Runner) wakeDue() {
 func (rn *Runner) stepRun(r *Run) (stepped bool) {
 	if !r.Active() {
 		r.end(cancelled)
-		rn.rested = true
+		rn.toCompact = true
 		return false
 	}
 	if rate := rn.rates.ForCall(r.entry); !rate.Paused && !r.paused {
-		if r.ticket != 0 && r.timeAt(r.reader.Now().Add(rn.frame.Step(rate.Scale))).Before(r.root.next) && !r.restless() {
+		if r.ticket != 0 && r.timeAt(r.reader.Now().Add(rn.frame.Step(rate.Scale))).Before(r.root.next) && !r.needsNextFrame() {
 			return false
 		}
 		r.finishing, stepped = r.finishing || r.toFinish, true
 		r.step(rate.Scale)
-		r.findLoneTween()
+		r.findSingleTween()
 		rn.endPlaying()
 	}
-	rn.rest(r)
+	rn.sleepIfIdle(r)
 	return stepped
 }
 
@@ -123,7 +123,7 @@ func (rn *Runner) endStep() {
 		if r.root.phase == done {
 			r.end(finished)
 		} else if r.status == active {
-			rn.rouse(r)
+			rn.wakeUp(r)
 		}
 		rn.endPlaying()
 	}
@@ -133,38 +133,38 @@ func (rn *Runner) endStep() {
 		r.listed = r.awake
 		return !r.listed
 	}
-	if rn.rested {
-		rn.awake, rn.woken, rn.rested = slices.DeleteFunc(rn.awake, unlist), slices.DeleteFunc(rn.woken, unlist), false
+	if rn.toCompact {
+		rn.awake, rn.woken, rn.toCompact = slices.DeleteFunc(rn.awake, unlist), slices.DeleteFunc(rn.woken, unlist), false
 	}
 	rn.sweep()
 }
 
-// restless reports whether r has work in the next frame, however short that is.
-func (r *Run) restless() bool {
+// needsNextFrame reports whether r has work in the next frame, however short that is.
+func (r *Run) needsNextFrame() bool {
 	return r.root.needs != 0 || r.toFinish || r.skip > 0 || !r.played.Before(r.root.next)
 }
 
-// rest leaves r awake, or puts it to sleep until its next event.
-func (rn *Runner) rest(r *Run) {
+// sleepIfIdle leaves r awake, or puts it to sleep until its next event.
+func (rn *Runner) sleepIfIdle(r *Run) {
 	switch {
 	case r.status != active:
-	case r.restless() && !r.paused && !r.reader.Clock.Rate.Paused:
+	case r.needsNextFrame() && !r.paused && !r.reader.Clock.Rate.Paused:
 		if !r.awake {
-			rn.rouse(r)
+			rn.wakeUp(r)
 		}
 	default:
 		rn.dequeue(r)
-		r.awake, rn.rested = false, true
+		r.awake, rn.toCompact = false, true
 		rn.enqueue(r)
 	}
 }
 
 func (rn *Runner) enqueue(r *Run) {
-	var at time.Duration // a restless run wakes as soon as its clock runs
+	var at time.Duration // a run that needs the next frame wakes as soon as its clock runs
 	switch {
 	case r.paused:
 		return
-	case r.restless():
+	case r.needsNextFrame():
 	case !r.base.Before(r.root.next):
 	case r.root.next == never || r.speed == 0:
 		return
@@ -187,19 +187,19 @@ func (rn *Runner) dequeue(r *Run) {
 	}
 }
 
-// rouse has the next frame step r.
-func (rn *Runner) rouse(r *Run) {
-	r.lone.cursor = nil
+// wakeUp has the next frame step r.
+func (rn *Runner) wakeUp(r *Run) {
+	r.single.cursor = nil
 	rn.dequeue(r)
 	if r.awake = true; !r.listed {
 		r.listed, rn.woken = true, append(rn.woken, r)
 	}
 }
 
-// disturb follows a change that the game has made to r.
-func (rn *Runner) disturb(r *Run) {
-	rn.disturbed = rn.disturbed || !r.awake
-	rn.rouse(r)
+// noteChange follows a change that the game has made to r.
+func (rn *Runner) noteChange(r *Run) {
+	rn.changed = rn.changed || !r.awake
+	rn.wakeUp(r)
 }
 
 // Move follows entity to the clock c.

@@ -148,7 +148,7 @@ func (c *Clock) now() clock.Time {
 
 // InAction reports whether c, which may be nil, is being read at an action's moment.
 func (c *Clock) InAction() bool {
-	return c != nil && c.clocks.shared.Moment().Entry != nil && c.Running()
+	return c != nil && c.clocks.shared.Moment().Entity != donburi.Null && c.Running()
 }
 
 // LatestFrame returns how long the latest frame was for the running clock c, and at what scale.

@@ -9,9 +9,9 @@ import (
 // Moment is the point within a frame that an action has reached. Actions run
 // before the clocks advance, so it lies ahead of them. The zero value is no moment.
 type Moment struct {
-	Entry *donburi.Entry // the action's entity
-	Scale float64        // of that entity
-	Ahead clock.Time     // of that entity's clock
+	Entity donburi.Entity // the action's
+	Scale  float64        // of that entity
+	Ahead  clock.Time     // of that entity's clock
 }
 
 // Moment returns the current moment, for the running action to set.
@@ -20,7 +20,7 @@ func (c *Clocks) Moment() *Moment { return &c.moment }
 // Ahead returns how far the current moment is ahead of e's clock. It is the same
 // fraction of the frame for every entity, and zero outside an action.
 func (c *Clocks) Ahead(e *donburi.Entry) clock.Time {
-	if m := &c.moment; m.Entry == nil || m.Entry == e {
+	if m := &c.moment; m.Entity == donburi.Null || m.Entity == c.rates.store.EntityOf(e) {
 		return m.Ahead
 	}
 	return c.aheadAt(c.rates.ForCall(e))

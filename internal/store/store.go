@@ -41,12 +41,12 @@ var (
 
 // Of returns the Store of w. It runs no query and creates no entity.
 func Of(w donburi.World) *Store {
-	home := w.StorageAccessor().Components.Storage(storeType)
-	if !home.Contains(0, 0) {
-		home.PushComponent(storeType, 0)
-		(*Store)(home.Component(0, 0)).World = w
+	column := w.StorageAccessor().Components.Storage(storeType)
+	if !column.Contains(0, 0) {
+		column.PushComponent(storeType, 0)
+		(*Store)(column.Component(0, 0)).World = w
 	}
-	return (*Store)(home.Component(0, 0))
+	return (*Store)(column.Component(0, 0))
 }
 
 // Attach returns the world's one value of type T, which create makes at first use.

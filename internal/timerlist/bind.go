@@ -28,17 +28,17 @@ const tailRows = 16
 // Add starts a timer on d's list, or on a new one if d has none of its own.
 func (d *Data) Add(spec timer.Spec, key string, effect Effect) *Timer {
 	if d.List() == nil {
-		d.list = &List{extra: &extra{home: d}}
+		d.list = &List{extra: &extra{original: d}}
 		unbound.Add(1)
 		d.list.extra.cleanup = runtime.AddCleanup(d.list, func(struct{}) { unbound.Add(-1) }, struct{}{})
 	}
 	l := d.list
 	t := l.Add(spec, key, effect)
-	if l.lists == nil && d != l.extra.home {
-		if l.extra.strays == nil {
-			l.extra.strays = map[*Timer]*Data{}
+	if l.lists == nil && d != l.extra.original {
+		if l.extra.viaCopies == nil {
+			l.extra.viaCopies = map[*Timer]*Data{}
 		}
-		l.extra.strays[t] = d
+		l.extra.viaCopies[t] = d
 	}
 	return t
 }
@@ -76,7 +76,7 @@ func (ls *Lists) claim(d *Data, entity donburi.Entity) bool {
 	switch l := d.list; {
 	case l == nil:
 		return false
-	case l.lists == nil && l.extra.strays != nil:
+	case l.lists == nil && l.extra.viaCopies != nil:
 		ls.bindAll()
 	case l.lists == nil:
 		ls.bind(l, entity)
@@ -156,7 +156,7 @@ func (ls *Lists) bindUnbound() {
 	}
 	for table := range ls.column.Tables() {
 		for row := max(len(table.Rows)-tailRows, 0); row < len(table.Rows); row++ {
-			if d := table.Rows[row]; d.list != nil && d.list.lists == nil && d.list.extra.home == d && d.list.extra.strays == nil {
+			if d := table.Rows[row]; d.list != nil && d.list.lists == nil && d.list.extra.original == d && d.list.extra.viaCopies == nil {
 				ls.bind(d.list, table.Entities[row])
 			}
 		}
@@ -171,32 +171,32 @@ func (ls *Lists) bindUnbound() {
 // timers that were added through its own copy.
 func (ls *Lists) bindAll() {
 	type holder struct {
-		data   *Data
-		entity donburi.Entity
-		home   bool
+		data     *Data
+		entity   donburi.Entity
+		original bool
 	}
 	var holders []holder
-	strays := map[*Data][]*Timer{}
+	viaCopies := map[*Data][]*Timer{}
 	for table := range ls.column.Tables() {
 		for row, d := range table.Rows {
 			if l := d.list; l != nil && l.lists == nil {
-				holders = append(holders, holder{d, table.Entities[row], d == l.extra.home})
-				for t, through := range l.extra.strays {
-					strays[through] = append(strays[through], t)
+				holders = append(holders, holder{d, table.Entities[row], d == l.extra.original})
+				for t, through := range l.extra.viaCopies {
+					viaCopies[through] = append(viaCopies[through], t)
 				}
-				l.extra.strays = nil
+				l.extra.viaCopies = nil
 			}
 		}
 	}
-	for _, home := range [2]bool{true, false} {
+	for _, original := range [2]bool{true, false} {
 		for _, h := range holders {
 			switch {
-			case h.home != home:
+			case h.original != original:
 			case h.data.list.lists == nil:
 				ls.bind(h.data.list, h.entity)
-				delete(strays, h.data)
-			case len(strays[h.data]) > 0:
-				own, timers := new(List), strays[h.data]
+				delete(viaCopies, h.data)
+			case len(viaCopies[h.data]) > 0:
+				own, timers := new(List), viaCopies[h.data]
 				ls.bind(own, h.entity)
 				h.data.list = own
 				own.adopt(slices.DeleteFunc(timers, func(t *Timer) bool { return t.prev == nil }))

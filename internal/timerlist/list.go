@@ -34,9 +34,9 @@ type extra struct {
 	other *List           // a second list of the entity: see Lists.bind
 
 	// Of a list that is not yet bound.
-	home    *Data            // the value through which its first timer was added
-	strays  map[*Timer]*Data // the timers that were added through a copy of that value
-	cleanup runtime.Cleanup
+	original  *Data            // the value through which its first timer was added
+	viaCopies map[*Timer]*Data // the timers that were added through a copy of that value
+	cleanup   runtime.Cleanup
 }
 
 // name is a timer's key or its job. A list has at most one timer of each name.

@@ -1,0 +1,77 @@
+package actions
+
+import (
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/rate"
+	"github.com/ecstimer/ecstimer/internal/store"
+)
+
+// singleTween is a shortcut for the commonest frame of a run: one tween is running,
+// and nothing ends. It repeats what that frame needs from the cursors and the step,
+// which lie all over memory. It gives the same result as [Run.step].
+type singleTween struct {
+	cursor    *cursor // nil while the shortcut does not apply
+	start     clock.Time
+	untilNext time.Duration // from start until the run's next event
+	ease      func(float64) float64
+	tween     func(*donburi.Entry, float64)
+	backward  bool
+	duration  time.Duration
+}
+
+// findSingleTween follows each full step.
+func (r *Run) findSingleTween() {
+	c := &r.root
+	if r.status != active || c.needs != needsUpdate || r.paused || r.speed != 1 || r.toFinish || r.skip > 0 || r.behind {
+		return
+	}
+	for !c.isLeaf() {
+		parts, found := c.activeParts(), 0
+		for i := range parts {
+			if parts[i].needs != 0 {
+				c, found = &parts[i], found+1
+			}
+		}
+		if found != 1 {
+			return
+		}
+	}
+	r.single = singleTween{c, c.start, r.root.next.Sub(c.start).Floor(), c.step.Ease, c.step.Tween, c.backward, c.step.Duration}
+}
+
+// stepSingleTween steps r by the shortcut, and reports whether that was possible.
+func (rn *Runner) stepSingleTween(r *Run) bool {
+	if !rn.store.StillAlive(r.entry, r.entity) {
+		return false
+	}
+	own, single := rn.rates.ForCall(r.entry), &r.single
+	step := rn.frame.Step(own.Scale)
+	now := r.base.Add(r.reader.Now()).Add(step)
+	elapsed := now.Sub(single.start).Floor()
+	if own.Paused || elapsed == 0 || elapsed >= single.untilNext || now.Before(r.played) || now.Before(r.base) {
+		return false
+	}
+
+	p := &rn.playing
+	r.played, p.run, p.step, p.at = now, r, step, now
+	*rn.clocks.Moment() = rate.Moment{Entity: r.entity, Scale: own.Scale, Ahead: step}
+	progress := float64(elapsed) / float64(single.duration)
+	if single.backward {
+		progress = 1 - progress
+	}
+	if single.ease != nil {
+		progress = single.ease(progress)
+	}
+	if e := store.Repair(r.entry, r.entity); single.tween != nil {
+		single.tween(e, progress)
+	} else if c := single.cursor; c != nil {
+		c.motion.apply(c.step, e, progress)
+	}
+	rn.timers.BindNew()
+	rn.endPlaying()
+	return true
+}
