@@ -12,7 +12,7 @@ func (rn *Runner) prefetch(runs []*Run) {
 	var cursorRoom [prefetchBatch]*cursor
 	entries, cursors, sum := entryRoom[:0], cursorRoom[:0], rn.fetched
 	for _, r := range runs {
-		sum += int64(r.played.Frac()) + int64(r.single.untilNext) + int64(r.single.duration)
+		sum += int64(r.single.duration)
 		if entries = append(entries, r.entry); r.single.cursor == nil && r.status == active {
 			cursors = append(cursors, &r.root)
 		}

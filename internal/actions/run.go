@@ -26,8 +26,13 @@ const (
 // It has no clock of its own. Its time is base, plus speed times what its entity's
 // clock has gained since base was set.
 type Run struct {
+	// These first 128 bytes are all that stepSingleTween reads.
 	entry  *donburi.Entry
 	entity donburi.Entity
+	reader rate.Reader // has no clock until the run's first frame
+	base   clock.Time
+	played clock.Time // how far it has been stepped, which can be ahead of its time
+	single singleTween
 
 	status    status
 	paused    bool
@@ -38,14 +43,9 @@ type Run struct {
 	listed    bool // it is in Runner.awake or Runner.woken
 	ticket    due.Ticket
 	steps     uint32
-
-	reader rate.Reader // has no clock until the run's first frame
-	base   clock.Time
-	speed  float64
-	played clock.Time // how far it has been stepped, which can be ahead of its time
-	single singleTween
-	skip   time.Duration // to add at its next step
-	root   cursor
+	speed     float64
+	skip      time.Duration // to add at its next step
+	root      cursor
 
 	runner     *Runner
 	rank       rank

@@ -17,10 +17,9 @@ type singleTween struct {
 	cursor    *cursor // nil while the shortcut does not apply
 	start     clock.Time
 	untilNext time.Duration // from start until the run's next event
-	ease      func(float64) float64
-	tween     func(*donburi.Entry, float64)
-	backward  bool
 	duration  time.Duration
+	ease      func(float64) float64
+	tween     func(*donburi.Entry, float64) // nil unless it is a Tween that runs forward
 }
 
 // findSingleTween follows each full step.
@@ -40,7 +39,10 @@ func (r *Run) findSingleTween() {
 			return
 		}
 	}
-	r.single = singleTween{c, c.start, r.root.next.Sub(c.start).Floor(), c.step.Ease, c.step.Tween, c.backward, c.step.Duration}
+	r.single = singleTween{c, c.start, r.root.next.Sub(c.start).Floor(), c.step.Duration, c.step.Ease, nil}
+	if !c.backward {
+		r.single.tween = c.step.Tween
+	}
 }
 
 // stepSingleTween steps r by the shortcut, and reports whether that was possible.
@@ -59,19 +61,24 @@ func (rn *Runner) stepSingleTween(r *Run) bool {
 	p := &rn.playing
 	r.played, p.run, p.step, p.at = now, r, step, now
 	*rn.clocks.Moment() = rate.Moment{Entity: r.entity, Scale: own.Scale, Ahead: step}
-	progress := float64(elapsed) / float64(single.duration)
-	if single.backward {
+	c, tween, progress := single.cursor, single.tween, float64(elapsed)/float64(single.duration)
+	if tween == nil && c.backward {
 		progress = 1 - progress
 	}
 	if single.ease != nil {
 		progress = single.ease(progress)
 	}
-	if e := store.Repair(r.entry, r.entity); single.tween != nil {
-		single.tween(e, progress)
-	} else if c := single.cursor; c != nil {
+	switch e := store.Repair(r.entry, r.entity); {
+	case tween != nil:
+		tween(e, progress)
+	case c.motion != nil:
 		c.motion.apply(c.step, e, progress)
+	default:
+		c.step.Tween(e, progress)
 	}
-	rn.timers.BindNew()
-	rn.endPlaying()
+	if rn.timers.BindNew(); single.cursor == nil { // the callback has changed or ended the run
+		rn.endPlaying()
+	}
+	p.run = nil
 	return true
 }

@@ -34,6 +34,7 @@ var limits = []struct {
 	{"scene-of-hooks", 1.5, sceneOf(nil, hook), queryThatCalls},
 	{"scaled-scene-of-hooks", 0, sceneOf(slow, hook), queryThatCalls},
 	{"scene-of-tweens", 3, sceneOf(nil, tween), tweensByHand},
+	{"tweens-beside-a-pause", 0, sceneOf(pauseAnother, tween), tweensByHand},
 	{"scaled-scene-of-tweens", 0, sceneOf(slow, tween), tweensByHand},
 	{"waiting-actions", 3, flatWorldOf(loop), plain(library, sceneSize)},
 	{"bullets", 1.3, bullets, bulletsByHand},
@@ -124,6 +125,8 @@ func loop(w *work) func(*donburi.Entry, int) {
 }
 
 func pause(e *donburi.Entry) { scheduler.Pause(e) }
+
+func pauseAnother(e *donburi.Entry) { pause(node(e.World)) }
 
 func slow(e *donburi.Entry) { scheduler.SetTimeScale(e, 0.5) }
 

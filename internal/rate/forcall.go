@@ -15,6 +15,9 @@ import (
 // So the rates of ancestors beyond nearDepth are remembered while the [Version]
 // stays the same.
 func (r *Rates) ForCall(e *donburi.Entry) Rate {
+	if !r.store.Uses(r.ownBits) {
+		return Rate{Scale: r.frameScale}
+	}
 	// Most entities have no ancestor with a rate of its own. For them it does not
 	// matter whether the links are sound, so none is checked.
 	for above, depth := e, 0; depth < nearDepth; depth++ {
