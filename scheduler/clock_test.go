@@ -287,3 +287,24 @@ func TestAnEntityThatTakesTheIdOfTheActionsOwnHasItsOwnMoment(t *testing.T) {
 	g.Step(1)
 	check.Is(t, "the time since the call, at 80 ms", heirs.Elapsed(), 20*ms)
 }
+
+func TestAnActionRestartsATimerAlikeHoweverItWasAdded(t *testing.T) {
+	for name, start := range map[string]func(*game, *donburi.Entry) *components.Timer{
+		"After": func(g *game, e *donburi.Entry) *components.Timer { return scheduler.After(e, sec, g.Record("timer")) },
+		"Add on a new component": func(g *game, e *donburi.Entry) *components.Timer {
+			return components.Timers.Get(e).Add(components.TimerSpec{Delay: sec, Func: g.Record("timer")})
+		},
+	} {
+		g := newGame60(t)
+		e := g.Spawn()
+		timer := start(g, e)
+		action.Run(g.node(), action.Sequence(action.Wait(10*ms), do(func() {
+			timer.Restart()
+			scheduler.Pause(e)
+		})))
+		g.Step(1)
+		scheduler.Resume(e)
+		g.Step(70)
+		check.Is(t, name, g.Frames("timer"), []int{62}) // a paused frame, and 61 for 1.01 s
+	}
+}

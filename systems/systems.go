@@ -112,6 +112,7 @@ func runActions(eng *engine.Engine) bool {
 		return false
 	}
 	eng.Clocks.Sync()
+	eng.Timers.BindWaiting() // a timer that an action restarts must know its entity's rate
 	eng.Actions.Step()
 	eng.Actions.Settle()
 	return true
