@@ -2,6 +2,7 @@ package scheduler_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/yohamta/donburi"
 	"github.com/yohamta/donburi/features/transform"
@@ -239,4 +240,22 @@ func TestMergedTimersAreListedInTheOrderOfScheduling(t *testing.T) {
 		keys += timer.Key()
 	}
 	check.Equal(t, keys, "abce")
+}
+
+func TestATimerThatIsResumedInTheFrameOfItsOwnPauseCatchesUp(t *testing.T) {
+	for resumeAt, want := range map[time.Duration]int{150 * ms: 3, 250 * ms: 1} { // its second call is due at 200 ms
+		g := newGame60(t)
+		timer := scheduler.Every(g.node(), 100*ms, func(tick scheduler.Tick) {
+			if tick.Count == 1 {
+				tick.Timer.Pause()
+			}
+		})
+		scheduler.After(g.node(), resumeAt, func(scheduler.Tick) { timer.Resume() })
+		g.dt = 350 * ms
+		g.Step(1)
+		check.Is(t, "calls in the long frame", timer.Count(), want)
+		g.dt = ms
+		g.Step(1)
+		check.Is(t, "calls by the next frame", timer.Count(), 3)
+	}
 }

@@ -21,7 +21,7 @@ func runTimers(eng *engine.Engine) {
 		switch {
 		case t.EndIfGone():
 			// Its entity or its component has been removed.
-		case !t.Due() || t.EntityPaused():
+		case !t.Due() || t.Paused() || t.EntityPaused():
 			timers.Release(t) // the call is still owed when it is resumed
 		case timers.Fire(t) && t.Due():
 			timers.Repeat(t) // the frame was longer than its interval

@@ -140,6 +140,14 @@ func (s *State) Deadline() clock.Time {
 	return s.End()
 }
 
+// Due reports whether s is running and has reached its deadline, paused or not.
+func (s *State) Due(now clock.Time) bool {
+	return s.Status == Running && !s.read(now).Before(s.Deadline())
+}
+
+// Overrun returns the time since the current wait ended. It is negative until then.
+func (s *State) Overrun(now clock.Time) clock.Time { return s.read(now).Sub(s.End()) }
+
 // Cancel ends s where it stands.
 func (s *State) Cancel(now clock.Time) { s.change(now, Cancelled, s.Flags) }
 

@@ -105,7 +105,7 @@ func (ls *Lists) entryOf(t *Timer, token int32) due.Entry[*Timer] {
 		return e // at the frame's end, and so in the order of scheduling
 	}
 	r := t.reader()
-	if late, scale := r.Now().Sub(t.state.End()), r.Clock.Rate.Scale; scale == 0 || late.Before(clock.Time{}) {
+	if late, scale := t.state.Overrun(r.Now()), r.Clock.Rate.Scale; scale == 0 || late.Before(clock.Time{}) {
 		e.Ago = ls.frame.Dt.Unscale(1) // at its start, as is a During that is under way
 	} else {
 		e.Ago = late.Unscale(scale)
@@ -163,8 +163,8 @@ func (t *Timer) EndIfGone() bool {
 	return true
 }
 
-// Due reports whether t is not paused itself, and its clock has reached its deadline.
-func (t *Timer) Due() bool { return t.state.Ticking() && !t.now().Before(t.state.Deadline()) }
+// Due reports whether t is running and has reached its deadline, paused or not.
+func (t *Timer) Due() bool { return t.state.Due(t.now()) }
 
 // EntityPaused reports whether a pause of an entity holds t, as the world stands now.
 func (t *Timer) EntityPaused() bool {
