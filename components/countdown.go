@@ -60,7 +60,11 @@ func (c countdown) overrun() clock.Time {
 	return c.end.Ago()
 }
 
-func (c countdown) over() bool { return c.length == 0 || c.lost() || !c.overrun().Before(clock.Time{}) }
+// reached reports whether the clock has come to the end. A wait of 0 that an action
+// has started is over before that.
+func (c countdown) reached() bool { return !c.overrun().Before(clock.Time{}) }
+
+func (c countdown) over() bool { return c.length == 0 || c.lost() || c.reached() }
 
 func (c countdown) remaining() time.Duration {
 	if c.over() {
@@ -86,7 +90,7 @@ func (c countdown) on(eng *engine.Engine, e *donburi.Entry) countdown {
 // trigger keeps the true rate.
 func (c countdown) followedBy(eng *engine.Engine, e *donburi.Entry, d time.Duration) countdown {
 	next := newCountdown(clock.Wait(d), d).on(eng, e)
-	if c.end.Clock == next.end.Clock && c.list == next.list {
+	if c.end.Clock == next.end.Clock && c.list == next.list && c.reached() {
 		step, scale := c.end.Clock.LatestFrame()
 		if c.end.Ago().Floor() < min(step, max(d, clock.Wait(maxBacklog).Scale(scale).Floor())) {
 			next.end = c.end.Add(clock.Wait(d))

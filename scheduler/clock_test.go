@@ -308,3 +308,31 @@ func TestAnActionRestartsATimerAlikeHoweverItWasAdded(t *testing.T) {
 		check.Is(t, name, g.Frames("timer"), []int{62}) // a paused frame, and 61 for 1.01 s
 	}
 }
+
+func TestATriggerThatAnActionHoldsKeepsItsRateInUnevenFrames(t *testing.T) {
+	g := newGame60(t)
+	gun, shots := g.node(), 0
+	var reload components.Cooldown
+	action.Run(gun, action.Tween(time.Hour, nil, func(*donburi.Entry, float64) {
+		if reload.Try(gun, 47*ms) {
+			shots++
+		}
+	}))
+	for range 250 {
+		for _, g.dt = range []time.Duration{10 * ms, 30 * ms} {
+			g.Step(1)
+		}
+	}
+	check.Is(t, "shots from 10 ms to 10 s", shots, 1+9990/47)
+}
+
+func TestAHookAfterAnActionsEmptyCooldownCountsFromTheFramesStart(t *testing.T) {
+	g := newGame(t)
+	gun := g.node()
+	var reload components.Cooldown
+	g.Step(1)
+	action.Run(gun, action.Sequence(action.Wait(60*ms), do(func() { reload.Try(gun, 0) })))
+	scheduler.OnUpdate(gun, 0, func(scheduler.Tick) { reload.Try(gun, sec) })
+	g.Step(1)
+	check.Is(t, "Remaining after a frame of 100 ms", reload.Remaining(), 900*ms)
+}

@@ -77,7 +77,7 @@ func (cs *Clocks) Forget(entity donburi.Entity) {
 // Move follows entity to another shared clock.
 func (cs *Clocks) Move(entity donburi.Entity, to *rate.Clock) {
 	if c := cs.byID.Get(entity); c != nil && c.entity == entity {
-		_, c.gainScale = c.LatestFrame()
+		c.gainScale = c.latestScale()
 		c.movedAfter = cs.shared.Advances()
 		c.reader.MoveTo(to)
 	}
@@ -151,12 +151,21 @@ func (c *Clock) InAction() bool {
 	return c != nil && c.clocks.shared.Moment().Entity != donburi.Null && c.Running()
 }
 
-// LatestFrame returns how long the latest frame was for the running clock c, and at what scale.
+// LatestFrame returns the length and the scale of the frame that brought the running
+// clock c to its present time. At an action's moment, that is the running frame.
 func (c *Clock) LatestFrame() (step time.Duration, scale float64) {
-	if scale = c.reader.Clock.GainScale; c.movedAfter == c.clocks.shared.Advances() {
-		scale = c.gainScale
+	dt, scale := c.clocks.shared.LatestDt(), c.latestScale()
+	if c.InAction() {
+		dt, scale = c.clocks.shared.RunningFrame(c.entry)
 	}
-	return c.clocks.shared.LatestDt().Scale(scale).Floor(), scale
+	return dt.Scale(scale).Floor(), scale
+}
+
+func (c *Clock) latestScale() float64 {
+	if c.movedAfter == c.clocks.shared.Advances() {
+		return c.gainScale
+	}
+	return c.reader.Clock.GainScale
 }
 
 // Stamp is a point in an entity's time. With no Clock, time stands still.

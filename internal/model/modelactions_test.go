@@ -86,15 +86,19 @@ func (m *model) cooldownLeft(e *entity) time.Duration {
 }
 
 func (m *model) try(e *entity, o op) {
-	_, paused := m.rate(e, false)
+	scale, paused := m.rate(e, false)
+	dt := m.dt
+	if m.moment.e == nil {
+		dt, scale = m.lastDt, e.stepScale
+	}
 	ready := m.cooldownLeft(e) == 0
 	switch {
 	case !ready:
 		m.ensureList(e)
 	case !paused:
 		from, l := m.nowOf(e), m.ensureList(e)
-		if e.cooldownEnd != nil && e.cooldownList == l && e.stepScale != nil &&
-			floor(sub(from, e.cooldownEnd)) < min(floor(mul(m.lastDt, e.stepScale)), max(o.D, floor(mul(rat(100*ms), e.stepScale)))) {
+		if e.cooldownEnd != nil && e.cooldownList == l && from.Cmp(e.cooldownEnd) > 0 &&
+			floor(sub(from, e.cooldownEnd)) < min(floor(mul(dt, scale)), max(o.D, floor(mul(rat(100*ms), scale)))) {
 			from = e.cooldownEnd
 		}
 		e.cooldownEnd, e.cooldownLength, e.cooldownList = add(from, rat(o.D)), o.D, l

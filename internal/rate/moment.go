@@ -26,6 +26,11 @@ func (c *Clocks) Ahead(e *donburi.Entry) clock.Time {
 	return c.aheadAt(c.rates.ForCall(e))
 }
 
+// RunningFrame returns the unscaled length of the running frame, and e's scale in it.
+func (c *Clocks) RunningFrame(e *donburi.Entry) (dt clock.Time, scale float64) {
+	return c.rates.frame.Dt, c.rates.ForCall(e).Scale
+}
+
 // AheadOfRoot is Ahead for the root, which need not exist.
 func (c *Clocks) AheadOfRoot() clock.Time {
 	if root := c.rates.Root(); root != nil {
