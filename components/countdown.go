@@ -92,7 +92,7 @@ func (c countdown) followedBy(eng *engine.Engine, e *donburi.Entry, d time.Durat
 	next := newCountdown(clock.Wait(d), d).on(eng, e)
 	if c.end.Clock == next.end.Clock && c.list == next.list && c.reached() {
 		step, scale := c.end.Clock.LatestFrame()
-		if c.end.Ago().Floor() < min(step, max(d, clock.Wait(maxBacklog).Scale(scale).Floor())) {
+		if c.overrun().Floor() < min(step, max(d, clock.Wait(maxBacklog).Scale(scale).Floor())) {
 			next.end = c.end.Add(clock.Wait(d))
 		}
 	}

@@ -336,3 +336,15 @@ func TestAHookAfterAnActionsEmptyCooldownCountsFromTheFramesStart(t *testing.T) 
 	g.Step(1)
 	check.Is(t, "Remaining after a frame of 100 ms", reload.Remaining(), 900*ms)
 }
+
+func TestACooldownThatEndedAWholeFrameBeforeAnActionStartsAfresh(t *testing.T) {
+	g := newGame60(t)
+	gun := g.node()
+	var reload components.Cooldown
+	action.Run(gun, action.Sequence(action.Wait(200*ms), do(func() { reload.Try(gun, sec) })))
+	g.Step(3) // the clock is rounded up a little, and the action's moment is not
+	reload.Start(gun, 50*ms)
+	g.Step(3)
+	g.run(1, 100*ms)
+	check.Is(t, "Remaining", reload.Remaining(), sec)
+}

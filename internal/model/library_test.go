@@ -22,7 +22,7 @@ import (
 
 func TestTheLibraryAgainstTheModel(t *testing.T) {
 	check.Property(t, func(t *rapid.T) {
-		program := ops(0, 40, 120).Draw(t, "program")
+		program := drawProgram(t)
 		want, got := newModel(), newLibrary(t)
 		for step := range program {
 			want.events, got.events = nil, nil

@@ -87,7 +87,25 @@ func pick(t *rapid.T, label string, n int) int {
 // a result that is off by up to a frame, as docs/timing.md says.
 var notInActions = map[string]bool{"reparent": true, "orphan": true, "add": true}
 
-func ops(depth, fewest, most int) *rapid.Generator[[]op] {
+// palette is what one program draws from. A program that has few kinds and few
+// entities meets their rare combinations much sooner than one that has all.
+type palette struct {
+	kinds []string
+	slots int
+}
+
+func drawProgram(t *rapid.T) []op {
+	p := palette{kinds, slots}
+	if pick(t, "narrow", 4) > 0 {
+		p = palette{[][]string{{"every"}, {"action"}, {"every", "action"}}[pick(t, "callers", 3)], 2 + pick(t, "slots", slots-1)}
+		for range 3 + pick(t, "kinds", 9) {
+			p.kinds = append(p.kinds, kinds[pick(t, "kind", len(kinds))])
+		}
+	}
+	return p.ops(0, 40, 120).Draw(t, "program")
+}
+
+func (p palette) ops(depth, fewest, most int) *rapid.Generator[[]op] {
 	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) op {
 		if depth == 0 && pick(t, "update", 3) == 1 {
 			if pick(t, "uneven", 2) == 0 {
@@ -96,7 +114,7 @@ func ops(depth, fewest, most int) *rapid.Generator[[]op] {
 			return op{Kind: "update", D: []time.Duration{100 * ms, 0, 7 * ms, 350 * ms, 1200 * ms}[pick(t, "dt", 5)]}
 		}
 		o := op{
-			Kind: kinds[pick(t, "kind", len(kinds))], Slot: (1 + pick(t, "slot", slots)) % slots, Other: 1 + pick(t, "other", slots-1),
+			Kind: p.kinds[pick(t, "kind", len(p.kinds))], Slot: (1 + pick(t, "slot", p.slots)) % p.slots, Other: 1 + pick(t, "other", p.slots-1),
 			Name: []string{"", "a", "b"}[pick(t, "name", 3)], D: spans.Draw(t, "d"), Interval: spans.Draw(t, "interval"),
 			N: pick(t, "n", 5) - 1, Policy: components.MissedPolicy(pick(t, "policy", 3)),
 			Percent: []int{50, 200, 30, 100, 0, 300}[pick(t, "scale", 6)],
@@ -105,7 +123,7 @@ func ops(depth, fewest, most int) *rapid.Generator[[]op] {
 			o.Kind = "getters"
 		}
 		if depth < 2 && slices.Contains([]string{"every", "add", "during", "hook", "action", "rollBack"}, o.Kind) {
-			o.Nth, o.Do = 1+pick(t, "nth", 2), ops(depth+1, 0, 4).Draw(t, "do")
+			o.Nth, o.Do = 1+pick(t, "nth", 2), p.ops(depth+1, 0, 4).Draw(t, "do")
 		}
 		if o.Kind == "action" {
 			o.D, o.Do = max(o.D, 30*ms), slices.DeleteFunc(o.Do, func(o op) bool { return notInActions[o.Kind] })
