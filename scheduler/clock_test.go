@@ -348,3 +348,18 @@ func TestACooldownThatEndedAWholeFrameBeforeAnActionStartsAfresh(t *testing.T) {
 	g.run(1, 100*ms)
 	check.Is(t, "Remaining", reload.Remaining(), sec)
 }
+
+func TestAnActionFreesALaterOneByRemovingItsTimers(t *testing.T) {
+	for name, hold := range map[string]func(*donburi.Entry){
+		"PauseFor": func(e *donburi.Entry) { scheduler.PauseFor(e, time.Hour, "stun") },
+		"ScaleFor": func(e *donburi.Entry) { scheduler.ScaleFor(e, 0, time.Hour, "freeze") },
+	} {
+		g := newGame(t)
+		held := g.node()
+		action.Run(g.node(), action.Sequence(action.Wait(250*ms), do(func() { held.RemoveComponent(components.Timers) })))
+		action.Run(held, action.Sequence(action.Wait(50*ms), g.sayStep("freed")))
+		hold(held)
+		g.Step(5)
+		check.Is(t, name, g.Frames("freed"), []int{3})
+	}
+}

@@ -71,7 +71,7 @@ const versionRows = 4
 
 // Version returns the world's current version.
 func (r *Rates) Version() Version {
-	v := Version{edits: r.edits}
+	v := Version{edits: r.edits, components: 1} // from 0, an empty first table would leave no mark
 	mixRows(&v, &r.paused.Column, func(p *Reasons) uint64 {
 		if p.hasUntimed() {
 			return 1
@@ -79,6 +79,7 @@ func (r *Rates) Version() Version {
 		return 0
 	})
 	mixRows(&v, &r.scales.Column, func(scale *float64) uint64 { return math.Float64bits(*scale) })
+	mixRows(&v, &r.timedScales.Column, func(*Reasons) uint64 { return 0 })
 	mixRows(&v, &r.independent, func(*donburi.Tag) uint64 { return 0 })
 	return v
 }
