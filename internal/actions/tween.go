@@ -110,14 +110,17 @@ func (r *Run) updateTweens(c *cursor, to *clock.Time, dropped bool) {
 		return
 	}
 
-	fraction := 1.0
-	if to.Before(c.next) {
-		fraction = float64(to.Sub(c.start).Floor()) / float64(c.step.Duration)
-	} else if !dropped {
+	// On the way back through a Parallel, a tween's start can lie ahead. If this frame
+	// has already taken it past its start, a Race that ends sooner takes it back there.
+	if to.Before(c.start) && (!updated || c.shown < 0) || !to.Before(c.next) && !dropped {
 		c.shown = -1
 		return
 	}
-	if to.Before(c.start) || updated && fraction == c.shown || !r.mayGoOn() {
+	fraction := 1.0
+	if to.Before(c.next) {
+		fraction = float64(to.Sub(c.start).Floor()) / float64(c.step.Duration)
+	}
+	if updated && fraction == c.shown || !r.mayGoOn() {
 		return
 	}
 	c.shown = fraction
@@ -125,7 +128,7 @@ func (r *Run) updateTweens(c *cursor, to *clock.Time, dropped bool) {
 	if c.backward {
 		progress = 1 - fraction
 	}
-	if c.step.Ease != nil && fraction != 1 {
+	if c.step.Ease != nil && fraction != 1 && progress != 1 {
 		progress = c.step.Ease(progress)
 	}
 	r.applyTween(c, *to, progress)

@@ -147,6 +147,19 @@ func TestALoopThatIsCatchingUpKeepsTheOrder(t *testing.T) {
 	sim.Expect("beside a loop that never catches up", 15)
 }
 
+func TestARaceThatEndsBeforeATweenHasTurnedBack(t *testing.T) {
+	for _, dt := range []time.Duration{ms, 60 * ms, time.Hour} {
+		sim, shown := schedulertest.New(t, 60), 0.0
+		tween := action.Tween(50*ms, action.OutBack, func(_ *donburi.Entry, p float64) { shown = p })
+		there := action.Yoyo(action.Parallel(tween, action.Wait(110*ms))) // the tween turns back at 170 ms
+		h := action.Run(sim.Spawn(), action.Race(there, action.Sequence(action.Wait(140*ms), action.Wait(10*ms))))
+		for h.Active() {
+			check.OK(t, sim.Scheduler.Update(dt))
+		}
+		check.Is(t, fmt.Sprint("the last progress in frames of ", dt), shown, 1.0)
+	}
+}
+
 func TestPenner(t *testing.T) {
 	inQuad := func(t, b, c, d float32) float32 { return c*(t/d)*(t/d) + b }
 	check.Equal(t, action.Penner(inQuad)(0.5), 0.25)
