@@ -142,3 +142,17 @@ func TestADamagedVersion2ChangesNothing(t *testing.T) {
 		check.Is(t, "the root after "+test[1], save(t, g.root()), before)
 	}
 }
+
+func TestAWaitingActionGainsNothingInAFrameThatAHookPauses(t *testing.T) {
+	g := newGame(t)
+	e := g.node()
+	action.RunKeyed(e, "wait", action.Register(g.World, "wait", action.Wait(sec)))
+	g.Step(2)
+	loaded := g.node()
+	check.OK(t, scheduler.Load(loaded, []byte(save(t, e))))
+	scheduler.OnUpdate(g.node(), 0, func(scheduler.Tick) { scheduler.Pause(g.root()) })
+	g.Step(1)
+	check.Is(t, "Elapsed", action.Find(e, "wait").Elapsed(), 200*ms)
+	check.Is(t, "Elapsed after a load", action.Find(loaded, "wait").Elapsed(), 200*ms)
+	check.Equal(t, save(t, loaded), save(t, e))
+}

@@ -97,17 +97,22 @@ func (rn *Runner) stepRun(r *Run) (stepped bool) {
 		rn.toCompact = true
 		return false
 	}
-	if rate := rn.rates.ForCall(r.entry); !rate.Paused && !r.paused {
-		if r.ticket != 0 && r.timeAt(r.reader.Now().Add(rn.frame.Step(rate.Scale))).Before(r.root.next) && !r.needsNextFrame() {
-			return false
-		}
+	if rate := rn.rates.ForCall(r.entry); !rate.Paused && !r.paused && r.hasWork(rate.Scale) {
 		r.finishing, stepped = r.finishing || r.toFinish, true
 		r.step(rate.Scale)
 		r.findSingleTween()
 		rn.endPlaying()
 	}
-	rn.sleepIfIdle(r)
+	if stepped || r.ticket == 0 {
+		rn.sleepIfIdle(r)
+	}
 	return stepped
+}
+
+// hasWork reports whether r does more than wait in the running frame. A run that only
+// waits is never stepped, so whether it happens to be awake changes no result.
+func (r *Run) hasWork(scale float64) bool {
+	return r.needsNextFrame() || !r.timeAt(r.reader.Now().Add(r.runner.frame.Step(scale))).Before(r.root.next)
 }
 
 func (rn *Runner) endPlaying() {
