@@ -176,8 +176,8 @@ func (m *model) rate(e *entity, timed bool) (scale *big.Rat, paused bool) {
 // ensureList merges e's two lists, and returns the one that remains.
 func (m *model) ensureList(e *entity) *list {
 	if e.list != nil && e.waitingList != nil {
-		m.cancel(e, func(t *timer) bool { return !m.active(t) })
 		m.each(e, func(*timer) bool { return true }, func(t *timer) { t.list = e.waitingList })
+		m.cancel(e, func(t *timer) bool { return !m.active(t) })
 		e.list.bound = true
 		e.list, e.waitingList = e.waitingList, nil
 	}
