@@ -269,8 +269,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 		action.Run(e, action.Forever(action.Tween(sec, action.OutQuad, func(*donburi.Entry, float64) {})))
 	}
 	g.Step(200)
-	// One run of many frames, as AllocsPerRun rounds its mean down.
-	check.Equal(t, testing.AllocsPerRun(1, func() {
+	check.Equal(t, check.Allocations(func() {
 		for range 100 {
 			check.OK(t, g.Scheduler.Update(100*ms))
 		}

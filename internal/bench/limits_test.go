@@ -86,7 +86,7 @@ func TestSteadyFramesAllocateNothing(t *testing.T) {
 				frame()
 			}
 		}
-		if run(); testing.AllocsPerRun(1, run) > 0 {
+		if run(); check.Allocations(run) > 0 {
 			t.Errorf("%s: steady frames allocate", w.name)
 		}
 	}

@@ -222,7 +222,7 @@ func TestAReusedCheckpointAllocatesNothing(t *testing.T) {
 		g.frame(input)
 	}
 	var checkpoint rewind.Checkpoint
-	check.Equal(t, testing.AllocsPerRun(1, func() {
+	check.Equal(t, check.Allocations(func() {
 		for range 10 {
 			check.OK(t, checkpoint.Capture(g.world))
 			check.OK(t, checkpoint.Restore())
