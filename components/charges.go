@@ -167,6 +167,6 @@ func (c *Charges) UnmarshalJSON(data []byte) error {
 		return fmt.Errorf("components.Charges: Used is %d, but Wait is missing", saved.Used)
 	}
 	left := clock.Wait(saved.Left).Add(clock.Units(int64(saved.Fraction)))
-	*c = Charges{saved.Max, saved.Recharge, saved.Used, newCountdown(left, saved.Wait), cmp.Or(saved.Interval, saved.Recharge)}
+	*c = Charges{saved.Max, saved.Recharge, saved.Used, partCountdown(left, saved.Wait), cmp.Or(saved.Interval, saved.Recharge)}
 	return nil
 }

@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/yohamta/donburi"
-
-	"github.com/ecstimer/ecstimer/internal/clock"
 )
 
 // Cooldown limits how often something happens. It is a field for the game's own
@@ -43,7 +41,7 @@ func (c *Cooldown) Try(e *donburi.Entry, d time.Duration) bool {
 // not valid, and panics if e is nil.
 func (c *Cooldown) Start(e *donburi.Entry, d time.Duration) {
 	if eng := engineFor("components.Cooldown.Start", e); eng != nil {
-		c.wait = newCountdown(clock.Wait(max(d, 0)), max(d, 0)).on(eng, e)
+		c.wait = newCountdown(d).on(eng, e)
 	}
 }
 
@@ -96,7 +94,7 @@ func (c *Cooldown) UnmarshalJSON(data []byte) error {
 		return fmt.Errorf("components.Cooldown: want the time left in whole nanoseconds: %w", err)
 	}
 	if left != nil {
-		c.wait = newCountdown(clock.Wait(max(*left, 0)), max(*left, 0))
+		c.wait = newCountdown(*left)
 	}
 	return nil
 }

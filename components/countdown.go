@@ -42,8 +42,11 @@ const maxBacklog = 100 * time.Millisecond
 // momentError is the most by which rounding makes an action's moment early: 1/2048 ns.
 var momentError = clock.Units(1 << 21)
 
-// newCountdown returns a wait of length, of which left is left, that stands still.
-func newCountdown(left clock.Time, length time.Duration) countdown {
+// newCountdown returns a whole wait of d that has no clock yet. A negative d counts as 0.
+func newCountdown(d time.Duration) countdown { return partCountdown(clock.Wait(max(d, 0)), max(d, 0)) }
+
+// partCountdown is newCountdown for a wait of which only the time left remains.
+func partCountdown(left clock.Time, length time.Duration) countdown {
 	return countdown{end: fieldclock.StampAgo(nil, left.Neg()), length: length}
 }
 
@@ -89,7 +92,7 @@ func (c countdown) on(eng *engine.Engine, e *donburi.Entry) countdown {
 // If c ended within the latest frame there is no gap between the two, so a held
 // trigger keeps the true rate.
 func (c countdown) followedBy(eng *engine.Engine, e *donburi.Entry, d time.Duration) countdown {
-	next := newCountdown(clock.Wait(d), d).on(eng, e)
+	next := newCountdown(d).on(eng, e)
 	if c.end.Clock == next.end.Clock && c.list == next.list && c.reached() {
 		step, scale := c.end.Clock.LatestFrame()
 		if c.overrun().Floor() < min(step, max(d, clock.Wait(maxBacklog).Scale(scale).Floor())) {

@@ -103,7 +103,8 @@ func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float6
 	}
 	switch {
 	case old != nil && r.ifAbsent:
-		return (*components.Timer)(s.addComponent(e, old))
+		s.addComponent(e, job)
+		return (*components.Timer)(old)
 	case old == nil || job.Kind == timerlist.RemoveAfter:
 	default:
 		r = request{key: old.Key(), callbacks: old.Effect().(*builtinTimer).callbacks}
@@ -118,20 +119,18 @@ func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float6
 	}
 	if old != nil && job.Kind != timerlist.RemoveAfter && old.Outlasts(d) {
 		old.Amend(r.key, effect)
-		return (*components.Timer)(s.addComponent(e, old))
+		s.addComponent(e, job)
+		return (*components.Timer)(old)
 	}
-	if job.Kind == timerlist.AddFor {
-		s.engine.Store.Add(e, job.Component)
-	}
+	s.addComponent(e, job)
 	return (*components.Timer)(list.Add(timer.Spec{Delay: d, Interval: d}, r.key, effect))
 }
 
-// addComponent adds the component of t now, if t is an AddFor for which it is waiting. It returns t.
-func (s *Scheduler) addComponent(e *donburi.Entry, t *timerlist.Timer) *timerlist.Timer {
-	if job := t.Job(); job.Kind == timerlist.AddFor {
+// addComponent gives e the component of job now, if job is an AddFor.
+func (s *Scheduler) addComponent(e *donburi.Entry, job timerlist.Job) {
+	if job.Kind == timerlist.AddFor {
 		s.engine.Store.Add(e, job.Component)
 	}
-	return t
 }
 
 func (b *builtinTimer) Job() timerlist.Job { return b.job }

@@ -93,7 +93,7 @@ func TestATimerThatIsAheadOfItsClockReportsItsStart(t *testing.T) {
 	check.Is(t, "Remaining, Elapsed and the stopwatch", []time.Duration{timer.Remaining(), timer.Elapsed(), watch.Elapsed()}, []time.Duration{150 * ms, 0, 0})
 
 	loaded := next.node()
-	check.OK(t, scheduler.Load(loaded, []byte(save(t, e))))
+	load(t, loaded, save(t, e))
 	scheduler.Resume(loaded)
 	next.Step(4)
 	next.Expect("shoot", 3) // 60 ms and 150 ms

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"time"
+
+	"github.com/ecstimer/ecstimer/internal/clock"
 )
 
 // Frames returns a wait of exactly n frames, for a game that passes
@@ -33,7 +35,7 @@ func frameLength(call string, tps int) (span, frames uint64) {
 	switch {
 	case tps <= 0:
 		panic(fmt.Sprintf("%s: tps %d is not positive", call, tps))
-	case tps > 1000:
+	case tps > clock.MaxTPS:
 		return uint64(max(time.Second/time.Duration(tps), 1)), 1
 	}
 	return uint64(time.Second), uint64(tps)

@@ -149,7 +149,7 @@ func TestAWaitingActionGainsNothingInAFrameThatAHookPauses(t *testing.T) {
 	action.RunKeyed(e, "wait", action.Register(g.World, "wait", action.Wait(sec)))
 	g.Step(2)
 	loaded := g.node()
-	check.OK(t, scheduler.Load(loaded, []byte(save(t, e))))
+	load(t, loaded, save(t, e))
 	scheduler.OnUpdate(g.node(), 0, func(scheduler.Tick) { scheduler.Pause(g.root()) })
 	g.Step(1)
 	check.Is(t, "Elapsed", action.Find(e, "wait").Elapsed(), 200*ms)

@@ -278,3 +278,6 @@ func (r *Run) countRound(c *cursor) {
 	}
 	c.rounds++
 }
+
+// hasRoundsLeft is false for a loop that has made all its rounds for this frame.
+func (r *Run) hasRoundsLeft(c *cursor) bool { return c.rounds < maxRounds || c.roundsIn != r.steps }

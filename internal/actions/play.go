@@ -45,7 +45,7 @@ func (r *Run) step(scale float64) {
 	r.behind = false
 	for !p.limit.Before(r.root.next) && r.mayGoOn() {
 		c := r.nextEvent()
-		if c.rounds < maxRounds || c.roundsIn != r.steps {
+		if r.hasRoundsLeft(c) {
 			r.handle(c)
 		} else if wasBehind && !r.finishing && !from.Add(p.step).Before(c.next) {
 			r.enter(c, nextFrame) // this loop can never catch up, so the other steps do not wait for it
@@ -88,7 +88,7 @@ func (r *Run) mayGoOn() bool {
 // first. It stops at a loop that has made all its rounds for this frame.
 func (r *Run) nextEvent() *cursor {
 	c := &r.root
-	for c.phase == running && !c.isLeaf() && (c.rounds < maxRounds || c.roundsIn != r.steps) {
+	for c.phase == running && !c.isLeaf() && r.hasRoundsLeft(c) {
 		parts, i := c.activeParts(), 0
 		for parts[i].next != c.next {
 			i++

@@ -68,13 +68,10 @@ func (rn *Runner) stepSingleTween(r *Run) bool {
 	if single.ease != nil {
 		progress = single.ease(progress)
 	}
-	switch e := store.Repair(r.entry, r.entity); {
-	case tween != nil:
+	if e := store.Repair(r.entry, r.entity); tween != nil {
 		tween(e, progress)
-	case c.motion != nil:
-		c.motion.apply(c.step, e, progress)
-	default:
-		c.step.Tween(e, progress)
+	} else {
+		c.applyTween(e, progress)
 	}
 	if rn.timers.BindNew(); single.cursor == nil { // the callback has changed or ended the run
 		rn.endPlaying()

@@ -7,6 +7,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/due"
 	"github.com/ecstimer/ecstimer/internal/rate"
 )
 
@@ -74,18 +75,8 @@ func (rn *Runner) wakeDue() {
 		return
 	}
 
-	woken, old := rn.woken, len(rn.awake)
-	slices.SortFunc(woken, byRank)
-	rn.awake = append(rn.awake, woken...)
-	for to := len(rn.awake) - 1; len(woken) > 0 && old > 0; to-- {
-		if last := len(woken) - 1; byRank(rn.awake[old-1], woken[last]) < 0 {
-			rn.awake[to], woken = woken[last], woken[:last]
-		} else {
-			old--
-			rn.awake[to] = rn.awake[old]
-		}
-	}
-	copy(rn.awake, woken)
+	slices.SortFunc(rn.woken, byRank)
+	rn.awake = due.Merge(rn.awake, rn.woken, byRank)
 	clear(rn.woken)
 	rn.woken = rn.woken[:0]
 }

@@ -53,8 +53,9 @@ func (m *motion) apply(s *Step, e *donburi.Entry, progress float64) {
 	m.last = s.Property.Set(e, v)
 }
 
-func (r *Run) applyTween(c *cursor, at clock.Time, progress float64) {
-	if e := r.calling(at); c.motion != nil {
+// applyTween shows the Tween, To or By c at an eased progress.
+func (c *cursor) applyTween(e *donburi.Entry, progress float64) {
+	if c.motion != nil {
 		c.motion.apply(c.step, e, progress)
 	} else {
 		c.step.Tween(e, progress)
@@ -68,7 +69,7 @@ func (r *Run) endTween(c *cursor, at clock.Time) {
 		progress = 0
 	}
 	r.complete(c, at)
-	if r.applyTween(c, at, progress); remember {
+	if c.applyTween(r.calling(at), progress); remember {
 		c.motion.earlier = append(c.motion.earlier, c.motion.origin)
 	}
 }
@@ -131,6 +132,6 @@ func (r *Run) updateTweens(c *cursor, to *clock.Time, dropped bool) {
 	if c.step.Ease != nil && fraction != 1 && progress != 1 {
 		progress = c.step.Ease(progress)
 	}
-	r.applyTween(c, *to, progress)
+	c.applyTween(r.calling(*to), progress)
 	r.runner.timers.BindNew()
 }

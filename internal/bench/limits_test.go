@@ -151,7 +151,7 @@ func flatWorldOf(fill filler) setUp {
 func sceneOf(change func(*donburi.Entry), fill filler) setUp {
 	return func(t testing.TB) func() {
 		world, entries := populate(sceneSize, fill)
-		scene := world.Entry(world.Create(transform.Transform))
+		scene := node(world)
 		for _, e := range entries {
 			transform.AppendChild(scene, e, false)
 		}
@@ -210,7 +210,7 @@ func bullets(t testing.TB) func() {
 	update := frameOf(t, scheduler.New(world))
 	return func() {
 		for range bulletsInAFrame {
-			scheduler.RemoveAfter(world.Entry(world.Create(transform.Transform)), time.Second)
+			scheduler.RemoveAfter(node(world), time.Second)
 		}
 		update()
 	}

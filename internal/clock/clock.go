@@ -14,10 +14,12 @@ import (
 // Never is the wait that does not end.
 const Never time.Duration = math.MaxInt64
 
+// MaxTPS is the highest n for which [Frame] reads time.Second/n as exactly 1/n s.
+const MaxTPS = 1000
+
 const (
 	fracBits = 32
 	unit     = 1 << fracBits // of Time, in a nanosecond
-	maxTPS   = 1000
 
 	// scaleError bounds the relative error of a product of a few float64 scales.
 	scaleError = 0x1p-49
@@ -48,7 +50,7 @@ func Wait(d time.Duration) Time {
 // Frame returns the span of a frame. It reads time.Second/n, for n up to
 // 1,000, as 1/n s.
 func Frame(dt time.Duration) Time {
-	if dt >= time.Second/maxTPS && dt <= time.Second {
+	if dt >= time.Second/MaxTPS && dt <= time.Second {
 		if n := time.Second / dt; time.Second/n == dt {
 			return Time{lo: uint64((time.Second*unit + n - 1) / n)}
 		}
@@ -95,7 +97,7 @@ func (t Time) Units() (n int64, ok bool) {
 
 // Left is Floor for time that remains: it forgives the rounding up of the
 // frames that were taken from it.
-func (t Time) Left() time.Duration { return t.Add(Time{lo: unit / (2 * maxTPS)}).Floor() }
+func (t Time) Left() time.Duration { return t.Add(Time{lo: unit / (2 * MaxTPS)}).Floor() }
 
 // Nanoseconds returns t as a float.
 func (t Time) Nanoseconds() float64 {

@@ -1,6 +1,7 @@
 package due_test
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -82,6 +83,19 @@ func TestQueueAgreesWithAMap(t *testing.T) {
 				}
 				maps.DeleteFunc(deadlines, func(_ int, at time.Duration) bool { return at <= now })
 			}
+		}
+	})
+}
+
+func TestMergeAgreesWithAPlainSort(t *testing.T) {
+	check.Property(t, func(t *rapid.T) {
+		draw := func(label string) []int {
+			return slices.Sorted(slices.Values(rapid.SliceOf(rapid.IntRange(0, 20)).Draw(t, label)))
+		}
+		sorted, more := draw("sorted"), draw("more")
+		want := slices.Sorted(slices.Values(slices.Concat(sorted, more)))
+		if got := due.Merge(sorted, more, cmp.Compare); !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
 		}
 	})
 }

@@ -18,12 +18,12 @@ func (t *Tree) Remove(e *donburi.Entry) {
 	}
 	t.toRemove.Clear()
 	t.toRemove.Ref(e.Entity())
-	var children []*donburi.Entry
-	var unused Watch
 	for i := 0; i < len(t.toRemove.Items); i++ {
-		children = t.AppendChildren(children[:0], t.store.Entry(t.toRemove.Items[i].Entity), &unused)
-		for _, child := range children {
-			t.toRemove.Ref(t.store.EntityOf(child)) // which adds it once, even in a cycle
+		parent := t.store.Entry(t.toRemove.Items[i].Entity)
+		for _, child := range t.listedChildren(parent) {
+			if t.namedParent(child) == parent {
+				t.toRemove.Ref(t.store.EntityOf(child)) // which adds it once, even in a cycle
+			}
 		}
 	}
 	for _, item := range slices.Backward(t.toRemove.Items) {

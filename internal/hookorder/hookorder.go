@@ -7,6 +7,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/due"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 	"github.com/ecstimer/ecstimer/internal/store"
 )
@@ -153,21 +154,11 @@ func (o *Order[T]) admit() {
 	}
 	o.fresh.Clear()
 	slices.SortFunc(fresh, place[T].compare)
-	o.spare = fresh
-	defer clear(fresh)
 
 	o.ended = true
 	o.DropEnded()
-	old := len(o.places)
-	o.places = append(o.places, fresh...)
-	for to := len(o.places) - 1; len(fresh) > 0; to-- {
-		if last := len(fresh) - 1; old == 0 || o.places[old-1].compare(fresh[last]) < 0 {
-			o.places[to], fresh = fresh[last], fresh[:last]
-		} else {
-			old--
-			o.places[to] = o.places[old]
-		}
-	}
+	o.places, o.spare = due.Merge(o.places, fresh, place[T].compare), fresh
+	clear(fresh)
 }
 
 func (o *Order[T]) replaced(p *place[T]) bool { return o.known[p.entity.Id()].rank != p.rank }

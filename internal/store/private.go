@@ -19,11 +19,11 @@ type entry struct {
 	World  unsafe.Pointer
 	id     uint32
 	entity donburi.Entity
-	loc    *location
+	loc    *Location
 }
 
-// location mirrors Donburi's storage.Location.
-type location struct {
+// Location mirrors Donburi's storage.Location.
+type Location struct {
 	Archetype int
 	Component int
 	Valid     bool
@@ -78,7 +78,7 @@ func transformType[Mirror any](name string) donburi.IComponentType {
 	panic(unsupported("transform." + name).Error())
 }
 
-func locate(e *donburi.Entry) *location { return (*entry)(unsafe.Pointer(e)).loc }
+func locate(e *donburi.Entry) *Location { return (*entry)(unsafe.Pointer(e)).loc }
 
 func storageOf[T any](access donburi.StorageAccessor, c donburi.IComponentType) *storage[T] {
 	return (*storage[T])(unsafe.Pointer(access.Components.Storage(c)))
@@ -97,7 +97,7 @@ func Repair(e *donburi.Entry, entity donburi.Entity) *donburi.Entry {
 // does not come to mean another entity when the id is reused.
 func Tombstone(e *donburi.Entry, removed donburi.Entity) *donburi.Entry {
 	tombstone := *(*entry)(unsafe.Pointer(e))
-	tombstone.entity, tombstone.loc = removed, new(location)
+	tombstone.entity, tombstone.loc = removed, new(Location)
 	return (*donburi.Entry)(unsafe.Pointer(&tombstone))
 }
 

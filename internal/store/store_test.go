@@ -17,21 +17,21 @@ func TestAChangedDonburiIsRefused(t *testing.T) {
 		Archetype, Component int32
 		Valid                bool
 	}
-	type entryWith[Location any] struct {
+	type entryWith[Loc any] struct {
 		World  *int
 		id     uint32
 		entity donburi.Entity
-		loc    *Location
+		loc    *Loc
 	}
-	if err := checkMirror[entry](reflect.TypeOf(entryWith[location]{nil, 0, 0, nil})); err != nil {
+	if err := checkMirror[entry](reflect.TypeOf(entryWith[Location]{nil, 0, 0, nil})); err != nil {
 		t.Errorf("a true copy is refused: %v", err)
 	}
 	for name, err := range map[string]error{
-		"fields in another order":   checkMirror[location](reflect.TypeFor[moved]()),
+		"fields in another order":   checkMirror[Location](reflect.TypeFor[moved]()),
 		"a change behind a pointer": checkMirror[entry](reflect.TypeFor[entryWith[narrower]]()),
 		"another element type":      checkMirror[Children](reflect.TypeFor[struct{ Children []donburi.Entity }]()),
 		"values for pointers":       checkMirror[storage[byte]](reflect.TypeOf(struct{ storages [][]uintptr }{nil})),
-		"another pointer type":      checkMirror[Parent](reflect.TypeFor[struct{ Parent *location }]()),
+		"another pointer type":      checkMirror[Parent](reflect.TypeFor[struct{ Parent *Location }]()),
 	} {
 		for _, word := range []string{"v1.15.7", "replace", "fork"} {
 			if err == nil || !strings.Contains(err.Error(), word) {

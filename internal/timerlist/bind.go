@@ -256,8 +256,8 @@ func (l *List) adopt(timers []*Timer) {
 		t.dequeue()
 		t.list.unlink(t)
 		t.list, t.rank = l, rank
-		if t.has(clockAbove) && l.ensureExtra().above.Clock == nil {
-			l.extra.above.MoveTo(l.lists.clocks.Above(l.entry))
+		if t.has(clockAbove) {
+			l.ensureAbove()
 		}
 		t.state.SetPassed(t.now(), passed)
 	}

@@ -182,7 +182,7 @@ func (ls *Lists) Fire(t *Timer) (again bool) {
 	if !made {
 		return t.state.UnderWay()
 	}
-	t.firedIn, t.state.Flags = uint32(ls.frame.Number), t.state.Flags|hasFired
+	t.markFired(ls.frame.Number)
 	entry := store.Repair(t.list.entry, t.list.entity)
 	if t.Done() {
 		t.finish()

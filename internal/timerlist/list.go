@@ -52,6 +52,13 @@ func (l *List) ensureExtra() *extra {
 	return l.extra
 }
 
+// ensureAbove connects the bound list l to the clock of its timed pauses and scales.
+func (l *List) ensureAbove() {
+	if above := &l.ensureExtra().above; above.Clock == nil {
+		above.MoveTo(l.lists.clocks.Above(l.entry))
+	}
+}
+
 // Add starts a timer, in place of any that has its key or its job.
 func (l *List) Add(spec timer.Spec, key string, effect Effect) *Timer {
 	t := l.newTimer(timer.New(spec), key, effect)
@@ -65,9 +72,7 @@ func (l *List) newTimer(state timer.State, key string, effect Effect) *Timer {
 		t.state.Flags |= builtin
 		if _, timed := effect.Job().Kind.Timed(); timed {
 			t.state.Flags |= clockAbove
-			if above := &l.ensureExtra().above; above.Clock == nil {
-				above.MoveTo(l.lists.clocks.Above(l.entry))
-			}
+			l.ensureAbove()
 		}
 	}
 	return t

@@ -31,7 +31,7 @@ func (l *List) Load(saved Saved, effect Effect) {
 	t.state.SetPassed(t.now(), saved.State.Passed(clock.Time{}))
 	t.rank, ls.ranks.last = saved.Rank, max(ls.ranks.last, saved.Rank)
 	if saved.JustFired {
-		t.firedIn, t.state.Flags = uint32(ls.frame.Number), t.state.Flags|hasFired
+		t.markFired(ls.frame.Number)
 	}
 	if t.enter(); t.Done() {
 		t.finish()

@@ -219,6 +219,10 @@ func (t *Timer) Active() bool {
 // Done reports whether t ran to its end.
 func (t *Timer) Done() bool { return t != nil && t.state.Status == timer.Done }
 
+func (t *Timer) markFired(frame uint64) {
+	t.firedIn, t.state.Flags = uint32(frame), t.state.Flags|hasFired
+}
+
 // JustFired reports whether t fired in the running or the latest frame.
 func (t *Timer) JustFired() bool {
 	return t != nil && t.has(hasFired) && t.firedIn == uint32(t.list.lists.frame.Number) && !t.abandoned()

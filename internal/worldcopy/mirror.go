@@ -31,13 +31,8 @@ type index struct {
 }
 
 type locationMap struct {
-	LocationMap []*location
+	LocationMap []*store.Location
 	Len         int
-}
-
-type location struct {
-	Archetype, Component int
-	Valid                bool
 }
 
 type components struct {

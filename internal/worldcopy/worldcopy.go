@@ -26,7 +26,7 @@ type Copy struct {
 }
 
 type idState struct {
-	location location
+	location store.Location
 	entity   donburi.Entity // in its entry
 }
 
@@ -117,7 +117,7 @@ func (c *Copy) Fill() {
 	// The table of ids keeps its length, or World.Valid would panic for a later entity.
 	for i, loc := range w.entities.LocationMap[1:] {
 		if i >= len(c.ids) {
-			*loc = location{}
+			*loc = store.Location{}
 			continue
 		}
 		if *loc = c.ids[i].location; w.entries[i+1].Entity() != c.ids[i].entity {
