@@ -30,7 +30,7 @@ type Charges struct {
 }
 
 // current returns c with the charges that have come back taken into account.
-// If it is full, its next is the wait that made it so.
+// If all have come back, the result's next is the last wait that ended.
 func (c Charges) current() Charges {
 	c.used = max(min(c.used, c.Max), 0)
 	if c.used == 0 || !c.next.over() {
@@ -80,8 +80,8 @@ func (c *Charges) Try(e *donburi.Entry) bool {
 	return true
 }
 
-// Attach has charges that were read from JSON refill on e's clock. It does nothing
-// if e is not valid, and panics as [Charges.Try] does.
+// Attach moves the charges to e's clock, as is needed after reading them from JSON.
+// It does nothing if e is not valid, and panics as [Charges.Try] does.
 func (c *Charges) Attach(e *donburi.Entry) {
 	const call = "components.Charges.Attach"
 	eng := engineFor(call, e)

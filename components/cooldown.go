@@ -45,8 +45,8 @@ func (c *Cooldown) Start(e *donburi.Entry, d time.Duration) {
 	}
 }
 
-// Attach has a cooldown that was read from JSON run on e's clock. JSON holds only
-// the time left, so length gives the whole wait, for [Cooldown.Progress].
+// Attach moves the cooldown to e's clock, as is needed after reading it from JSON.
+// JSON holds only the time left, so length gives the whole wait, for [Cooldown.Progress].
 // It does nothing if e is not valid, and panics if e is nil or length is negative.
 func (c *Cooldown) Attach(e *donburi.Entry, length time.Duration) {
 	const call = "components.Cooldown.Attach"
@@ -57,8 +57,8 @@ func (c *Cooldown) Attach(e *donburi.Entry, length time.Duration) {
 	}
 }
 
-// Reduce takes d off the wait, and Progress rises to match. What is more than the
-// time left is not carried over. It panics if d is negative.
+// Reduce takes d off the wait, and Progress rises to match. If d is more than the
+// time left, the excess is lost. It panics if d is negative.
 func (c *Cooldown) Reduce(d time.Duration) {
 	mustNotBeNegative("components.Cooldown.Reduce", "the time", d)
 	if c.Ready() {

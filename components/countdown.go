@@ -63,8 +63,8 @@ func (c countdown) overrun() clock.Time {
 	return c.end.Ago()
 }
 
-// reached reports whether the clock has come to the end. A wait of 0 that an action
-// has started is over before that.
+// reached reports whether the clock has come to the end. That differs from over for
+// a wait of 0 that an action has started, which ends ahead of the clock.
 func (c countdown) reached() bool { return !c.overrun().Before(clock.Time{}) }
 
 func (c countdown) over() bool { return c.length == 0 || c.lost() || c.reached() }

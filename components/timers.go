@@ -48,8 +48,8 @@ type TimerSpec struct {
 	Func     Func // nil for a timer that is only polled
 }
 
-// Add starts a timer, and returns its handle. It panics if spec.Repeat is negative and not [Forever], or
-// if spec.OnMissed is not a policy.
+// Add starts a timer, and returns its handle. It panics if spec.Repeat is negative
+// and not [Forever], or if spec.OnMissed is not a policy.
 func (d *TimersData) Add(spec TimerSpec) *Timer {
 	if spec.Repeat < Forever {
 		panic(fmt.Sprintf("components.TimersData.Add: Repeat %d is negative, and not Forever", spec.Repeat))

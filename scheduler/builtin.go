@@ -28,9 +28,9 @@ func RemoveAfter(e *donburi.Entry, d time.Duration, options ...Option) *componen
 // AddFor gives e the component c now, and removes it when d of e's time has passed.
 // Cancel the timer to keep c. Options are as for [RemoveAfter].
 //
-// A second call for the same component keeps the later end. It takes the options
-// that it gives, and keeps those that it leaves out. If its [Key] belongs to the
-// AddFor of another component, that component is removed.
+// A second call for the same component keeps the later end. Options given to the
+// second call replace those of the first, and the first call's other options stay.
+// If the [Key] belongs to the AddFor of another component, that component is removed.
 //
 // It moves e to another archetype at once, as AddComponent does, so a loop that
 // calls it must use ecs.Each. It panics if c is nil, or is Paused, which would stop
@@ -138,8 +138,8 @@ func (b *builtinTimer) Job() timerlist.Job { return b.job }
 func (b *builtinTimer) Began(e *donburi.Entry, t *timerlist.Timer, replaced timerlist.Effect) {
 	eng := b.s.engine
 	store.Repair(e, t.Owner())
-	if effect, timed := b.job.Kind.Timed(); timed {
-		eng.Rates.StartTimed(e, effect, rate.Reason{Name: b.job.Reason, Timer: t, Scale: b.scale})
+	if kind, timed := b.job.Kind.Timed(); timed {
+		eng.Rates.StartTimed(e, kind, rate.Reason{Name: b.job.Reason, Timer: t, Scale: b.scale})
 	}
 	if b.job.Kind == timerlist.AddFor {
 		if other, ok := replaced.(*builtinTimer); ok && other.job.Kind == timerlist.AddFor {

@@ -6,7 +6,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/hookorder"
 )
 
-// gatherHooks settles which hooks run in this frame, and in what order.
+// gatherHooks decides which hooks run in this frame, and in what order.
 func gatherHooks(eng *engine.Engine) *hookorder.Order[components.Tick] {
 	hooks := hookorder.Of[components.Tick](eng.Store, components.UpdateHook)
 	hooks.Gather()

@@ -45,7 +45,7 @@ func Update(w donburi.World, dt time.Duration) error {
 	}
 	eng.Posts.Deliver()
 	eng.ForgetRemoved()
-	eng.Actions.Settle()
+	eng.Actions.NotifyEnded()
 	return eng.Frame.Err()
 }
 
@@ -114,6 +114,6 @@ func runActions(eng *engine.Engine) bool {
 	eng.Clocks.Sync()
 	eng.Timers.BindWaiting() // a timer that an action restarts must know its entity's rate
 	eng.Actions.Step()
-	eng.Actions.Settle()
+	eng.Actions.NotifyEnded()
 	return true
 }

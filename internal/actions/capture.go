@@ -34,9 +34,9 @@ func (rn *Runner) Capture(log *snapshot.Log) {
 	}
 }
 
-// Abandon leaves every handle of the world inactive and harmless, for a restore
+// EndHandles leaves every handle of the world inactive and harmless, for a restore
 // to overwrite those that it knows. It runs none of the game's code: see [Runner.EndScripts].
-func (rn *Runner) Abandon() {
+func (rn *Runner) EndHandles() {
 	for _, r := range rn.all {
 		if r.status == active {
 			*r = Run{endedIn: rn.history.Era()}

@@ -155,7 +155,7 @@ func (r *Run) OnEnd(f func(done bool)) {
 	case r == nil || r.runner == nil:
 	case r.status == active:
 		r.onEnd = append(r.onEnd[:len(r.onEnd):len(r.onEnd)], f) // a checkpoint may share the old array
-	case !r.runner.history.Abandoned(r.endedIn):
+	case !r.runner.history.Undone(r.endedIn):
 		r.runner.endings = append(r.runner.endings, ending{r.entity, f, r.Done()})
 	}
 }

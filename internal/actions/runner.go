@@ -40,14 +40,14 @@ type Runner struct {
 	toCompact bool // awake or woken may hold a run that has ended or gone to sleep
 	changed   bool // a callback has changed a run that may be asleep
 	playing   playing
-	script    *Coroutine // the one that has the turn
+	script    *Coroutine // the one that is running now
 	toUnwind  []*Coroutine
 	fetched   int64 // keeps the compiler from dropping the reads of prefetch
 }
 
 type counts struct {
 	last     rank
-	unsure   bool // last.saved was loaded, and may be below that of an active run
+	loaded   bool // last.saved was loaded, and may be below that of an active run
 	unsorted bool
 	active   int
 	asleep   int
@@ -74,7 +74,7 @@ func (rn *Runner) Start(e *donburi.Entry, key string, s *Step) *Run {
 	r := rn.newRun(e, key, s)
 	r.begin(&r.root, clock.Time{})
 	c := &rn.counts
-	if c.last.saved, c.unsure = rn.Counter(), false; s.Name != "" {
+	if c.last.saved, c.loaded = rn.Counter(), false; s.Name != "" {
 		c.last.saved++
 		r.rank = rank{saved: c.last.saved}
 	} else {
@@ -165,7 +165,7 @@ func (rn *Runner) RunsOf(entity donburi.Entity) (runs []*Run) {
 }
 
 // Forget ends the runs of a removed entity that had entity's id. Their scripts
-// unwind at the next Settle.
+// unwind at the next NotifyEnded.
 func (rn *Runner) Forget(entity donburi.Entity) {
 	if r := rn.byID.Get(entity); r != nil && !r.Active() {
 		for _, r := range rn.RunsOf(r.entity) {
@@ -214,9 +214,9 @@ func (rn *Runner) ClearAll() {
 	rn.endings = nil
 }
 
-// Settle unwinds the scripts of the runs that have ended, and calls their OnEnd.
-// A run that ends in one of those calls waits for the next Settle.
-func (rn *Runner) Settle() {
+// NotifyEnded unwinds the scripts of the runs that have ended, and calls their OnEnd.
+// A run that ends in one of those calls waits for the next NotifyEnded.
+func (rn *Runner) NotifyEnded() {
 	rn.unwind()
 	for n := len(rn.endings); n > 0 && len(rn.endings) > 0; n-- {
 		e := rn.endings[0]

@@ -24,7 +24,7 @@ func (rn *Runner) Register(name string, s *Step) *Step {
 // Counter returns the number of registered runs that have been started.
 func (rn *Runner) Counter() int64 {
 	n := rn.counts.last.saved
-	if rn.counts.unsure {
+	if rn.counts.loaded {
 		for r := range rn.Runs() {
 			n = max(n, r.rank.saved)
 		}
@@ -33,7 +33,7 @@ func (rn *Runner) Counter() int64 {
 }
 
 // SetCounter undoes Counter. New runs still rank after all that are active by then.
-func (rn *Runner) SetCounter(n int64) { rn.counts.last.saved, rn.counts.unsure = n, true }
+func (rn *Runner) SetCounter(n int64) { rn.counts.last.saved, rn.counts.loaded = n, true }
 
 // Save returns the registered runs of the live entity.
 func (rn *Runner) Save(entity donburi.Entity) (saved []*savefile.Action) {

@@ -10,19 +10,20 @@ import (
 	"github.com/ecstimer/ecstimer/internal/store"
 )
 
-// Coroutine is a running Script: a goroutine that runs only while the world's waits.
+// Coroutine is a running Script. Its goroutine runs only while the world's goroutine
+// is waiting for it.
 //
 // It does not use iter.Pull. Ebitengine locks its goroutines to threads, and it is
 // a fatal error to resume such a coroutine from another thread.
 type Coroutine struct {
-	run  *Run
-	turn chan struct{} // the two goroutines take turns through it
+	run     *Run
+	handoff chan struct{} // passes control between the two goroutines
 
 	request     *Step // what the script waits for, or nil for the next frame
 	wait        Step  // the request of Wait, kept here to spare an allocation
 	finishSteps int   // the steps that it has made under Finish
 
-	busy    bool // it has the turn, or has passed it to another script
+	busy    bool // it is running, or is waiting for a script that it has resumed
 	stopped bool // it must unwind
 	over    bool // the goroutine has ended
 
@@ -31,14 +32,14 @@ type Coroutine struct {
 }
 
 func startCoroutine(r *Run, script func(*Coroutine)) *Coroutine {
-	co := &Coroutine{run: r, turn: make(chan struct{})}
+	co := &Coroutine{run: r, handoff: make(chan struct{})}
 	go func() {
-		<-co.turn
+		<-co.handoff
 		returned := false
 		defer func() {
 			co.over, co.panicked = true, recover()
 			co.exited = !returned && co.panicked == nil && !co.stopped
-			co.turn <- struct{}{}
+			co.handoff <- struct{}{}
 		}()
 		script(co)
 		returned = true
@@ -51,8 +52,8 @@ func (co *Coroutine) resume() {
 	runner := co.run.runner
 	outer := runner.script
 	runner.script, co.busy = co, true
-	co.turn <- struct{}{}
-	<-co.turn
+	co.handoff <- struct{}{}
+	<-co.handoff
 	runner.script, co.busy = outer, false
 
 	if co.panicked != nil || co.exited {
@@ -80,8 +81,8 @@ func (co *Coroutine) Do(call string, s *Step) {
 	}
 	if !co.stopped {
 		co.request = s
-		co.turn <- struct{}{}
-		<-co.turn
+		co.handoff <- struct{}{}
+		<-co.handoff
 	}
 	if co.stopped {
 		runtime.Goexit() // unlike a panic, the script cannot recover from it
@@ -142,7 +143,7 @@ func (r *Run) stopScripts(c *cursor) bool {
 }
 
 // unwind runs the deferred calls of the scripts that have been stopped. Those are
-// the game's code, so it is called only when the runner's own state is whole.
+// the game's code, so it is called only when the runner's own state is consistent.
 // A script that is busy unwinds at its next step instead.
 func (rn *Runner) unwind() {
 	for len(rn.toUnwind) > 0 {

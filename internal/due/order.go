@@ -11,7 +11,7 @@ import (
 // Entry is an item's place in the firing order of a frame.
 type Entry[T any] struct {
 	Ago  time.Duration // how long before the frame's end it fell due, unscaled
-	Rank int64         // settles a tie: the lower goes first
+	Rank int64         // breaks a tie: the lower goes first
 	Item T
 	Tag
 }
@@ -19,7 +19,7 @@ type Entry[T any] struct {
 // Tag is the small fields of an Entry. The compiler keeps a struct in registers
 // only if it has at most four fields.
 type Tag struct {
-	Owner uint32 // settles a tie of ranks, which only loading one save twice makes
+	Owner uint32 // breaks a tie of ranks, which only loading one save twice makes
 	Token int32  // lets the item tell whether this entry is still its own
 }
 
@@ -43,7 +43,7 @@ type Order[T any] struct {
 	late    lateHeap[T]
 	started bool
 
-	spare  []Entry[T] // room for sorting
+	spare  []Entry[T] // scratch space for sorting
 	starts []int32
 }
 

@@ -1,5 +1,5 @@
 // Package due keeps the deadlines of a clock in a [Queue], and hands out those
-// of a frame in firing [Order].
+// of a frame in firing [Order]. [Merge] keeps other lists in running order.
 package due
 
 import (

@@ -26,12 +26,12 @@ type Engine struct {
 	Timers  *timerlist.Lists
 	Fields  *fieldclock.Clocks
 	Actions *actions.Runner
-	Lua     Scripts // nil until package lua is used
+	Lua     LuaHandlers // nil until package lua is used
 	Posts   Mailbox
 }
 
-// Scripts is the script handlers of a world.
-type Scripts interface {
+// LuaHandlers is the Lua handlers of a world.
+type LuaHandlers interface {
 	// Run calls the handlers that are due.
 	Run()
 	// Clear ends all the handlers.
@@ -99,7 +99,7 @@ func (e *Engine) ApplyDeferred() {
 	e.Tree.Prune()
 }
 
-// Capture records the state of all the parts in log. Posted functions and script
+// Capture records the state of all the parts in log. Posted functions and Lua
 // handlers are not part of it.
 func (e *Engine) Capture(log *snapshot.Log) {
 	e.Timers.Capture(log)
@@ -111,11 +111,11 @@ func (e *Engine) Capture(log *snapshot.Log) {
 	snapshot.Value(log, &e.Frame)
 }
 
-// Abandon ends every handle, just before a log is written back.
-func (e *Engine) Abandon() {
-	e.Timers.Abandon()
-	e.Fields.Abandon()
-	e.Actions.Abandon()
+// EndHandles ends every handle, just before a log is written back.
+func (e *Engine) EndHandles() {
+	e.Timers.EndHandles()
+	e.Fields.EndHandles()
+	e.Actions.EndHandles()
 }
 
 // Restored has the parts drop their caches, once the world and a log are written back.

@@ -104,8 +104,8 @@ func (cs *Clocks) Capture(log *snapshot.Log) {
 	}
 }
 
-// Abandon stops every clock, for a restore to overwrite those that it knows.
-func (cs *Clocks) Abandon() {
+// EndHandles stops every clock, for a restore to overwrite those that it knows.
+func (cs *Clocks) EndHandles() {
 	for _, c := range cs.byID {
 		if c != nil {
 			cs.Stop(c.entity)
@@ -123,7 +123,7 @@ func (c *Clock) Running() bool {
 
 // Successor returns the running clock of c's entity, or nil if that has been removed.
 func (c *Clock) Successor() *Clock {
-	if c.clocks.history.Abandoned(c.stoppedIn) && c.reader.Clock == nil {
+	if c.clocks.history.Undone(c.stoppedIn) && c.reader.Clock == nil {
 		return nil
 	}
 	if e := c.clocks.store.Entry(c.entity); e != nil {

@@ -30,7 +30,7 @@ type Order[T any] struct {
 	ranks  uint64
 	ended  bool // some places no longer count
 
-	found   []donburi.Entity // room for Gather
+	found   []donburi.Entity // scratch space for Gather
 	spare   []place[T]
 	fetched uintptr // keeps the compiler from dropping the reads of prefetch
 }
@@ -109,7 +109,7 @@ func (o *Order[T]) note(entity donburi.Entity, h *Hook[T]) {
 	o.fresh.Ref(entity)
 }
 
-// Gather settles which hooks run in this frame, and in what order. It follows a flush.
+// Gather decides which hooks run in this frame, and in what order. It follows a flush.
 func (o *Order[T]) Gather() {
 	if !o.store.Uses(o.column.Bit) && len(o.fresh.Items) == 0 {
 		return

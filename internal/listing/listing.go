@@ -95,7 +95,7 @@ func (s *soonest) sorted() []item {
 type builder struct {
 	eng    *engine.Engine
 	hooks  map[donburi.Entity]int // priorities
-	timers []*timerlist.Timer     // room for itemsOf
+	timers []*timerlist.Timer     // scratch space for itemsOf
 	items  []item
 }
 

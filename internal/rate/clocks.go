@@ -32,7 +32,7 @@ type Clocks struct {
 	delta    deltaState
 	moment   Moment
 
-	toVisit []*donburi.Entry // room for Sync
+	toVisit []*donburi.Entry // scratch space for Sync
 	toRate  []*Clock
 }
 
@@ -75,7 +75,7 @@ func (c *Clocks) Forget(entity donburi.Entity) {
 	}
 }
 
-// Sync brings the clocks into line with the components and the hierarchy, which
+// Sync updates the clocks to match the components and the hierarchy, which
 // the game may have edited with plain Donburi calls. It follows a flush. It reads
 // the entities that have a rate of their own, and their descendants, and no others.
 func (c *Clocks) Sync() {
@@ -206,7 +206,7 @@ func (c *Clocks) returnOthersToRoot() {
 
 // setRate sets the rate of k, and first those of the clocks above it.
 func (c *Clocks) setRate(k *Clock) {
-	r, line := c.rates, c.toRate[:0]
+	r, chain := c.rates, c.toRate[:0]
 	parentOf := func(k *Clock) *Clock {
 		if r.independent.At(k.owner) != nil {
 			return nil
@@ -214,10 +214,10 @@ func (c *Clocks) setRate(k *Clock) {
 		return k.parent
 	}
 	for ; k != nil && k.rated != c.syncs; k = parentOf(k) {
-		k.rated, line = c.syncs, append(line, k)
+		k.rated, chain = c.syncs, append(chain, k)
 	}
-	cycle := slices.Index(line, k)
-	for i, k := range slices.Backward(line) {
+	cycle := slices.Index(chain, k)
+	for i, k := range slices.Backward(chain) {
 		above := realTime
 		switch parent := parentOf(k); {
 		case cycle >= 0 && i >= cycle:
@@ -231,8 +231,8 @@ func (c *Clocks) setRate(k *Clock) {
 			c.setRateAbove(k, above)
 		}
 	}
-	clear(line)
-	c.toRate = line
+	clear(chain)
+	c.toRate = chain
 }
 
 func (c *Clocks) setRateAbove(k *Clock, above Rate) {

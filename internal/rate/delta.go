@@ -53,9 +53,9 @@ func (c *Clocks) pauseStopsDelta(e *donburi.Entry) bool {
 		}
 		return !r.frame.Running && r.HasUntimedPause(e) && c.delta.pausedAtEnd.Get(entity) != uint32(r.frame.Number)
 	}
-	line, underRoot, _ := r.climb(e)
-	allNew := true // so far up the line; these entities have no clocks yet
-	for _, item := range line {
+	chain, underRoot, _ := r.climb(e)
+	allNew := true // so far up the chain; these entities have no clocks yet
+	for _, item := range chain {
 		if stops(item.Value, item.Entity) {
 			return true
 		}

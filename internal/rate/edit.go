@@ -10,25 +10,25 @@ import (
 	"github.com/ecstimer/ecstimer/internal/store"
 )
 
-// Effect says what a [Reason] does to its entity.
-type Effect uint8
+// ReasonKind says what a [Reason] does to its entity.
+type ReasonKind uint8
 
-// The effects. The two share one mechanism, and differ only in their component.
+// The kinds of reason. The two share one mechanism, and differ only in their component.
 const (
-	Pauses Effect = iota
+	Pauses ReasonKind = iota
 	Scales
 )
 
-func (r *Rates) column(effect Effect) *store.Deferred[Reasons] {
-	if effect == Scales {
+func (r *Rates) column(kind ReasonKind) *store.Deferred[Reasons] {
+	if kind == Scales {
 		return &r.timedScales
 	}
 	return &r.paused
 }
 
 // reasonsOf returns e's reasons in the world and those waiting. Either may be nil.
-func (r *Rates) reasonsOf(e *donburi.Entry, effect Effect) [2]*Reasons {
-	column := r.column(effect)
+func (r *Rates) reasonsOf(e *donburi.Entry, kind ReasonKind) [2]*Reasons {
+	column := r.column(kind)
 	return [2]*Reasons{column.At(e), column.Waiting(e)}
 }
 
@@ -53,8 +53,8 @@ func (r *Rates) Pause(e *donburi.Entry, name string) {
 // Resume takes the reason name from e, timed or not.
 func (r *Rates) Resume(e *donburi.Entry, name string) { r.lift(e, Pauses, name) }
 
-func (r *Rates) lift(e *donburi.Entry, effect Effect, name string) {
-	for _, p := range r.reasonsOf(e, effect) {
+func (r *Rates) lift(e *donburi.Entry, kind ReasonKind, name string) {
+	for _, p := range r.reasonsOf(e, kind) {
 		if p == nil {
 			continue
 		}
@@ -63,26 +63,26 @@ func (r *Rates) lift(e *donburi.Entry, effect Effect, name string) {
 			if reason.Timer != nil && reason.Timer.Owner() == e.Entity() {
 				reason.Timer.Cancel()
 			}
-			r.column(effect).RemoveIfEmpty(e)
+			r.column(kind).RemoveIfEmpty(e)
 			r.edits++
 		}
 	}
 }
 
 // StartTimed gives e a reason that lasts while its timer runs.
-func (r *Rates) StartTimed(e *donburi.Entry, effect Effect, reason Reason) {
-	p := r.column(effect).Ensure(e, noReasons)
+func (r *Rates) StartTimed(e *donburi.Entry, kind ReasonKind, reason Reason) {
+	p := r.column(kind).Ensure(e, noReasons)
 	reason.Untimed = p.get(reason.Name).Untimed
 	p.put(reason)
 	r.edits++
 }
 
 // EndTimed undoes StartTimed.
-func (r *Rates) EndTimed(e *donburi.Entry, effect Effect, name string, t Timer) {
-	for _, p := range r.reasonsOf(e, effect) {
+func (r *Rates) EndTimed(e *donburi.Entry, kind ReasonKind, name string, t Timer) {
+	for _, p := range r.reasonsOf(e, kind) {
 		if p != nil && p.get(name).Timer == t {
 			p.put(Reason{Name: name, Untimed: p.get(name).Untimed})
-			r.column(effect).RemoveIfEmpty(e)
+			r.column(kind).RemoveIfEmpty(e)
 			r.edits++
 		}
 	}
@@ -90,8 +90,8 @@ func (r *Rates) EndTimed(e *donburi.Entry, effect Effect, name string, t Timer) 
 
 // HasTimed reports whether e still has the reason that StartTimed gave it. The
 // game may have removed or overwritten the component that held it.
-func (r *Rates) HasTimed(e *donburi.Entry, effect Effect, name string, t Timer) bool {
-	for _, p := range r.reasonsOf(e, effect) {
+func (r *Rates) HasTimed(e *donburi.Entry, kind ReasonKind, name string, t Timer) bool {
+	for _, p := range r.reasonsOf(e, kind) {
 		if p != nil && p.get(name).Timer == t {
 			return true
 		}
@@ -115,9 +115,9 @@ func (r *Rates) PauseReasons(e *donburi.Entry) (found []Reason) {
 
 // Reset lifts all of e's pauses and timed scales, and sets its scale to 1.
 func (r *Rates) Reset(e *donburi.Entry) {
-	for _, effect := range []Effect{Pauses, Scales} {
-		for _, p := range r.reasonsOf(e, effect) {
-			p.each(func(reason Reason) { r.lift(e, effect, reason.Name) })
+	for _, kind := range []ReasonKind{Pauses, Scales} {
+		for _, p := range r.reasonsOf(e, kind) {
+			p.each(func(reason Reason) { r.lift(e, kind, reason.Name) })
 		}
 	}
 	if r.OwnScale(e) != 1 {

@@ -11,7 +11,7 @@ import (
 
 // ForCall is [Rates.Of] for the check before each callback, inside a frame.
 //
-// Walking up a very deep line for each of its entities would take quadratic time.
+// Walking up a very deep chain for each of its entities would take quadratic time.
 // So the rates of ancestors beyond nearDepth are remembered while the [Version]
 // stays the same.
 func (r *Rates) ForCall(e *donburi.Entry) Rate {
@@ -46,15 +46,15 @@ func (r *Rates) forCallBelowOthers(e *donburi.Entry) Rate {
 		r.far.Clear()
 		r.farFrom = version
 	}
-	line, underRoot, cyclic := r.climbUntil(e, &r.far)
+	chain, underRoot, cyclic := r.climbUntil(e, &r.far)
 	rate := r.top(underRoot)
 	if cyclic {
-		return r.fold(line, rate)
+		return r.fold(chain, rate)
 	}
-	if known := r.far.Find(line[len(line)-1].Entity); known != nil {
-		rate, line = *known, line[:len(line)-1]
+	if known := r.far.Find(chain[len(chain)-1].Entity); known != nil {
+		rate, chain = *known, chain[:len(chain)-1]
 	}
-	for _, item := range slices.Backward(line) {
+	for _, item := range slices.Backward(chain) {
 		rate = r.under(rate, item.Value)
 		*r.far.Ref(item.Entity) = rate
 	}

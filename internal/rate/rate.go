@@ -54,7 +54,7 @@ type Rates struct {
 	frameScale float64        // the root's, as the running frame began
 	edits      uint64         // counts the library's changes to a pause or a scale
 
-	line    store.Sparse[*donburi.Entry] // of the latest climb
+	chain   store.Sparse[*donburi.Entry] // of the latest climb
 	far     store.Sparse[Rate]           // see ForCall
 	farFrom Version
 }
@@ -124,16 +124,16 @@ func (r *Rates) Of(e *donburi.Entry) Rate {
 	if rate, ok := r.near(e, nearDepth); ok {
 		return rate
 	}
-	line, underRoot, _ := r.climb(e)
-	return r.fold(line, r.top(underRoot))
+	chain, underRoot, _ := r.climb(e)
+	return r.fold(chain, r.top(underRoot))
 }
 
 // Above returns the rate at which e's timed pauses and scales count. It is the
 // rate that reaches e from above, and stands still while e has an untimed pause.
 func (r *Rates) Above(e *donburi.Entry) Rate {
 	rate := realTime
-	if line, underRoot, _ := r.climb(e); len(line) > 0 {
-		rate = r.fold(line[1:], r.top(underRoot))
+	if chain, underRoot, _ := r.climb(e); len(chain) > 0 {
+		rate = r.fold(chain[1:], r.top(underRoot))
 	}
 	rate.Paused = rate.Paused || r.HasUntimedPause(e)
 	return rate
@@ -142,16 +142,16 @@ func (r *Rates) Above(e *donburi.Entry) Rate {
 // Scale returns the product of all the scales that apply to e, with the root's
 // latest even inside a frame.
 func (r *Rates) Scale(e *donburi.Entry) float64 {
-	line, underRoot, _ := r.climb(e)
+	chain, underRoot, _ := r.climb(e)
 	top := realTime
 	if underRoot {
 		top.Scale = r.currentRootScale()
 	}
-	return r.fold(line, top).Scale
+	return r.fold(chain, top).Scale
 }
 
 // near is Of for an entity that has fewer than depth ancestors. It allocates
-// nothing and keeps no list, but cannot tell a cycle from a deep line.
+// nothing and keeps no list, but cannot tell a cycle from a deep chain.
 func (r *Rates) near(e *donburi.Entry, depth int) (rate Rate, ok bool) {
 	mask := r.maskOf(e)
 	if mask&r.roots.Bit != 0 && r.IsRoot(e) {
@@ -175,7 +175,7 @@ func (r *Rates) near(e *donburi.Entry, depth int) (rate Rate, ok bool) {
 	return rate, true
 }
 
-// top returns the rate at the top of a line: the root's, or that of an Independent.
+// top returns the rate at the top of a chain: the root's, or that of an Independent.
 func (r *Rates) top(underRoot bool) Rate {
 	if underRoot {
 		return r.OfRoot()
@@ -183,37 +183,37 @@ func (r *Rates) top(underRoot bool) Rate {
 	return realTime
 }
 
-type line = []store.Item[*donburi.Entry]
+type chain = []store.Item[*donburi.Entry]
 
 // climb returns e and the ancestors whose pause and scale reach it, nearest first
 // and without the root, and whether the root's reach it too. In a cycle each
-// entity appears once. The line is good until the next call.
-func (r *Rates) climb(e *donburi.Entry) (found line, underRoot, cyclic bool) {
+// entity appears once. The chain is good until the next call.
+func (r *Rates) climb(e *donburi.Entry) (found chain, underRoot, cyclic bool) {
 	return r.climbUntil(e, nil)
 }
 
 // climbUntil is climb, but stops below the first far ancestor that is in known.
-func (r *Rates) climbUntil(e *donburi.Entry, known *store.Sparse[Rate]) (found line, underRoot, cyclic bool) {
-	r.line.Clear()
+func (r *Rates) climbUntil(e *donburi.Entry, known *store.Sparse[Rate]) (found chain, underRoot, cyclic bool) {
+	r.chain.Clear()
 	for ; e != nil && !r.IsRoot(e); e = r.tree.Parent(e) {
 		entity := r.store.EntityOf(e)
-		visited := r.line.Ref(entity)
+		visited := r.chain.Ref(entity)
 		if *visited != nil {
-			return r.line.Items, true, true
+			return r.chain.Items, true, true
 		}
 		*visited = e
 		if r.independent.At(e) != nil {
-			return r.line.Items, false, false
+			return r.chain.Items, false, false
 		}
-		if known != nil && len(r.line.Items) > nearDepth && known.Find(entity) != nil {
+		if known != nil && len(r.chain.Items) > nearDepth && known.Find(entity) != nil {
 			break
 		}
 	}
-	return r.line.Items, true, false
+	return r.chain.Items, true, false
 }
 
-// fold returns the rate at the near end of a line, given the rate above its far end.
-func (r *Rates) fold(l line, rate Rate) Rate {
+// fold returns the rate at the near end of a chain, given the rate above its far end.
+func (r *Rates) fold(l chain, rate Rate) Rate {
 	for _, item := range slices.Backward(l) {
 		rate = r.under(rate, item.Value)
 	}
@@ -259,8 +259,8 @@ func (r *Rates) scaleUnder(scale float64, e *donburi.Entry) float64 {
 
 // Lineage returns the entities whose pause and scale reach e, from e upwards.
 func (r *Rates) Lineage(e *donburi.Entry) (entries []*donburi.Entry) {
-	line, underRoot, _ := r.climb(e)
-	for _, item := range line {
+	chain, underRoot, _ := r.climb(e)
+	for _, item := range chain {
 		entries = append(entries, item.Value)
 	}
 	if root := r.Root(); root != nil && underRoot {

@@ -18,7 +18,7 @@ const (
 	// maxOrder is the highest order in a file.
 	maxOrder = 1 << 62
 	// LoadedOrderLimit is the highest order that a load may give a world. No game
-	// counts so far, and it leaves the world's later saves room below maxOrder.
+	// counts that high, and the world's later saves stay below maxOrder.
 	LoadedOrderLimit = 1 << 61
 )
 

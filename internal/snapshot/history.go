@@ -14,14 +14,14 @@ type Era int64
 // something that has ended, which the world has forgotten. Such a value is copied
 // into the logs just before it changes: see [Preserve]. The zero value is ready.
 type History struct {
-	era       Era
-	abandoned abandonedEras
-	logs      []weak.Pointer[Log]
+	era    Era
+	undone undoneEras
+	logs   []weak.Pointer[Log]
 }
 
-// abandonedEras holds the spans of eras that the latest restores have undone.
+// undoneEras holds the spans of eras that the latest restores have undone.
 // Older spans are forgotten, so that hours of rollbacks take no more memory.
-type abandonedEras struct {
+type undoneEras struct {
 	spans [64]struct{ after, upTo Era }
 	next  int
 }
@@ -35,9 +35,9 @@ type Handle interface {
 // Era returns the current era.
 func (h *History) Era() Era { return h.era }
 
-// Abandoned reports whether era belongs to frames that a restore has undone.
-func (h *History) Abandoned(era Era) bool {
-	for _, span := range &h.abandoned.spans {
+// Undone reports whether era belongs to frames that a restore has undone.
+func (h *History) Undone(era Era) bool {
+	for _, span := range &h.undone.spans {
 		if span.after < era && era <= span.upTo {
 			return true
 		}
@@ -58,20 +58,20 @@ func (h *History) Record(l *Log) {
 		b.reset()
 	}
 	clear(l.ended)
-	l.era, l.abandoned = h.era, h.abandoned
+	l.era, l.undone = h.era, h.undone
 	h.era++
 }
 
-// Restore writes back all that l recorded. First it calls abandon, which must end
+// Restore writes back all that l recorded. First it calls endHandles, which must end
 // every handle that the world can reach.
-func (h *History) Restore(l *Log, abandon func()) {
+func (h *History) Restore(l *Log, endHandles func()) {
 	for _, b := range l.buffers {
 		b.preserve(h)
 	}
 	for _, p := range l.ended {
 		p.preserve(h)
 	}
-	abandon()
+	endHandles()
 	for _, p := range l.ended {
 		p.restore()
 	}
@@ -79,8 +79,8 @@ func (h *History) Restore(l *Log, abandon func()) {
 		b.restore()
 	}
 
-	h.abandoned = l.abandoned
-	a := &h.abandoned
+	h.undone = l.undone
+	a := &h.undone
 	a.spans[a.next].after, a.spans[a.next].upTo = l.era, h.era
 	a.next = (a.next + 1) % len(a.spans)
 	h.era++

@@ -7,10 +7,10 @@ package snapshot
 type Log struct {
 	buffers []buffer // one for each type
 
-	history   *History
-	era       Era
-	abandoned abandonedEras
-	ended     map[Handle]preserved // see Preserve
+	history *History
+	era     Era
+	undone  undoneEras
+	ended   map[Handle]preserved // see Preserve
 }
 
 type buffer interface {

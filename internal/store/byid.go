@@ -66,7 +66,7 @@ func (s *Sparse[T]) Ref(e donburi.Entity) *T {
 	return &item.Value
 }
 
-// Clear removes every item, and keeps the room.
+// Clear removes every item, and keeps the capacity.
 func (s *Sparse[T]) Clear() {
 	clear(s.Items)
 	s.Items = s.Items[:0]

@@ -10,7 +10,7 @@ import (
 
 // Memory records component data of any type, and writes it back to the addresses
 // that it came from. It follows structs, arrays, slices and maps, but not pointers,
-// interfaces or functions. It keeps its room for the next recording. The zero value
+// interfaces or functions. It keeps its buffers for the next recording. The zero value
 // is ready.
 type Memory struct {
 	plans map[reflect.Type]*copyPlan

@@ -89,7 +89,7 @@ func (s *Store) StillAlive(e *donburi.Entry, entity donburi.Entity) bool {
 	return len(s.Removed.Items) == 0 || s.EntityOf(e) == entity
 }
 
-// Prefetch reads what a look at a component will read for each of entries, and changes nothing.
+// Prefetch brings into the cache what [Column.At] will read for each of entries.
 // Each of its short loops lets the processor overlap the cache misses.
 func (s *Store) Prefetch(entries []*donburi.Entry) {
 	sum := s.fetched

@@ -70,9 +70,9 @@ func (ls *Lists) inColumn(d *Data) bool {
 	return false
 }
 
-// claim reports whether d, which is entity's component, holds a list of entity's.
-// It binds an unbound one.
-func (ls *Lists) claim(d *Data, entity donburi.Entity) bool {
+// tryBind binds the list in entity's component d, if that list is unbound. It reports
+// whether d then holds a list that belongs to entity.
+func (ls *Lists) tryBind(d *Data, entity donburi.Entity) bool {
 	switch l := d.list; {
 	case l == nil:
 		return false
@@ -95,7 +95,7 @@ func (ls *Lists) bind(l *List, entity donburi.Entity) {
 		l.extra = nil
 	}
 	if l.first != nil {
-		ls.ranks.confirm() // before its tickets could be taken for ranks
+		ls.ranks.confirm() // before its serials could be taken for ranks
 	}
 	l.lists, l.entity, l.entry = ls, entity, ls.store.World.Entry(entity)
 	l.reader.MoveTo(ls.clocks.Of(entity))
@@ -115,10 +115,10 @@ func (ls *Lists) bind(l *List, entity donburi.Entity) {
 	*ls.byID.Ref(entity) = l
 
 	for t := range l.Timers() {
-		if t.rank > ls.seenTicket { // the running action has started it
+		if t.rank > ls.seenSerial { // the running action has started it
 			t.state.Start = t.state.Start.Add(t.ahead())
 		}
-		ls.ranks.redeem(t)
+		ls.ranks.replaceSerial(t)
 		t.enqueue()
 	}
 }
@@ -126,14 +126,14 @@ func (ls *Lists) bind(l *List, entity donburi.Entity) {
 // BindWaiting binds the unbound lists that are in the world, and gives all timers their final ranks.
 func (ls *Lists) BindWaiting() {
 	ls.bindUnbound()
-	ls.ranks.settle()
+	ls.ranks.renumber()
 }
 
 // BindOf binds the unbound list that the valid entry e has, if any.
 func (ls *Lists) BindOf(e *donburi.Entry) {
 	if unbound.Load() > 0 {
 		if d := ls.column.At(e); d != nil {
-			ls.claim(d, e.Entity())
+			ls.tryBind(d, e.Entity())
 		}
 	}
 }
@@ -141,14 +141,14 @@ func (ls *Lists) BindOf(e *donburi.Entry) {
 // BindNew follows each callback of an action, so that a timer that the callback
 // added to an unbound list counts from the action's moment.
 func (ls *Lists) BindNew() {
-	if tickets.Load() != ls.seenTicket {
+	if serials.Load() != ls.seenSerial {
 		ls.bindUnbound()
 		ls.SkipNew()
 	}
 }
 
-// SkipNew has BindNew take no timer that exists now for an action's.
-func (ls *Lists) SkipNew() { ls.seenTicket = tickets.Load() }
+// SkipNew tells BindNew that no action has started any of the timers that exist now.
+func (ls *Lists) SkipNew() { ls.seenSerial = serials.Load() }
 
 func (ls *Lists) bindUnbound() {
 	if unbound.Load() == 0 {
@@ -205,9 +205,9 @@ func (ls *Lists) bindAll() {
 	}
 }
 
-// emptied empties e's component d, which holds no list of e's, and returns it. If
-// the list's own entity has the very same pointer, e gets a new one instead.
-func (ls *Lists) emptied(e *donburi.Entry, d *Data) *Data {
+// detachCopy empties e's component d, whose list does not belong to e, and returns the
+// component. If the list's owner shares the very same pointer, e gets a new component.
+func (ls *Lists) detachCopy(e *donburi.Entry, d *Data) *Data {
 	if l := d.list; l != nil && l.entry != nil && l.entry != e && l.lists.column.At(l.entry) == d {
 		d = new(Data)
 		ls.column.Put(e, d)
@@ -225,7 +225,7 @@ func (ls *Lists) DropCopies() {
 		}
 		for row := ls.seenRows[table.Index]; row < len(table.Rows); row++ {
 			if l := table.Rows[row].list; l != nil && l.lists != nil && !l.belongsTo(ls, table.Entities[row]) {
-				ls.emptied(ls.store.World.Entry(table.Entities[row]), table.Rows[row])
+				ls.detachCopy(ls.store.World.Entry(table.Entities[row]), table.Rows[row])
 			}
 		}
 		ls.seenRows[table.Index] = len(table.Rows)
@@ -236,10 +236,10 @@ func (ls *Lists) DropCopies() {
 // was waiting for one.
 func (ls *Lists) merge(e *donburi.Entry, added, waiting *Data) {
 	to := waiting.list
-	ours := ls.claim(added, to.entity)
+	ours := ls.tryBind(added, to.entity)
 	from := added.list
 	if !ours {
-		added = ls.emptied(e, added)
+		added = ls.detachCopy(e, added)
 	}
 	if added.list = to; ours && from != to {
 		to.adopt(slices.Collect(from.Timers()))

@@ -38,7 +38,7 @@ const (
 )
 
 // Timed returns what a job of kind k does to its entity's rate, if anything.
-func (k JobKind) Timed() (effect rate.Effect, ok bool) {
+func (k JobKind) Timed() (kind rate.ReasonKind, ok bool) {
 	if k == ScaleFor {
 		return rate.Scales, true
 	}
@@ -91,16 +91,16 @@ func (t *Timer) hasItsReason() bool {
 		return true
 	}
 	job := t.Job()
-	effect, _ := job.Kind.Timed()
-	return t.list.lists.rates.HasTimed(t.list.entry, effect, job.Reason, t)
+	kind, _ := job.Kind.Timed()
+	return t.list.lists.rates.HasTimed(t.list.entry, kind, job.Reason, t)
 }
 
 // endTimedReason takes away the pause or the scale of a timer that has ended.
 func (t *Timer) endTimedReason() {
 	if l := t.list; t.has(clockAbove) && l.entityAlive() {
 		job := t.Job()
-		effect, _ := job.Kind.Timed()
-		l.lists.rates.EndTimed(l.entry, effect, job.Reason, t)
+		kind, _ := job.Kind.Timed()
+		l.lists.rates.EndTimed(l.entry, kind, job.Reason, t)
 	}
 }
 

@@ -29,7 +29,7 @@ type Lists struct {
 	firing    firing
 
 	seenRows   []int // the length of each table of the column, at the latest DropCopies
-	seenTicket int64 // see BindNew
+	seenSerial int64 // see BindNew
 }
 
 // New returns the lists of the world of s, which are in the component type timers.
@@ -46,8 +46,8 @@ func New(s *store.Store, f *frame.Frame, rates *rate.Rates, clocks *rate.Clocks,
 // Ensure returns the list of the valid entry e, for changing. It gives e one if need be.
 func (ls *Lists) Ensure(e *donburi.Entry) *List {
 	d := ls.column.Ensure(e, Data{})
-	if !ls.claim(d, e.Entity()) {
-		d = ls.emptied(e, d)
+	if !ls.tryBind(d, e.Entity()) {
+		d = ls.detachCopy(e, d)
 		d.list = new(List)
 		ls.bind(d.list, e.Entity())
 	}

@@ -57,9 +57,9 @@ func (ls *Lists) Capture(log *snapshot.Log) {
 	})
 }
 
-// Abandon leaves every handle of the world inactive and harmless, for a restore
+// EndHandles leaves every handle of the world inactive and harmless, for a restore
 // to overwrite those that it knows.
-func (ls *Lists) Abandon() {
+func (ls *Lists) EndHandles() {
 	ls.BindWaiting()
 	era := int64(ls.history.Era())
 	ls.eachBound(func(l *List) {

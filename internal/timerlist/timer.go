@@ -68,7 +68,7 @@ func (t *Timer) begin() {
 	l := t.list
 	t.state.Begin(t.now().Add(t.ahead()))
 	if l.lists == nil {
-		t.rank = tickets.Add(1)
+		t.rank = serials.Add(1)
 	} else {
 		l.lists.ranks.give(t)
 	}
@@ -193,7 +193,7 @@ func (t *Timer) Reset(d time.Duration) {
 // changeable precedes each change to a timer that may have ended. It is false for
 // no timer at all, and for one from frames that a checkpoint has undone.
 func (t *Timer) changeable() bool {
-	if t == nil || t.list == nil || t.abandoned() {
+	if t == nil || t.list == nil || t.undone() {
 		return false
 	}
 	if ls := t.list.lists; ls != nil {
@@ -202,10 +202,10 @@ func (t *Timer) changeable() bool {
 	return true
 }
 
-// abandoned reports whether t began and ended in frames that a checkpoint has undone.
-func (t *Timer) abandoned() bool {
+// undone reports whether t began and ended in frames that a checkpoint has undone.
+func (t *Timer) undone() bool {
 	era, ended := t.EndedIn()
-	return ended && t.list.lists != nil && t.list.lists.history.Abandoned(era)
+	return ended && t.list.lists != nil && t.list.lists.history.Undone(era)
 }
 
 // EndedIn implements snapshot.Handle.
@@ -225,7 +225,7 @@ func (t *Timer) markFired(frame uint64) {
 
 // JustFired reports whether t fired in the running or the latest frame.
 func (t *Timer) JustFired() bool {
-	return t != nil && t.has(hasFired) && t.firedIn == uint32(t.list.lists.frame.Number) && !t.abandoned()
+	return t != nil && t.has(hasFired) && t.firedIn == uint32(t.list.lists.frame.Number) && !t.undone()
 }
 
 // Paused reports whether t has a pause of its own.

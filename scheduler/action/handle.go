@@ -46,7 +46,7 @@ func (h *Handle) Skip(d time.Duration) {
 // 1,000 more steps, the action is cancelled.
 func (h *Handle) Finish() { h.run().Finish() }
 
-// OnEnd has f called once the action has ended, in the current or the next Update.
+// OnEnd arranges a call of f after the action ends, in that Update or the next.
 // done is false if the action was cancelled or replaced, or its entity was removed.
 // Several functions are called in the order given. It panics if f is nil.
 func (h *Handle) OnEnd(f func(done bool)) {

@@ -147,7 +147,8 @@ func (a *api) resume(l *glua.LState) int {
 	return 0
 }
 
-// isPaused is false in a hit-stop, which a script that toggles its pause must not take for one.
+// isPaused ignores timed pauses. Otherwise a script that toggles the pause would
+// mistake a hit-stop for its own pause.
 func (a *api) isPaused(l *glua.LState) int {
 	eng := a.engine(l, "isPaused")
 	root := eng.Rates.Root()

@@ -34,7 +34,7 @@ func (h *handler) stop() {
 	}
 }
 
-// runner holds the handlers of all of a world's bindings. It implements engine.Scripts.
+// runner holds the handlers of all of a world's bindings. It implements engine.LuaHandlers.
 type runner struct {
 	engine   *engine.Engine
 	handlers []*handler // oldest first, with some that are stopped

@@ -19,8 +19,8 @@ const (
 	columns   = barColumn + barWidth + 1 + leftWidth + 1 + countWidth + 1 + scaleWidth
 )
 
-// timersPerDraw is how many timers a draw looks at, on average.
-const timersPerDraw = 2000
+// rowsPerDraw is how many rows a draw looks at, on average.
+const rowsPerDraw = 2000
 
 type ink uint8
 
@@ -52,7 +52,7 @@ func (p *panel) lines(room int) []line {
 	room = max(room, 1)
 	if p.reuse--; p.reuse < 0 || room != p.room {
 		l := listing.Build(p.engine, listing.Limits{Entities: room, PerEntity: room})
-		p.latest, p.room, p.reuse = layOut(l, room), room, l.Rows()/timersPerDraw
+		p.latest, p.room, p.reuse = layOut(l, room), room, l.Rows()/rowsPerDraw
 	}
 	return p.latest
 }
@@ -77,8 +77,8 @@ func layOut(l listing.Listing, room int) []line {
 	return lines
 }
 
-// section lays groups out in room lines, and returns how many timers it shows.
-// No entity may crowd the others out. A heading says why the timers below it stand.
+// section lays groups out in room lines, and returns how many rows it shows.
+// No entity may crowd the others out. A heading says why the rows below it are stopped.
 func section(groups []listing.Group, room int) (lines []line, shown int) {
 	heading := ""
 	for _, g := range groups {

@@ -103,7 +103,7 @@ func (c *Checkpoint) Restore() error {
 	}
 	eng.Actions.EndScripts()
 	eng.History.Restore(&c.saved.log, func() {
-		eng.Abandon()
+		eng.EndHandles()
 		c.saved.world.Empty()
 	})
 	c.saved.world.Fill()
