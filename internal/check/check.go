@@ -93,3 +93,23 @@ func Is[T any](t testing.TB, what string, got, want T) {
 		t.Errorf("%s: got %v, want %v", what, got, want)
 	}
 }
+
+// SameLines ends the test unless two texts are equal. It shows the first line that differs.
+func SameLines(t Fataler, what, got, want string) {
+	if got == want {
+		return
+	}
+	t.Helper()
+	gots, wants := strings.Split(got+"\n(the end)", "\n"), strings.Split(want+"\n(the end)", "\n")
+	line := 0
+	for gots[line] == wants[line] {
+		line++
+	}
+	t.Fatalf("%s, line %d:\n got %.300s\nwant %.300s", what, line+1, gots[line], wants[line])
+}
+
+// Fataler is a test, or one case of a property.
+type Fataler interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}

@@ -32,6 +32,7 @@ type mapPlan struct {
 	typ          reflect.Type
 	elem         *copyPlan
 	keys, values reflect.Value // slices
+	key, value   reflect.Value // scratch space for one entry
 	iterator     reflect.MapIter
 }
 
@@ -85,7 +86,10 @@ func (m *Memory) describe(p *copyPlan, t reflect.Type, offset uintptr) {
 	case reflect.Map:
 		pointerAt(offset)
 		list := func(of reflect.Type) reflect.Value { return reflect.New(reflect.SliceOf(of)).Elem() }
-		p.maps = append(p.maps, mapField{offset, &mapPlan{typ: t, elem: m.planOf(t.Elem()), keys: list(t.Key()), values: list(t.Elem())}})
+		p.maps = append(p.maps, mapField{offset, &mapPlan{
+			typ: t, elem: m.planOf(t.Elem()), keys: list(t.Key()), values: list(t.Elem()),
+			key: reflect.New(t.Key()).Elem(), value: reflect.New(t.Elem()).Elem(),
+		}})
 	case reflect.Interface:
 		pointerAt(offset)
 		pointerAt(offset + wordSize)

@@ -2,10 +2,9 @@ package store
 
 import (
 	"bytes"
+	"hash/maphash"
 	"reflect"
 	"unsafe"
-
-	"github.com/yohamta/donburi"
 )
 
 // Memory records component data of any type, and writes it back to the addresses
@@ -58,15 +57,15 @@ func (m *Memory) Reset() {
 	m.blocks, m.bytes, m.words, m.pointers, m.maps, m.clones = m.blocks[:0], m.bytes[:0], m.words[:0], m.pointers[:0], m.maps[:0], m.clones[:0]
 }
 
-// Record records rows, each of which points to data of the component c.
-func (m *Memory) Record(c donburi.IComponentType, rows []*byte) {
-	plan := m.planOf(c.Typ())
+// Record records rows, each of which points to a value of type t.
+func (m *Memory) Record(t reflect.Type, rows []*byte) {
+	plan := m.planOf(t)
 	for _, row := range rows {
 		if plan.cloneMethod < 0 {
 			m.record(block{unsafe.Pointer(row), 1, plan})
 			continue
 		}
-		at, saved := reflect.NewAt(c.Typ(), unsafe.Pointer(row)), reflect.New(c.Typ())
+		at, saved := reflect.NewAt(t, unsafe.Pointer(row)), reflect.New(t)
 		saved.Elem().Set(at.Method(plan.cloneMethod).Call(nil)[0])
 		m.clones = append(m.clones, clone{at, saved, plan.cloneMethod})
 	}
@@ -140,7 +139,7 @@ func (m *Memory) recordMap(at reflect.Value, plan *mapPlan) {
 }
 
 // Restore writes back all that m has recorded. It writes only what has changed, as
-// a slice may hold an asset that other goroutines read.
+// a slice or a map may hold an asset that other goroutines read.
 func (m *Memory) Restore() {
 	data, words, pointers := m.bytes, m.words, m.pointers
 	for _, b := range m.blocks {
@@ -164,6 +163,9 @@ func (m *Memory) Restore() {
 		}
 	}
 	for _, recorded := range m.maps {
+		if !recorded.changed() {
+			continue
+		}
 		recorded.at.Clear()
 		for i := recorded.from; i < recorded.to; i++ {
 			recorded.at.SetMapIndex(recorded.plan.keys.Index(i), recorded.plan.values.Index(i))
@@ -179,4 +181,32 @@ func putBack[T comparable](at *T, recorded []T) []T {
 		*at = recorded[0]
 	}
 	return recorded[1:]
+}
+
+// changed reports whether the map differs from its record. Looking a key up would
+// allocate, so it compares the sums of the entries' hashes, which need no order.
+func (r recordedMap) changed() bool {
+	if r.at.Len() != r.to-r.from {
+		return true
+	}
+	p := r.plan
+	var sum uint64
+	p.iterator.Reset(r.at)
+	for i := r.from; p.iterator.Next(); i++ {
+		p.key.SetIterKey(&p.iterator)
+		p.value.SetIterValue(&p.iterator)
+		sum += hashEntry(p.key, p.value) - hashEntry(p.keys.Index(i), p.values.Index(i))
+	}
+	p.iterator.Reset(reflect.Value{})
+	return sum != 0
+}
+
+var entrySeed = maphash.MakeSeed()
+
+// hashEntry hashes the bytes of a key and a value, both of which are addressable.
+func hashEntry(key, value reflect.Value) uint64 {
+	hash := func(v reflect.Value) uint64 {
+		return maphash.Bytes(entrySeed, unsafe.Slice((*byte)(v.Addr().UnsafePointer()), v.Type().Size()))
+	}
+	return maphash.Comparable(entrySeed, [2]uint64{hash(key), hash(value)})
 }

@@ -5,6 +5,7 @@
 package worldcopy
 
 import (
+	"errors"
 	"slices"
 	"sync/atomic"
 
@@ -36,7 +37,7 @@ var lastWorldID atomic.Int64
 // New returns an empty copy of w, or an error if this Donburi is laid out in an unknown way.
 func New(w donburi.World) (*Copy, error) {
 	mirror, err := mirrorOf(w)
-	if err != nil {
+	if err := errors.Join(err, store.CheckEvents()); err != nil {
 		return nil, err
 	}
 	return &Copy{public: w, world: mirror}, nil
@@ -68,10 +69,10 @@ func (c *Copy) Capture(log *snapshot.Log) {
 		if entities.Add(&a.entities); len(a.entities) == 0 {
 			continue
 		}
-		for _, component := range a.layout.componentTypes {
+		for k, component := range a.layout.componentTypes {
 			rows := *w.rowsOf(component, i)
 			c.rows = append(c.rows, rows...)
-			c.data.Record(component, rows)
+			c.data.Record(store.DataType(a.layout.componentTypes, k), rows)
 		}
 	}
 }
