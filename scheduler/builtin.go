@@ -135,6 +135,10 @@ func (s *Scheduler) addComponent(e *donburi.Entry, job timerlist.Job) {
 
 func (b *builtinTimer) Job() timerlist.Job { return b.job }
 
+func (b *builtinTimer) CallsGame() bool {
+	return b.handler != nil || b.unnamed != nil || b.onDone != nil || b.job.Kind == timerlist.RemoveAfter && b.s.remover != nil
+}
+
 func (b *builtinTimer) Began(e *donburi.Entry, t *timerlist.Timer, replaced timerlist.Effect) {
 	eng := b.s.engine
 	store.Repair(e, t.Owner())

@@ -48,7 +48,7 @@ func TestRemoveAfterTakesChildrenAndNoStranger(t *testing.T) {
 	scheduler.After(scene, 100*ms, func(scheduler.Tick) {
 		heirs := g.World.CreateMany(3, transform.Transform)
 		children, _ := transform.GetChildren(scene)
-		check.Equal(t, children[0].Valid(), false)
+		check.Equal(t, len(children) == 1 && children[0] == sibling, true)
 		for _, heir := range heirs {
 			g.World.Remove(heir)
 		}

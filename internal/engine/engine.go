@@ -45,7 +45,7 @@ func Of(w donburi.World, timers, paused, timeScale, independent donburi.ICompone
 		e := &Engine{Store: s, Tree: hierarchy.New(s), Frame: frame.Frame{Number: 1}}
 		e.Rates = rate.NewRates(s, e.Tree, &e.Frame, paused, timeScale, independent)
 		e.Clocks = rate.NewClocks(e.Rates, e.move)
-		e.Timers = timerlist.New(s, &e.Frame, e.Rates, e.Clocks, &e.History, timers)
+		e.Timers = timerlist.New(s, e.Tree, &e.Frame, e.Rates, e.Clocks, &e.History, timers)
 		e.Fields = fieldclock.New(s, e.Clocks, &e.History)
 		e.Actions = actions.NewRunner(s, &e.Frame, e.Rates, e.Clocks, e.Timers, &e.History)
 		w.OnCreate(func(_ donburi.World, entity donburi.Entity) { e.Clocks.NoteCreation(entity) })
@@ -97,6 +97,7 @@ func (e *Engine) ApplyDeferred() {
 	e.Rates.RemoveEnded()
 	e.Store.Flush()
 	e.Tree.Prune()
+	e.Tree.DropSearches()
 }
 
 // Capture records the state of all the parts in log. Posted functions and Lua
@@ -121,7 +122,7 @@ func (e *Engine) EndHandles() {
 // Restored has the parts drop their caches, once the world and a log are written back.
 func (e *Engine) Restored() {
 	e.Store.Restored()
-	e.Tree.Prune()
+	e.Tree.DropSearches()
 	e.Clocks.Restored()
 	e.Timers.Restored()
 	e.Actions.Restored()

@@ -21,7 +21,7 @@ type Tree struct {
 
 	places         store.ByID[place]
 	searched       store.Sparse[listVersion] // the parents whose children are all in places
-	parentsToPrune store.Sparse[struct{}]    // those whose lists hold tombstones
+	parentsToPrune store.Sparse[bool]        // those whose lists hold tombstones
 	toRemove       store.Sparse[struct{}]
 }
 

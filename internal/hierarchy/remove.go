@@ -10,7 +10,7 @@ import (
 
 // Remove removes the valid entry e and its descendants, children first. If one of
 // the game's OnRemove callbacks panics, what is left is still a whole tree.
-// [Tree.Prune] must follow before the frame ends.
+// [Tree.Prune] must follow before any other code of the game's runs.
 func (t *Tree) Remove(e *donburi.Entry) {
 	if t.children.At(e) == nil {
 		t.removeOne(e)
@@ -35,33 +35,51 @@ func (t *Tree) Remove(e *donburi.Entry) {
 
 // removeOne removes e alone. Closing the gap in its parent's list costs as much
 // as the list is long, so that waits for Prune, and a tombstone fills the gap.
+// The game may hold the list, so the first removal since Prune copies it.
 func (t *Tree) removeOne(e *donburi.Entry) {
 	entity, parent := e.Entity(), t.Parent(e)
 	t.store.World.Remove(entity)
 	if parent == nil {
 		return
 	}
-	if i := t.search(e, parent); i >= 0 {
-		t.listedChildren(parent)[i] = store.Tombstone(e, entity)
-		t.parentsToPrune.Ref(t.store.EntityOf(parent))
+	i := t.search(e, parent)
+	if i < 0 {
+		return
 	}
+	list := t.children.At(parent)
+	if copied := t.parentsToPrune.Ref(t.store.EntityOf(parent)); !*copied {
+		*copied = true
+		list.Children = slices.Clone(list.Children)
+	}
+	list.Children[i] = store.Tombstone(e, entity)
 }
 
 // Prune takes removed entities off the lists in which Remove left tombstones.
 func (t *Tree) Prune() {
-	if len(t.parentsToPrune.Items)+len(t.searched.Items) == 0 {
-		return
+	if len(t.parentsToPrune.Items) > 0 {
+		t.prune()
 	}
+}
+
+func (t *Tree) prune() {
 	for _, item := range t.parentsToPrune.Items {
-		if parent := t.store.Entry(item.Entity); parent != nil {
-			if c := t.children.At(parent); c != nil {
-				c.Children = slices.DeleteFunc(c.Children, func(e *donburi.Entry) bool {
-					_, alive := store.SpotOf(e)
-					return !alive
-				})
+		parent := t.store.Entry(item.Entity)
+		if parent == nil || t.children.At(parent) == nil {
+			continue
+		}
+		// Unlike slices.DeleteFunc, this leaves no nil in a list that an OnRemove has kept.
+		list, kept := t.children.At(parent), 0
+		for _, e := range list.Children {
+			if _, alive := store.SpotOf(e); alive {
+				list.Children[kept] = e
+				kept++
 			}
 		}
+		list.Children = list.Children[:kept]
 	}
 	t.parentsToPrune.Clear()
-	t.searched.Clear()
+	t.DropSearches()
 }
+
+// DropSearches forgets which lists of children have been searched.
+func (t *Tree) DropSearches() { t.searched.Clear() }

@@ -16,6 +16,8 @@ type Builtin interface {
 	// Began is called whenever t starts, restarts, is loaded or is amended on e.
 	// replaced is the effect of the running timer whose key t has taken, or nil.
 	Began(e *donburi.Entry, t *Timer, replaced Effect)
+	// CallsGame is false if Fire runs none of the game's code but its OnRemove callbacks.
+	CallsGame() bool
 }
 
 // Job says what a built-in timer is for. An entity runs one timer for each job.

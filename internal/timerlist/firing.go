@@ -188,6 +188,9 @@ func (ls *Lists) Fire(t *Timer) (again bool) {
 		t.finish()
 	}
 	if t.effect != nil {
+		if !t.has(builtin) || t.effect.(Builtin).CallsGame() {
+			ls.tree.Prune()
+		}
 		t.effect.Fire(Call{entry, t, call.Delta, toInt(t.state.Count), toInt(call.Missed)})
 	}
 	return t.state.CatchesUp() && !last
@@ -232,6 +235,7 @@ func (ls *Lists) EndFiring() {
 	for t := ls.NextDue(); t != nil; t = ls.NextDue() {
 		ls.Release(t)
 	}
+	ls.tree.Prune()
 	f.order.Reset()
 	f.offers = 0
 }

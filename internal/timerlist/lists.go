@@ -7,6 +7,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/internal/due"
 	"github.com/ecstimer/ecstimer/internal/frame"
+	"github.com/ecstimer/ecstimer/internal/hierarchy"
 	"github.com/ecstimer/ecstimer/internal/rate"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 	"github.com/ecstimer/ecstimer/internal/store"
@@ -16,6 +17,7 @@ import (
 // Lists holds the timer lists of one world.
 type Lists struct {
 	store   *store.Store
+	tree    *hierarchy.Tree
 	frame   *frame.Frame
 	rates   *rate.Rates
 	clocks  *rate.Clocks
@@ -33,8 +35,8 @@ type Lists struct {
 }
 
 // New returns the lists of the world of s, which are in the component type timers.
-func New(s *store.Store, f *frame.Frame, rates *rate.Rates, clocks *rate.Clocks, history *snapshot.History, timers donburi.IComponentType) *Lists {
-	ls := &Lists{store: s, frame: f, rates: rates, clocks: clocks, history: history}
+func New(s *store.Store, tree *hierarchy.Tree, f *frame.Frame, rates *rate.Rates, clocks *rate.Clocks, history *snapshot.History, timers donburi.IComponentType) *Lists {
+	ls := &Lists{store: s, tree: tree, frame: f, rates: rates, clocks: clocks, history: history}
 	ls.ranks.highest = ls.highestRank
 	ls.column.Init(s, store.Rules[Data]{
 		Type: timers, First: true, Merge: ls.merge,
