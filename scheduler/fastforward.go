@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/systems"
 )
 
@@ -22,7 +23,8 @@ const maxEmptySteps = 16
 //
 // Hooks, tweens, Lua handlers and timers with an interval of 0 run once a step.
 // Timers with the policy Skip or Drop do not end a step, so they cost nothing.
-// Afterwards [Delta] is 0 until the next Update, so that nothing jumps.
+// Whatever waits for the next frame, such as an action.Until, gets one of no length
+// after each event. Afterwards [Delta] is 0 until the next Update, so that nothing jumps.
 //
 // It stops at the first error of an Update, and returns it. For a negative time or
 // a call from a callback, it returns an error and changes nothing.
@@ -43,20 +45,16 @@ func (s *Scheduler) FastForward(total, maxStep time.Duration) error {
 
 	eng.ForgetRemoved() // each Update ends with these two
 	eng.ApplyDeferred()
-	emptySteps := 0
+	eng.Actions.BeginFastForward()
+	defer eng.Actions.EndFastForward()
+	steps := stepChooser{engine: eng, gameRan: true}
 	for left := clock.Frame(total); left.Positive(); {
-		next, overdue := s.nextEvent()
-		if !overdue {
-			emptySteps = 0
-		} else if emptySteps < maxEmptySteps {
-			next = 0
-			emptySteps++
-		}
 		step := left
-		if next = min(next, maxStep); next < left.Floor() {
+		if next := steps.next(maxStep); next < left.Floor() {
 			step = clock.Join(next, 0)
 		}
-		left, eng.Frame.ExactDt = left.Sub(step), step
+		left = left.Sub(step)
+		eng.Frame.ExactDt = step
 		if err := systems.Update(eng.Store.World, step.Floor()); err != nil {
 			return err
 		}
@@ -64,13 +62,53 @@ func (s *Scheduler) FastForward(total, maxStep time.Duration) error {
 	return nil
 }
 
-// nextEvent returns the unscaled time until the next event that is yet to come, and
-// whether any is due already.
-func (s *Scheduler) nextEvent() (next time.Duration, overdue bool) {
-	eng := s.engine
+// stepChooser chooses the lengths of the steps of one FastForward.
+type stepChooser struct {
+	engine     *engine.Engine
+	emptySteps int  // in a row, for what was overdue
+	sinceEvent int  // the steps since one ended at an event
+	gameRan    bool // the latest step was for an event or for something overdue
+}
+
+// next returns the length of the next step.
+func (c *stepChooser) next(maxStep time.Duration) time.Duration {
+	eng := c.engine
 	eng.Clocks.Sync()
 	eng.Timers.BindWaiting()
-	timer, timerOverdue := eng.Timers.NextEvent()
-	action, actionOverdue := eng.Actions.NextEvent()
-	return min(timer, action), timerOverdue || actionOverdue
+	event, overdue := eng.Timers.NextEvent()
+	actions := eng.Actions.Outlook()
+	event = min(event, actions.Next)
+	overdue = overdue || actions.Overdue || eng.Posts.Waiting() || eng.Lua != nil && eng.Lua.Starting()
+
+	c.sinceEvent++
+	if !overdue {
+		c.emptySteps = 0
+	} else if c.emptySteps < maxEmptySteps {
+		c.emptySteps++
+		c.gameRan = true
+		return 0
+	}
+	step := min(event, maxStep)
+	switch {
+	case !actions.Polling:
+	case c.gameRan:
+		step = min(step, shortStep(c.sinceEvent))
+	case actions.Streak > 0:
+		step = min(step, shortStep(max(c.sinceEvent, actions.Streak)))
+	}
+	c.gameRan = step == event
+	if c.gameRan {
+		c.sinceEvent = 0
+	}
+	return step
+}
+
+// shortStep returns the length of the nth step in a row that is taken for an action that
+// waits for the next frame. They grow, so that one which always does cannot stop time.
+func shortStep(n int) time.Duration {
+	const doubleEvery, mostDoublings = 4, 52
+	if n <= maxEmptySteps {
+		return 0
+	}
+	return time.Microsecond << min((n-maxEmptySteps)/doubleEvery, mostDoublings)
 }

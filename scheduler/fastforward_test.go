@@ -159,3 +159,77 @@ func TestFastForwardMakesTheCallsOfSmallUpdates(t *testing.T) {
 		}
 	})
 }
+
+func TestFastForwardGivesTheNextFrameToWhatWaitsForIt(t *testing.T) {
+	minutes := func(n *int) action.Action {
+		return action.Forever(action.Sequence(action.Wait(time.Minute), do(func() { *n++ })))
+	}
+	when := func(flag *bool) action.Action { return action.Until(func(*donburi.Entry) bool { return *flag }) }
+	afterFrames := func(frames int) func(*game, *int) {
+		return func(g *game, n *int) {
+			action.Run(g.node(), action.Script(func(s *action.Steps) {
+				for range frames {
+					s.Wait(0)
+				}
+				for {
+					s.Wait(time.Minute)
+					*n++
+				}
+			}))
+		}
+	}
+	for name, test := range map[string]struct {
+		want  int
+		start func(g *game, n *int)
+	}{
+		"Wait(0)":          {480, afterFrames(1)},
+		"60 times Wait(0)": {479, afterFrames(60)},
+		"an Until that a timer ends": {420, func(g *game, n *int) {
+			var open bool
+			action.Run(g.node(), action.Sequence(when(&open), minutes(n)))
+			scheduler.After(g.node(), time.Hour, func(scheduler.Tick) { open = true })
+		}},
+		"a chain of Untils that an action starts": {420, func(g *game, n *int) {
+			var first, second bool
+			action.Run(g.node(), action.Sequence(when(&second), minutes(n)))
+			action.Run(g.node(), action.Sequence(when(&first), do(func() { second = true })))
+			action.Run(g.node(), action.Sequence(action.Wait(time.Hour), do(func() { first = true })))
+		}},
+		"a posted function": {480, func(g *game, n *int) {
+			g.Scheduler.Post(func() { g.Scheduler.Post(func() { action.Run(g.node(), minutes(n)) }) })
+		}},
+		"an OnEnd": {480, func(g *game, n *int) {
+			h := action.Run(g.node(), action.Wait(sec))
+			h.OnEnd(func(bool) { scheduler.Every(g.node(), time.Minute, func(scheduler.Tick) { *n++ }) })
+			h.Cancel()
+		}},
+	} {
+		for _, crowded := range []bool{false, true} {
+			g, n := newGame(t), 0
+			test.start(g, &n)
+			if crowded { // this always wants the next frame
+				action.Run(g.node(), action.Forever(do(func() {})))
+			}
+			g.fastForward(8*time.Hour, 0)
+			check.Is(t, fmt.Sprint(name, ", crowded ", crowded), n, test.want)
+			g.Scheduler.Clear()
+		}
+	}
+}
+
+func TestAnActionThatEndsJustBeforeACallDoesNotHideIt(t *testing.T) {
+	for _, sooner := range []time.Duration{1, 2, 3} {
+		for _, scale := range []float64{1, 4} {
+			g := newGame(t)
+			e, crop := g.node(), g.node()
+			scheduler.SetTimeScale(e, scale)
+			length := time.Duration(scale) * time.Hour
+			action.Run(e, action.Wait(4*length-sooner)).SetSpeed(4)
+			action.Run(e, action.Sequence(action.Wait(length), do(func() { scheduler.SetTimeScale(crop, 2) })))
+			var age components.Stopwatch
+			age.Start(crop)
+			g.fastForward(2*time.Hour, 0)
+			check.Is(t, "the crop's age", age.Elapsed().Round(ms), 3*time.Hour)
+		}
+	}
+}

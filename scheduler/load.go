@@ -108,29 +108,16 @@ func (s *Scheduler) resolve(saved *savefile.Timer) (timerlist.Effect, error) {
 	case timerlist.ScaleFor:
 		scale = *saved.Scale
 	case timerlist.AddFor:
-		var err error
-		if job.Component, err = findComponent(saved.Component, saved.Namesake); err != nil {
+		c, err := savefile.FindComponent(saved.Component, saved.Namesake)
+		if err != nil {
 			return nil, err
 		}
+		if !addable(c) {
+			return nil, fmt.Errorf("addFor cannot add %s", c.Name())
+		}
+		job.Component = c
 	}
 	return s.builtin(job, scale, cs), nil
-}
-
-func findComponent(name string, namesake *savefile.Namesake) (donburi.IComponentType, error) {
-	types, n := componentsNamed(name), savefile.Namesake{Of: 1}
-	if namesake != nil {
-		n = *namesake
-	}
-	switch {
-	case len(types) == 0:
-		return nil, fmt.Errorf("component %.64q is unknown", name)
-	case len(types) != n.Of || n.Index < 0 || n.Index >= n.Of:
-		return nil, fmt.Errorf("component %.64q is ambiguous: the save means number %d of %d with that name, and this program has %d; give each its own with SetName",
-			name, n.Index+1, n.Of, len(types))
-	case !addable(types[n.Index]):
-		return nil, fmt.Errorf("addFor cannot add %s", name)
-	}
-	return types[n.Index], nil
 }
 
 // addable reports whether a game can have given c to AddFor. That rules out Paused,

@@ -3,7 +3,6 @@ package scheduler
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/yohamta/donburi"
 
@@ -36,7 +35,11 @@ func (s *Scheduler) save(e *donburi.Entry) ([]byte, error) {
 	}
 	eng := s.engine
 	eng.Timers.BindWaiting()
-	f := savefile.File{Actions: eng.Actions.Save(e.Entity())}
+	runs, err := eng.Actions.Save(e.Entity())
+	if err != nil {
+		return nil, err
+	}
+	f := savefile.File{Actions: runs}
 	if eng.Rates.IsRoot(e) {
 		f.Root = s.saveRoot()
 	}
@@ -118,18 +121,6 @@ func (s *Scheduler) saveTimer(e *donburi.Entry, t *timerlist.Timer) (savefile.Ti
 func describeJob(saved *savefile.Timer, job timerlist.Job) {
 	saved.Kind, saved.Reason = savefile.KindOf(job.Kind), job.Reason
 	if job.Kind == timerlist.AddFor {
-		saved.Component = job.Component.Name()
-		if types := componentsNamed(saved.Component); len(types) > 1 {
-			saved.Namesake = &savefile.Namesake{Index: slices.Index(types, job.Component), Of: len(types)}
-		}
+		saved.Component, saved.Namesake = savefile.NameOf(job.Component)
 	}
-}
-
-func componentsNamed(name string) (types []donburi.IComponentType) {
-	for _, c := range donburi.AllComponentTypes() {
-		if c.Name() == name {
-			types = append(types, c)
-		}
-	}
-	return types
 }

@@ -65,7 +65,7 @@ func TestALongTimerSavedNearItsEnd(t *testing.T) {
 	scheduler.After(e, 120*sec, nil, scheduler.Handler("explode"))
 	old.run(110*60, sec/60)
 	data := save(t, e)
-	check.Contains(t, data, `"version": 2`, `"left": "10s"`)
+	check.Contains(t, data, `"version": 3`, `"left": "10s"`)
 	check.OK(t, scheduler.Load(next.node(), []byte(data)))
 	next.Step(200)
 	next.Expect("explode", 100)
@@ -174,7 +174,7 @@ func TestLoadIsAllOrNothing(t *testing.T) {
 	bad := [][2]string{
 		{"", "empty"}, {"null", "no version"}, {"[]", "not an object"}, {"{\n\n,", "line 3"}, {good + good, "more data"},
 		{good + strings.Repeat(" ", 16<<20), "16 MiB"}, {strings.Repeat("[", 1<<20), "depth"},
-		{`{"version":3,"timers":"other"}`, "version 3 is newer"}, {`{"version":0}`, "version 0"},
+		{`{"version":4,"timers":"other"}`, "version 4 is newer"}, {`{"version":0}`, "version 0"},
 		{`{"version":1,"timers":[null]}`, "left is missing"},
 		{`{"version":1,"paused":[""` + strings.Repeat(`,"x"`, 1000) + `]}`, "limit is 1000"},
 		{edit(`"explode"`, `"implode"`), `handler "implode" is unknown`},
@@ -218,7 +218,7 @@ func TestLoadTakesOtherSpellings(t *testing.T) {
 	for _, data := range []string{good, "\ufeff" + good, strings.ReplaceAll(good, "\n", "\r\n"), string(sorted), utf16} {
 		e := gameWithHandlers(t).node()
 		check.OK(t, scheduler.Load(e, []byte(data)))
-		check.Equal(t, save(t, e), strings.NewReplacer("\r", "", `"version": 1`, `"version": 2`).Replace(good))
+		check.Equal(t, save(t, e), strings.NewReplacer("\r", "", `"version": 1`, `"version": 3`).Replace(good))
 	}
 }
 

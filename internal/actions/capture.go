@@ -1,8 +1,6 @@
 package actions
 
-import (
-	"github.com/ecstimer/ecstimer/internal/snapshot"
-)
+import "github.com/ecstimer/ecstimer/internal/snapshot"
 
 // Capture records every run in log. No script may be running.
 func (rn *Runner) Capture(log *snapshot.Log) {
@@ -15,16 +13,11 @@ func (rn *Runner) Capture(log *snapshot.Log) {
 	rn.byID.Capture(log)
 
 	runs, parts := snapshot.HandlesOf[Run](log), snapshot.SlicesOf[cursor](log)
-	motions, origins := snapshot.ValuesOf[motion](log), snapshot.SlicesOf[origin](log)
 	capture := func(c *cursor) {
 		if len(c.parts) > 0 {
 			parts.Add(&c.parts)
 		}
-		if c.motion != nil {
-			if motions.Add(c.motion); len(c.motion.earlier) > 0 {
-				origins.Add(&c.motion.earlier)
-			}
-		}
+		c.captureState(log)
 	}
 	for _, r := range rn.all {
 		if r.status == active {

@@ -11,15 +11,16 @@ import (
 // never is the time of no event.
 var never = clock.Wait(clock.Never)
 
-// phase says what a cursor's next event is.
-type phase uint8
+// stage says what a cursor's next event is.
+type stage uint8
 
 const (
-	idle      phase = iota // none: it has not begun
+	idle      stage = iota // none: it has not begun
 	starting               // at start, it calls the game's code or reads its field
 	running                // its own end, or else the next event of a part
 	nextFrame              // none until the next frame
 	closing                // at start, a Race that has been won drops its other parts
+	stopped                // none: under Finish, a Forever leaves its Race to another part
 	done
 )
 
@@ -28,7 +29,7 @@ type needs uint8
 
 const (
 	needsUpdate needs = 1 << iota // a tween is running
-	needsWaking                   // a cursor is in the phase nextFrame
+	needsWaking                   // a cursor is in the stage nextFrame
 )
 
 // cursor is the progress of one Step in one run. Its times are on the run's clock,
@@ -37,43 +38,40 @@ type cursor struct {
 	step  *Step
 	start clock.Time // of the step, or of its current round or frame
 	next  clock.Time // of the earliest event here or below
-	phase phase
+	stage stage
 	needs needs // here or below
 
 	backward bool // inside the second half of a Yoyo
 	silent   bool // its Calls are left out, as it is on the way back
 	inYoyo   bool
 
-	updatedIn uint32  // the latest of the run's steps that updated the tweens here or below
+	updatedIn uint32  // the latest of the run's plays that updated the tweens here or below
 	shown     float64 // the fraction that a tween was last updated to
 
 	parent *cursor
 	parts  []cursor
-	index  int // the current part, round, frame or half
+	index  int // the current part, round, frame or half; 1 for an Until that has had to wait
 
-	roundsIn uint32 // the step of the run that rounds counts for
+	roundsIn uint32 // the play of the run that rounds counts for
 	rounds   int32
 
-	motion    *motion    // of a To or a By
-	coroutine *Coroutine // of a Script that has started
+	state     State       // of a Stateful step that has begun
+	yoyo      *yoyoMemory // may be nil
+	coroutine *Coroutine  // of a Script that has started
 }
 
 // build makes c an idle cursor for s.
 func (c *cursor) build(s *Step, parent *cursor) {
 	*c = cursor{step: s, parent: parent, next: never}
-	switch s.Kind {
-	case To, By:
-		c.motion = new(motion)
-	case Lazy, Script:
+	c.inYoyo = parent != nil && (parent.inYoyo || parent.step.Kind == Yoyo)
+	if s.is(buildsPart) {
 		c.parts = make([]cursor, 1)
 		c.parts[0].build(Nothing, c)
-	default:
-		if len(s.Parts) > 0 {
-			c.parts = make([]cursor, len(s.Parts))
-		}
-		for i, part := range s.Parts {
-			c.parts[i].build(part, c)
-		}
+	} else if len(s.Parts) > 0 {
+		c.parts = make([]cursor, len(s.Parts))
+	}
+	for i, part := range s.Parts {
+		c.parts[i].build(part, c)
 	}
 }
 
@@ -86,7 +84,10 @@ func (c *cursor) walk(visit func(*cursor)) {
 }
 
 // isLeaf reports whether the running cursor c ends by itself, and not with a part.
-func (c *cursor) isLeaf() bool { return len(c.parts) == 0 || c.step.empty }
+func (c *cursor) isLeaf() bool { return len(c.parts) == 0 || c.isEmpty() }
+
+// isEmpty reports whether c has no part or frame to run.
+func (c *cursor) isEmpty() bool { return c.step.empty && c.times() == 0 }
 
 // inOrder returns which of n parts or frames is the current one.
 func (c *cursor) inOrder(n int) int {
@@ -119,9 +120,9 @@ func (c *cursor) length() time.Duration {
 // inherit gives c the direction that follows from its parent's.
 func (c *cursor) inherit() {
 	if p := c.parent; p != nil {
-		c.backward, c.inYoyo = p.backward, p.inYoyo
+		c.backward = p.backward
 		if p.step.Kind == Yoyo {
-			c.backward, c.inYoyo = p.index == 1, true
+			c.backward = p.index == 1
 		}
 		c.silent = p.silent || c.backward
 	}
@@ -130,12 +131,15 @@ func (c *cursor) inherit() {
 // begin has c begin at the time at.
 func (r *Run) begin(c *cursor, at clock.Time) {
 	c.inherit()
-	c.start, c.index, c.phase = at, 0, running
+	c.start, c.index, c.stage = at, 0, running
 	switch s := c.step; {
-	case s.empty || s.Kind == Wait || s.Kind == Tween:
+	case c.isEmpty() || s.Kind == Wait || s.Kind == Tween:
 	case len(s.Parts) == 0:
-		c.phase = starting
+		c.stage = starting
 	default:
+		if s.Kind == Yoyo && !c.inYoyo {
+			c.walk((*cursor).dropLoadedCount)
+		}
 		parts := c.activeParts()
 		for i := range parts {
 			from := at
@@ -148,20 +152,20 @@ func (r *Run) begin(c *cursor, at clock.Time) {
 	r.refresh(c)
 }
 
-// refresh works out c's next event and its needs, from its phase and its parts.
+// refresh works out c's next event and its needs, from its stage and its parts.
 func (r *Run) refresh(c *cursor) {
 	c.next, c.needs, c.updatedIn = never, 0, 0
 	switch {
-	case c.phase == starting || c.phase == closing:
+	case c.stage == starting || c.stage == closing:
 		c.next = c.start
-	case c.phase == nextFrame:
+	case c.stage == nextFrame:
 		c.needs = needsWaking
-	case c.phase != running:
+	case c.stage != running:
 	case c.isLeaf():
 		if d := c.length(); d != clock.Never || r.finishing {
 			c.next = c.start.Add(clock.Join(d, 0))
 		}
-		if c.step.isTween() {
+		if c.step.is(tweens) {
 			c.needs = needsUpdate
 		}
 	default:
@@ -172,9 +176,10 @@ func (r *Run) refresh(c *cursor) {
 	}
 }
 
-// enter puts c into another phase.
-func (r *Run) enter(c *cursor, p phase) {
-	for c.phase = p; c != nil; c = c.parent {
+// enter puts c into another stage.
+func (r *Run) enter(c *cursor, p stage) {
+	c.stage = p
+	for ; c != nil; c = c.parent {
 		r.refresh(c)
 	}
 }
@@ -185,15 +190,18 @@ func (r *Run) wake(c *cursor, frameEnd clock.Time, all bool) {
 	if c.needs&needsWaking == 0 && !all {
 		return
 	}
-	if c.phase == nextFrame {
-		switch c.phase = running; c.step.Kind {
+	if c.stage == nextFrame {
+		c.stage = running
+		switch c.step.Kind {
 		case Until:
-			c.phase, c.start = starting, frameEnd
+			c.stage = starting
+			c.start = frameEnd
+			c.index = 1
 		case Script:
-			c.phase = starting
+			c.stage = starting
 		}
 	}
-	if c.phase == running {
+	if c.stage == running {
 		parts := c.activeParts()
 		for i := range parts {
 			r.wake(&parts[i], frameEnd, all)
@@ -209,14 +217,14 @@ func (r *Run) endsWith(c, part *cursor) bool {
 		return c.index == len(c.parts)-1
 	case Parallel:
 		for i := range c.parts {
-			if other := &c.parts[i]; other != part && other.phase != done {
+			if other := &c.parts[i]; other != part && other.stage != done {
 				return false
 			}
 		}
 	case Repeat:
-		return c.index >= c.step.Times-1
+		return c.index >= c.times()-1
 	case Forever:
-		return r.finishing
+		return r.finishing && !c.racesAWinner()
 	case Yoyo:
 		return c.index == 1
 	case Script:
@@ -228,7 +236,7 @@ func (r *Run) endsWith(c, part *cursor) bool {
 // complete ends c at the time at, and begins whatever comes after it.
 func (r *Run) complete(c *cursor, at clock.Time) {
 	for {
-		c.phase, c.next, c.needs = done, never, 0
+		c.stage, c.next, c.needs = done, never, 0
 		p := c.parent
 		if p == nil {
 			return
@@ -248,8 +256,8 @@ func (r *Run) complete(c *cursor, at clock.Time) {
 	}
 }
 
-// afterPart takes c past a part that has ended at the time at, and returns c's new phase.
-func (r *Run) afterPart(c *cursor, at clock.Time) phase {
+// afterPart takes c past a part that has ended at the time at, and returns c's new stage.
+func (r *Run) afterPart(c *cursor, at clock.Time) stage {
 	next := running
 	switch c.step.Kind {
 	case Parallel:
@@ -261,8 +269,12 @@ func (r *Run) afterPart(c *cursor, at clock.Time) phase {
 		c.start = at
 		return starting
 	case Forever:
+		if r.finishing {
+			return stopped
+		}
 		if at == c.start { // a round that takes no time would never let the frame end
 			at, next = r.runner.playing.frameEnd, nextFrame
+			r.runner.pace.note(r)
 		}
 	default:
 		c.index++
@@ -273,11 +285,56 @@ func (r *Run) afterPart(c *cursor, at clock.Time) phase {
 }
 
 func (r *Run) countRound(c *cursor) {
-	if c.roundsIn != r.steps {
-		c.roundsIn, c.rounds = r.steps, 0
+	if c.roundsIn != r.plays {
+		c.roundsIn, c.rounds = r.plays, 0
 	}
 	c.rounds++
 }
 
 // hasRoundsLeft is false for a loop that has made all its rounds for this frame.
-func (r *Run) hasRoundsLeft(c *cursor) bool { return c.rounds < maxRounds || c.roundsIn != r.steps }
+func (r *Run) hasRoundsLeft(c *cursor) bool { return c.rounds < maxRounds || c.roundsIn != r.plays }
+
+// racesAWinner reports whether c is in a Race against a part that may end without Finish.
+func (c *cursor) racesAWinner() bool {
+	for ; c.parent != nil; c = c.parent {
+		if race := c.parent; race.step.Kind == Race {
+			for i := range race.parts {
+				if rival := &race.parts[i]; rival != c && !rival.heldByForever() {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// heldByForever reports whether c cannot end until a Forever that is under way does.
+func (c *cursor) heldByForever() bool {
+	if c.stage == done || c.stage == closing {
+		return false
+	}
+	if c.step.Kind == Forever {
+		return true
+	}
+	parts, held := c.activeParts(), 0
+	for i := range parts {
+		if parts[i].heldByForever() {
+			held++
+		}
+	}
+	return held > 0 && (c.step.Kind != Race || held == len(parts))
+}
+
+// hasEnded reports whether c has nothing left to do, or only to drop the losers of a Race.
+func (r *Run) hasEnded(c *cursor) bool {
+	if c.stage != running {
+		return c.stage == done || c.stage == closing
+	}
+	parts := c.activeParts()
+	for i := range parts {
+		if part := &parts[i]; part.stage != done && r.endsWith(c, part) && r.hasEnded(part) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,6 +1,8 @@
 package actions
 
 import (
+	"slices"
+
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/clock"
@@ -11,50 +13,62 @@ import (
 // maxRounds is the most rounds that a loop makes in a frame, and the most steps of a script.
 const maxRounds = 1000
 
+// maxFinishRounds is the most rounds that a Lazy which returns itself makes under Finish.
+const maxFinishRounds = 100_000
+
 // endOfTime is how far a run plays under Finish. It is after every event, and before never.
 var endOfTime = clock.Wait(clock.Never).Sub(clock.Units(1))
 
-// playing describes the run that is being stepped. Its times are on the run's clock.
+// playing describes the run that is being played. Its times are on the run's clock.
 type playing struct {
 	run      *Run
 	scale    float64    // of its entity
-	step     clock.Time // the frame's length at that scale
+	dt       clock.Time // the frame's length at that scale
 	frameEnd clock.Time
 	limit    clock.Time // how far it plays: frameEnd, or endOfTime
 	at       clock.Time // of the callback that is being made
 	called   bool       // a callback has run since the latest check
 	halted   bool
+	answered []place // the Until steps that have ended a wait in this play
 }
 
-// step plays r through the running frame, in which its entity runs at scale.
-func (r *Run) step(scale float64) {
-	p := &r.runner.playing
-	p.run, p.scale, p.step, p.called, p.halted = r, scale, r.runner.frame.Step(scale), false, false
-	r.steps, r.single.cursor = max(r.steps+1, 1), nil
-	if r.skip > 0 {
-		r.base, r.skip = r.base.Add(clock.Join(r.skip, 0)), 0
-	}
-	r.setLimit()
-	if r.finishing {
-		r.wake(&r.root, r.played, true)
-	} else if r.root.needs&needsWaking != 0 {
-		r.wake(&r.root, p.frameEnd, false)
-	}
+// place tells a step from the others of its run, even if a Lazy or a Script builds its cursor again.
+type place struct {
+	step *Step
+	path uint64 // a hash of the numbers of the parts that lead to it
+}
 
+func (c *cursor) place() place {
+	const prime = 1099511628211
+	p := place{step: c.step}
+	for ; c.parent != nil; c = c.parent {
+		i := 0
+		for &c.parent.parts[i] != c {
+			i++
+		}
+		p.path = p.path*prime + uint64(i) + 1
+	}
+	return p
+}
+
+// play plays r through the running frame, in which its entity runs at scale.
+func (r *Run) play(scale float64) {
+	p := r.beginPlay(scale)
 	from, wasBehind := r.played, r.behind
 	r.behind = false
 	for !p.limit.Before(r.root.next) && r.mayGoOn() {
 		c := r.nextEvent()
 		if r.hasRoundsLeft(c) {
 			r.handle(c)
-		} else if wasBehind && !r.finishing && !from.Add(p.step).Before(c.next) {
+		} else if wasBehind && !r.finishing && !from.Add(p.dt).Before(c.next) {
 			r.enter(c, nextFrame) // this loop can never catch up, so the other steps do not wait for it
 		} else {
-			r.behind, p.limit = true, clock.Later(c.next, r.played)
+			r.behind = true
+			p.limit = clock.Later(c.next, r.played)
 			break
 		}
 	}
-	if r.root.phase == done {
+	if r.root.stage == done {
 		r.end(finished)
 		return
 	}
@@ -63,13 +77,39 @@ func (r *Run) step(scale float64) {
 	}
 	if !p.halted && r.status == active && p.limit != endOfTime {
 		r.played = p.limit
+		if r.replaced && r.skip == 0 && !r.behind {
+			r.call(&r.root, r.played, func(*donburi.Entry) { r.Cancel() })
+		}
 	}
+}
+
+func (r *Run) beginPlay(scale float64) *playing {
+	p := &r.runner.playing
+	p.run = r
+	p.scale, p.dt = scale, r.runner.frame.Step(scale)
+	p.called, p.halted = false, false
+	p.answered = p.answered[:0]
+	r.plays = max(r.plays+1, 1)
+	r.single.cursor = nil
+	r.finishing = r.finishing || r.toFinish
+	if r.skip > 0 {
+		r.base = r.base.Add(clock.Join(r.skip, 0))
+		r.skip = 0
+	}
+	r.setLimit()
+	if r.finishing {
+		r.wake(&r.root, r.played, true)
+	} else if r.root.needs&needsWaking != 0 {
+		r.wake(&r.root, p.frameEnd, false)
+	}
+	return p
 }
 
 func (r *Run) setLimit() {
 	p := &r.runner.playing
-	p.frameEnd = clock.Later(r.timeAt(r.reader.Now().Add(p.step)), r.played)
-	if p.limit = p.frameEnd; r.finishing {
+	p.frameEnd = clock.Later(r.timeAt(r.reader.Now().Add(p.dt)), r.played)
+	p.limit = p.frameEnd
+	if r.finishing {
 		p.limit = endOfTime
 	}
 }
@@ -88,7 +128,7 @@ func (r *Run) mayGoOn() bool {
 // first. It stops at a loop that has made all its rounds for this frame.
 func (r *Run) nextEvent() *cursor {
 	c := &r.root
-	for c.phase == running && !c.isLeaf() && r.hasRoundsLeft(c) {
+	for c.stage == running && !c.isLeaf() && r.hasRoundsLeft(c) {
 		parts, i := c.activeParts(), 0
 		for parts[i].next != c.next {
 			i++
@@ -102,66 +142,110 @@ func (r *Run) nextEvent() *cursor {
 // panic cannot make a call happen twice.
 func (r *Run) handle(c *cursor) {
 	s, at := c.step, c.next
-	reads := c.phase == starting && c.motion != nil
-	if r.root.needs&needsUpdate != 0 && !reads {
-		ends := s.Kind == Call || c.phase == closing || c.phase == running && (s.Kind != Animate || c.index >= len(s.Frames)-1)
-		if r.updateTweensBefore(c, at, ends); !r.mayGoOn() || r.runner.playing.limit.Before(at) {
+	readsField := c.stage == starting && s.Kind == Change
+	if r.root.needs&needsUpdate != 0 && !readsField {
+		r.updateTweensBefore(c, at, c.endsAtItsEvent())
+		if !r.mayGoOn() || r.runner.playing.limit.Before(at) {
 			return
 		}
 	}
 	r.played = clock.Later(r.played, at)
-
 	switch {
-	case reads:
+	case readsField:
 		r.enter(c, running)
-		c.motion.begin(c, r.calling(at))
-	case c.phase == closing:
+		if c.nextState() {
+			r.call(c, at, c.state.Begin)
+		}
+	case c.stage == closing:
 		r.closeRace(c)
-	case s.isTween():
+	case s.is(tweens):
 		r.endTween(c, at)
 	case s.Kind == Call:
 		silent := c.silent
-		if r.complete(c, at); !silent {
-			s.Call(r.calling(at))
+		r.complete(c, at)
+		if !silent {
+			r.call(c, at, s.Call)
 		}
-	case s.Kind == Animate && c.phase == starting:
+	case s.Kind == Animate && c.stage == starting:
 		r.enter(c, running)
-		s.Show(r.calling(at), c.inOrder(len(s.Frames)))
+		r.call(c, at, func(e *donburi.Entry) { s.Show(e, c.inOrder(len(s.Frames))) })
 	case s.Kind == Animate && c.index < len(s.Frames)-1:
-		c.index, c.start = c.index+1, at
+		c.index++
+		c.start = at
 		r.enter(c, starting)
 	case s.Kind == Until:
-		if r.enter(c, nextFrame); r.finishing || s.Until(r.calling(at)) {
-			r.complete(c, at)
-		}
+		r.ask(c, at)
 	case s.Kind == Lazy:
-		r.beginPart(c, Nothing, at)
-		r.beginPart(r.tailOf(c), s.Lazy(r.calling(at)), at)
+		r.choosePart(c, at)
 	case s.Kind == Script:
 		r.resumeScript(c, at)
 	default:
 		r.complete(c, at)
 	}
-	r.runner.timers.BindNew()
 }
 
-// calling precedes a callback at the time at, and returns the entry to pass to it.
-// It sets the moment from which whatever the callback starts will count.
-func (r *Run) calling(at clock.Time) *donburi.Entry {
+// endsAtItsEvent reports whether c's next event is sure to be its end.
+func (c *cursor) endsAtItsEvent() bool {
+	if c.stage == running {
+		return c.step.Kind != Animate || c.index >= len(c.step.Frames)-1
+	}
+	return c.stage == closing || c.step.Kind == Call
+}
+
+// ask handles the event of an Until. One that has ended a wait in this frame waits for
+// the next, or else a loop would count one press of a key twice.
+func (r *Run) ask(c *cursor, at clock.Time) {
 	p := &r.runner.playing
-	p.at, p.called = at, true
+	r.enter(c, nextFrame)
+	answer := r.finishing
+	if !answer && (len(p.answered) == 0 || !slices.Contains(p.answered, c.place())) {
+		r.call(c, at, func(e *donburi.Entry) { answer = c.step.Until(e) })
+	}
+	if !answer {
+		return
+	}
+	if c.index == 1 {
+		p.answered = append(p.answered, c.place())
+		r.runner.pace.note(r)
+	}
+	r.complete(c, at)
+}
+
+// choosePart handles the event of a Lazy.
+func (r *Run) choosePart(c *cursor, at clock.Time) {
+	s, part := c.step, Nothing
+	r.beginPart(c, Nothing, at)
+	tail := r.tailOf(c)
+	if r.finishRounds >= maxFinishRounds {
+		r.call(&r.root, at, func(*donburi.Entry) { r.Cancel() })
+		return
+	}
+	r.call(c, at, func(e *donburi.Entry) { part = s.Lazy(e) })
+	r.beginPart(tail, part, at)
+}
+
+// call makes a call into the game for the step of c, at the time at.
+func (r *Run) call(c *cursor, at clock.Time, f func(*donburi.Entry)) {
+	p := &r.runner.playing
+	p.at = at
+	p.called = true
+	r.runner.callGame(r.momentOf(at), func() { f(store.Repair(r.entry, r.entity)) })
+}
+
+// momentOf returns where the time at, of the run that is being played, lies in the frame.
+func (r *Run) momentOf(at clock.Time) rate.Moment {
+	p := &r.runner.playing
 	var ahead clock.Time
 	switch {
 	case r.finishing:
 	case !at.Before(p.frameEnd):
-		ahead = p.step
+		ahead = p.dt
 	case r.base.Before(at) && r.speed > 0:
-		ahead = clock.Earlier(clock.Later(at.Sub(r.base).Div(r.speed).Sub(r.reader.Now()), ahead), p.step)
+		ahead = clock.Earlier(clock.Later(at.Sub(r.base).Div(r.speed).Sub(r.reader.Now()), ahead), p.dt)
 	default: // it is catching up, or has just been resumed by another action
-		ahead = clock.Earlier(clock.Later(r.reader.Now().Neg(), ahead), p.step)
+		ahead = clock.Earlier(clock.Later(r.reader.Now().Neg(), ahead), p.dt)
 	}
-	*r.runner.clocks.Moment() = rate.Moment{Entity: r.entity, Scale: p.scale, Ahead: ahead}
-	return store.Repair(r.entry, r.entity)
+	return rate.Moment{Entity: r.entity, Scale: p.scale, Ahead: ahead}
 }
 
 // beginPart has a Lazy or a Script run the step s.
@@ -180,13 +264,17 @@ func (r *Run) tailOf(c *cursor) *cursor {
 		p := part.parent
 		inTail = inTail && (p.step.Kind == Lazy || p.step.Kind == Sequence && r.endsWith(p, part))
 		if p.step.Kind == Lazy {
-			if outermost = p; inTail {
+			outermost = p
+			if inTail {
 				tail = p
 			}
 		}
 	}
 	if outermost != c {
 		r.countRound(outermost)
+		if r.finishing {
+			r.finishRounds++
+		}
 	}
 	return tail
 }
@@ -201,8 +289,8 @@ func (r *Run) closeRace(c *cursor) {
 		return
 	}
 	scripts := r.stopScripts(c)
-	if r.complete(c, at); scripts {
-		r.calling(at)
-		r.runner.unwind()
+	r.complete(c, at)
+	if scripts {
+		r.call(&r.root, at, func(*donburi.Entry) { r.runner.unwind() })
 	}
 }

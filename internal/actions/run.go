@@ -34,18 +34,20 @@ type Run struct {
 	played clock.Time // how far it has been stepped, which can be ahead of its time
 	single singleTween
 
-	status    status
-	paused    bool
-	finishing bool // it plays to its end
-	toFinish  bool // it will from its next step
-	behind    bool // a loop ran out of rounds in its latest step
-	awake     bool // it is stepped in every frame
-	listed    bool // it is in Runner.awake or Runner.woken
-	ticket    due.Ticket
-	steps     uint32
-	speed     float64
-	skip      time.Duration // to add at its next step
-	root      cursor
+	status       status
+	paused       bool
+	finishing    bool // it plays to its end
+	toFinish     bool // it will from its next step
+	replaced     bool // another run has its key, and it ends once it has played its skip
+	behind       bool // a loop ran out of rounds in its latest step
+	awake        bool // it is stepped in every frame
+	listed       bool // it is in Runner.awake or Runner.woken
+	ticket       due.Ticket
+	plays        uint32 // counts the frames that have played it in full
+	finishRounds int32  // see maxFinishRounds
+	speed        float64
+	skip         time.Duration // to add at its next step
+	root         cursor
 
 	runner     *Runner
 	rank       rank
@@ -97,7 +99,8 @@ func (r *Run) retime(paused bool, speed float64) {
 			r.base, r.reader.Offset = r.timeAt(since), r.reader.Offset.Sub(since)
 		}
 	}
-	if r.paused, r.speed = paused, speed; p.run == r {
+	r.paused, r.speed = paused, speed
+	if p.run == r {
 		r.base = clock.Later(r.base, p.at)
 		r.setLimit()
 	}
@@ -156,8 +159,25 @@ func (r *Run) OnEnd(f func(done bool)) {
 	case r.status == active:
 		r.onEnd = append(r.onEnd[:len(r.onEnd):len(r.onEnd)], f) // a checkpoint may share the old array
 	case !r.runner.history.Undone(r.endedIn):
-		r.runner.endings = append(r.runner.endings, ending{r.entity, f, r.Done()})
+		r.runner.endings = append(r.runner.endings, r.runner.newEnding(r.entity, f, r.Done()))
 	}
+}
+
+// loseKey is for a run whose key another has taken. Whatever the game has already
+// asked of it still happens: it finishes, or it plays its skip and is then cancelled.
+func (r *Run) loseKey() {
+	switch {
+	case r.runner.playing.run == r && r.hasEnded(&r.root):
+	case r.toFinish:
+		r.Resume()
+	case r.skip > 0:
+		r.replaced = true
+		r.retime(false, 0)
+	default:
+		r.end(cancelled)
+		return
+	}
+	r.key = ""
 }
 
 // end ends r if it is active. The caller sees to it that the runner then unwinds its scripts.
@@ -168,17 +188,26 @@ func (r *Run) end(s status) {
 	rn := r.runner
 	if s == cancelled {
 		r.played = r.position()
+	} else if len(r.onEnd) > 0 {
+		*rn.clocks.Moment() = r.momentOf(r.played)
 	}
-	r.status, r.endedIn = s, rn.history.Era()
+	r.status = s
+	r.endedIn = rn.history.Era()
 	for _, f := range r.onEnd {
-		rn.endings = append(rn.endings, ending{r.entity, f, s == finished})
+		rn.endings = append(rn.endings, rn.newEnding(r.entity, f, s == finished))
 	}
 	r.stopScripts(&r.root)
-	rn.forget(r)
-	if r.onEnd, r.reader, r.single = nil, (rate.Reader{}), (singleTween{}); rn.playing.run != r {
+	rn.unlink(r)
+	r.onEnd = nil
+	r.reader = rate.Reader{}
+	r.single = singleTween{}
+	if rn.playing.run != r {
 		r.root = cursor{} // which frees the game's closures
 	}
 }
+
+// callsGame reports whether an event of r may run code of the game's that is not a tween.
+func (r *Run) callsGame() bool { return r.root.step.has(callsGame) || len(r.onEnd) > 0 }
 
 // EndedIn implements snapshot.Handle.
 func (r *Run) EndedIn() (snapshot.Era, bool) { return r.endedIn, r.status != active }

@@ -42,6 +42,7 @@ type Runner struct {
 	playing   playing
 	script    *Coroutine // the one that is running now
 	toUnwind  []*Coroutine
+	pace      pace
 	fetched   int64 // keeps the compiler from dropping the reads of prefetch
 }
 
@@ -58,10 +59,25 @@ type runKey struct {
 	key    string
 }
 
+// ending is a call of an OnEnd function that is yet to be made.
 type ending struct {
 	entity donburi.Entity
 	call   func(done bool)
 	done   bool
+	moment rate.Moment // of the run's end
+	frame  uint64      // the number of the frame that the moment is in
+}
+
+func (rn *Runner) newEnding(entity donburi.Entity, call func(done bool), done bool) ending {
+	return ending{entity, call, done, *rn.clocks.Moment(), rn.frame.Number}
+}
+
+// callGame wraps each call that an action makes into the game. Whatever f starts counts
+// from the moment, even a timer that it adds to a component of its own.
+func (rn *Runner) callGame(moment rate.Moment, f func()) {
+	*rn.clocks.Moment() = moment
+	f()
+	rn.timers.BindNew()
 }
 
 // NewRunner returns the runner of the world of s.
@@ -96,7 +112,7 @@ func (rn *Runner) add(r *Run) {
 	rn.Forget(r.entity)
 	if r.key != "" {
 		if rival := rn.keyed[runKey{r.entity, r.key}]; rival != nil {
-			rival.end(cancelled)
+			rival.loseKey()
 		}
 		rn.keyed[runKey{r.entity, r.key}] = r
 	}
@@ -115,7 +131,7 @@ func (rn *Runner) add(r *Run) {
 	rn.wakeUp(r)
 }
 
-func (rn *Runner) forget(r *Run) {
+func (rn *Runner) unlink(r *Run) {
 	rn.dequeue(r)
 	r.awake, rn.toCompact = false, true
 	if r.key != "" {
@@ -218,10 +234,20 @@ func (rn *Runner) ClearAll() {
 // A run that ends in one of those calls waits for the next NotifyEnded.
 func (rn *Runner) NotifyEnded() {
 	rn.unwind()
+	if len(rn.endings) == 0 {
+		return
+	}
+	rn.timers.SkipNew()
+	defer func() { *rn.clocks.Moment() = rate.Moment{} }()
 	for n := len(rn.endings); n > 0 && len(rn.endings) > 0; n-- {
 		e := rn.endings[0]
-		if rn.endings[0], rn.endings = (ending{}), rn.endings[1:]; e.call != nil {
-			e.call(e.done)
+		rn.endings[0] = ending{}
+		rn.endings = rn.endings[1:]
+		if e.frame != rn.frame.Number || rn.frame.Advanced {
+			e.moment = rate.Moment{}
+		}
+		if e.call != nil {
+			rn.callGame(e.moment, func() { e.call(e.done) })
 		}
 	}
 }

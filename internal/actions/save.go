@@ -12,7 +12,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/savefile"
 )
 
-var phaseNames = [...]string{idle: "", starting: "starting", running: "running", nextFrame: "nextFrame", closing: "closing", done: "done"}
+var stageNames = [...]string{idle: "", starting: "starting", running: "running", nextFrame: "nextFrame", closing: "closing", stopped: "stopped", done: "done"}
 
 // Register returns a copy of s that has a name, by which its runs are saved.
 func (rn *Runner) Register(name string, s *Step) *Step {
@@ -36,14 +36,15 @@ func (rn *Runner) Counter() int64 {
 func (rn *Runner) SetCounter(n int64) { rn.counts.last.saved, rn.counts.loaded = n, true }
 
 // Save returns the registered runs of the live entity.
-func (rn *Runner) Save(entity donburi.Entity) (saved []*savefile.Action) {
+func (rn *Runner) Save(entity donburi.Entity) (saved []*savefile.Action, err error) {
 	for _, r := range rn.RunsOf(entity) {
-		if r.root.step.Name == "" || r.root.phase == done {
+		if r.root.step.Name == "" || r.root.stage == done {
 			continue
 		}
 		a := &savefile.Action{
 			Name: r.root.step.Name, Key: r.key, Order: r.rank.saved,
-			Started: r.reader.Clock != nil, Paused: r.paused, Finish: r.toFinish, Behind: r.behind, Skip: savefile.Duration(r.skip),
+			Started: r.reader.Clock != nil, Paused: r.paused, Finish: r.toFinish, Behind: r.behind,
+			Replaced: r.replaced, FinishRounds: r.finishRounds, Skip: savefile.Duration(r.skip),
 			Base: savefile.Time(r.base), Since: savefile.Time(r.reader.Now()), Played: savefile.Time(r.position()),
 		}
 		if rn.playing.run == r {
@@ -52,47 +53,42 @@ func (rn *Runner) Save(entity donburi.Entity) (saved []*savefile.Action) {
 		if speed := r.speed; speed != 1 {
 			a.Speed = &speed
 		}
-		a.Steps = r.root.save(nil, true)
+		if err := r.root.save(a, true, false); err != nil {
+			return nil, fmt.Errorf("the action %.64q: %w", a.Name, err)
+		}
 		saved = append(saved, a)
 	}
-	return saved
+	return saved, nil
 }
 
-// save appends c and the cursors below it. What is left in an inactive cursor
-// has no effect, and is left out.
-func (c *cursor) save(steps []*savefile.Step, isActive bool) []*savefile.Step {
-	s := &savefile.Step{Kind: c.step.Kind.String(), Parts: len(c.parts)}
+// save adds c and the cursors below it to the steps of a. What is left in an inactive cursor
+// has no effect, and is left out. inActiveYoyo says that c is in a Yoyo that is under way.
+func (c *cursor) save(a *savefile.Action, isActive, inActiveYoyo bool) (err error) {
+	s := &savefile.Step{Kind: c.step.KindName(), Parts: len(c.parts)}
 	if isActive {
-		s.Phase = phaseNames[c.phase]
+		s.Stage = stageNames[c.stage]
 	}
-	if isActive = isActive && c.phase != done; isActive {
+	isActive = isActive && c.stage != done
+	if isActive {
 		s.Start, s.Index = savefile.Time(c.start), c.index
 		if c.isLeaf() {
 			s.Length = savefile.Duration(c.length())
 		}
 	}
-	if m := c.motion; m != nil {
-		for _, o := range m.earlier {
-			s.Values = o.save(s.Values)
-		}
-		if isActive && c.phase == running {
-			s.Values = m.origin.save(s.Values)
-		}
+	if inActiveYoyo {
+		s.Times = c.times()
 	}
-	steps = append(steps, s)
-	for i := range c.parts {
-		steps = c.parts[i].save(steps, isActive && c.waitsFor(i))
+	s.Rounds, err = c.saveStates(isActive && c.stage == running)
+	a.Steps = append(a.Steps, s)
+	for i := 0; i < len(c.parts) && err == nil; i++ {
+		err = c.parts[i].save(a, isActive && c.waitsFor(i), inActiveYoyo || isActive && c.step.Kind == Yoyo)
 	}
-	return steps
-}
-
-func (o origin) save(values []float64) []float64 {
-	return append(values, o.from[0], o.from[1], o.last[0], o.last[1])
+	return err
 }
 
 // waitsFor reports whether part i is among the activeParts of c.
 func (c *cursor) waitsFor(i int) bool {
-	return !c.isLeaf() && (c.step.Kind != Sequence || i == c.inOrder(len(c.parts)))
+	return !c.isLeaf() && c.stage != stopped && (c.step.Kind != Sequence || i == c.inOrder(len(c.parts)))
 }
 
 // Prepare returns a run for e that goes on from saved. It changes nothing: see [Runner.Replace].
@@ -102,7 +98,11 @@ func (rn *Runner) Prepare(e *donburi.Entry, saved *savefile.Action) (*Run, error
 		return nil, fmt.Errorf("the name %.64q is unknown; give it to action.Register before Load", saved.Name)
 	}
 	r := rn.newRun(e, saved.Key, s)
-	r.rank.saved, r.paused, r.toFinish, r.behind, r.skip = min(saved.Order, savefile.LoadedOrderLimit), saved.Paused, saved.Finish, saved.Behind, time.Duration(saved.Skip)
+	r.rank.saved = min(saved.Order, savefile.LoadedOrderLimit)
+	r.paused = saved.Paused
+	r.toFinish, r.finishRounds = saved.Finish, saved.FinishRounds
+	r.skip, r.replaced = time.Duration(saved.Skip), saved.Replaced
+	r.behind = saved.Behind
 	r.base, r.played = clock.Time(saved.Base), clock.Time(saved.Played)
 	if saved.Speed != nil {
 		r.speed = *saved.Speed
@@ -140,14 +140,6 @@ type loader struct {
 	next  int
 }
 
-// possiblePhases lists the phases of an active cursor of each kind that can be saved.
-var possiblePhases = [...][]phase{
-	Wait: {running}, Call: {starting}, Tween: {running}, To: {starting, running}, By: {starting, running},
-	Animate: {starting, running}, Until: {starting, nextFrame},
-	Sequence: {running}, Parallel: {running}, Race: {running, closing},
-	Repeat: {running, nextFrame}, Forever: {running, nextFrame}, Yoyo: {running},
-}
-
 func (l *loader) load(c *cursor, isActive bool) error {
 	if l.next == len(l.steps) {
 		return errors.New("the save has fewer steps than the registered action")
@@ -155,36 +147,53 @@ func (l *loader) load(c *cursor, isActive bool) error {
 	saved, s := l.steps[l.next], c.step
 	l.next++
 	number := l.next
-	if saved.Kind != s.Kind.String() || saved.Parts != len(c.parts) {
-		return fmt.Errorf("its steps have changed: step %d was a %.64s of %d parts, and is now a %v of %d", number, saved.Kind, saved.Parts, s.Kind, len(c.parts))
+	if saved.Kind != s.KindName() || saved.Parts != len(c.parts) {
+		return fmt.Errorf("its steps have changed: step %d was a %.64s of %d parts, and is now a %s of %d", number, saved.Kind, saved.Parts, s.KindName(), len(c.parts))
 	}
-	if isActive {
-		if err := l.activate(c, saved); err != nil {
-			return fmt.Errorf("step %d, a %v: %w", number, s.Kind, err)
-		}
+	if err := l.fill(c, saved, isActive); err != nil {
+		return fmt.Errorf("step %d, a %s: %w", number, s.KindName(), err)
 	}
-	if err := c.loadMotion(saved.Values); err != nil {
-		return fmt.Errorf("step %d, a %v: %w", number, s.Kind, err)
-	}
-
-	isActive, unfinished := isActive && c.phase != done, false
+	isActive, unfinished := isActive && c.stage != done, false
 	for i := range c.parts {
 		part := &c.parts[i]
 		// A Repeat that was saved with a count of 0 has not begun its part.
-		fresh := isActive && s.Kind == Repeat && !s.empty && c.index == 0 && l.next < len(l.steps) && l.steps[l.next].Phase == ""
+		fresh := isActive && s.Kind == Repeat && !c.isEmpty() && c.index == 0 && l.next < len(l.steps) && l.steps[l.next].Stage == ""
 		if err := l.load(part, isActive && c.waitsFor(i) && !fresh); err != nil {
 			return err
 		}
 		if fresh {
 			l.run.begin(part, c.start)
 		}
-		unfinished = unfinished || part.phase != done
+		unfinished = unfinished || part.stage != done
 	}
-	if isActive && s.isGroup() && !s.empty && !unfinished && c.phase != closing {
-		return fmt.Errorf("step %d, a %v: it is running, but all its parts are done", number, s.Kind)
+	if isActive && s.is(sideBySide) && !s.empty && !unfinished && c.stage != closing {
+		return fmt.Errorf("step %d, a %s: it is running, but all its parts are done", number, s.KindName())
 	}
 	l.run.refresh(c)
 	return nil
+}
+
+// fill gives c all that saved holds.
+func (l *loader) fill(c *cursor, saved *savefile.Step, isActive bool) error {
+	if c.step.Kind == Repeat && c.inYoyo && c.keepsCount(saved.Times) {
+		c.memory().times = saved.Times
+	}
+	if isActive {
+		if err := l.activate(c, saved); err != nil {
+			return err
+		}
+	}
+	return c.loadStates(saved.AllRounds())
+}
+
+// keepsCount reports whether the Repeat c must keep its saved count until its Yoyo
+// ends, as the way back has to undo exactly the rounds that have been made.
+func (c *cursor) keepsCount(saved int) bool {
+	turned := false
+	for above := c.parent; above != nil; above = above.parent {
+		turned = turned || above.step.Kind == Yoyo && above.index == 1
+	}
+	return saved > c.step.Times || turned && saved != c.step.Times
 }
 
 // activate gives c its saved position. If the step has become shorter since, the
@@ -192,52 +201,33 @@ func (l *loader) load(c *cursor, isActive bool) error {
 func (l *loader) activate(c *cursor, saved *savefile.Step) error {
 	s := c.step
 	c.inherit()
-	c.phase, c.start, c.index = phase(max(slices.Index(phaseNames[:], saved.Phase), 0)), clock.Time(saved.Start), saved.Index
-	if p := c.parent; c.phase == done && p != nil && (p.step.Kind == Parallel || p.phase == closing) {
+	c.stage = stage(max(slices.Index(stageNames[:], saved.Stage), 0))
+	c.start, c.index = clock.Time(saved.Start), saved.Index
+	if p := c.parent; c.stage == done && p != nil && (p.step.Kind == Parallel || p.stage == closing) {
 		return nil
 	}
-	if !slices.Contains(possiblePhases[s.Kind], c.phase) {
-		return fmt.Errorf("it cannot be in the phase %.64q", saved.Phase)
+	if !slices.Contains(kinds[s.Kind].stages, c.stage) || c.stage == stopped && !l.run.toFinish {
+		return fmt.Errorf("it cannot be in the phase %.64q", saved.Stage)
 	}
 
 	last := 0 // the highest index
 	switch {
-	case s.empty:
-		c.phase, c.index = running, 0
+	case c.isEmpty():
+		c.stage, c.index = running, 0
 	case s.Kind == Repeat:
-		c.index, last = min(c.index, s.Times-1), s.Times-1
+		c.index, last = min(c.index, c.times()-1), c.times()-1
 	case s.Kind == Animate:
 		c.index, last = min(c.index, len(s.Frames)-1), len(s.Frames)-1
 	case s.Kind == Sequence:
 		last = len(c.parts) - 1
-	case s.Kind == Yoyo:
+	case s.Kind == Yoyo || s.Kind == Until:
 		last = 1
 	}
 	if c.index < 0 || c.index > last {
 		return fmt.Errorf("index %d is out of range", saved.Index)
 	}
-	if c.phase == running && c.isLeaf() && (c.length() != time.Duration(saved.Length) || c.index != saved.Index) {
+	if c.stage == running && c.isLeaf() && (c.length() != time.Duration(saved.Length) || c.index != saved.Index) {
 		c.start = clock.Later(c.start, l.run.position().Sub(clock.Join(c.length(), 0)))
-	}
-	return nil
-}
-
-func (c *cursor) loadMotion(values []float64) error {
-	m := c.motion
-	switch {
-	case m == nil && len(values) > 0:
-		return errors.New("values are only for To and By")
-	case m == nil:
-		return nil
-	}
-	for v := range slices.Chunk(values, 4) {
-		m.earlier = append(m.earlier, origin{Value{v[0], v[1]}, Value{v[2], v[3]}})
-	}
-	if last := len(m.earlier) - 1; c.phase == running {
-		if last < 0 {
-			return errors.New("its start values are missing")
-		}
-		m.origin, m.earlier = m.earlier[last], m.earlier[:last]
 	}
 	return nil
 }

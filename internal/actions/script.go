@@ -1,7 +1,10 @@
 package actions
 
 import (
+	"fmt"
+	"reflect"
 	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/yohamta/donburi"
@@ -27,8 +30,9 @@ type Coroutine struct {
 	stopped bool // it must unwind
 	over    bool // the goroutine has ended
 
-	panicked any  // with this value
-	exited   bool // by a runtime.Goexit that was not ours, as in t.Fatal
+	panicked any    // with this value
+	stack    []byte // of that panic
+	exited   bool   // by a runtime.Goexit that was not ours, as in t.Fatal
 }
 
 func startCoroutine(r *Run, script func(*Coroutine)) *Coroutine {
@@ -37,8 +41,13 @@ func startCoroutine(r *Run, script func(*Coroutine)) *Coroutine {
 		<-co.handoff
 		returned := false
 		defer func() {
-			co.over, co.panicked = true, recover()
-			co.exited = !returned && co.panicked == nil && !co.stopped
+			co.over = true
+			co.panicked = recover()
+			if co.panicked != nil {
+				co.stack = debug.Stack()
+			} else if !returned {
+				co.exited = gameCalledGoexit()
+			}
 			co.handoff <- struct{}{}
 		}()
 		script(co)
@@ -61,8 +70,32 @@ func (co *Coroutine) resume() {
 		if co.exited {
 			runtime.Goexit()
 		}
-		panic(co.panicked)
+		// A crash prints both panics, and recover gives only the later one.
+		defer panic(co.panicked)
+		panic(fmt.Sprintf("in an action.Script on %v:\n%s", co.run.entity, co.stack))
 	}
+}
+
+// unwindScript ends the goroutine of a script. Unlike with a panic, the script cannot recover.
+//
+//go:noinline
+func unwindScript() { runtime.Goexit() }
+
+// gameCalledGoexit reports whether anything but unwindScript has called runtime.Goexit on
+// this goroutine. It is for a deferred call, below which every such call is still on the stack.
+func gameCalledGoexit() bool {
+	var room [256]uintptr
+	frames := runtime.CallersFrames(room[:runtime.Callers(2, room[:])])
+	callee := ""
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		if callee == "runtime.Goexit" && frame.Entry != reflect.ValueOf(unwindScript).Pointer() {
+			return true
+		}
+		callee = frame.Function
+	}
+	return false
 }
 
 // Entry returns the script's entity. Once that is removed, the entry is not valid.
@@ -85,7 +118,7 @@ func (co *Coroutine) Do(call string, s *Step) {
 		<-co.handoff
 	}
 	if co.stopped {
-		runtime.Goexit() // unlike a panic, the script cannot recover from it
+		unwindScript()
 	}
 }
 
@@ -107,8 +140,7 @@ func (r *Run) resumeScript(c *cursor, at clock.Time) {
 		c.coroutine = startCoroutine(r, c.step.Script)
 	}
 	co := c.coroutine
-	r.calling(at)
-	co.resume()
+	r.call(c, at, func(*donburi.Entry) { co.resume() })
 	if r.finishing {
 		c.rounds = 0 // under Finish, finishSteps is the limit
 		co.finishSteps++
@@ -125,12 +157,13 @@ func (r *Run) resumeScript(c *cursor, at clock.Time) {
 	case !r.finishing:
 		c.start = r.runner.playing.frameEnd
 		r.enter(c, nextFrame)
+		r.runner.pace.note(r)
 	}
 }
 
 // stopScripts marks the scripts at and below c for unwinding, and reports whether there may be any.
 func (r *Run) stopScripts(c *cursor) bool {
-	if _, found := c.step.First(Script, Lazy); !found {
+	if !c.step.has(buildsPart) {
 		return false
 	}
 	c.walk(func(c *cursor) {
@@ -158,10 +191,16 @@ func (rn *Runner) unwind() {
 // InScript reports whether the caller is a script. Outside a frame, that is one that is unwinding.
 func (rn *Runner) InScript() bool { return rn.script != nil }
 
-// RunsScript returns an entity on which a Script is running, if there is one.
+// RunsScript returns an entity whose Script has not ended, if there is one. That
+// includes a script that has lost its entity, and is yet to unwind.
 func (rn *Runner) RunsScript() (entity donburi.Entity, found bool) {
+	for _, co := range rn.toUnwind {
+		if !co.over {
+			return co.run.entity, true
+		}
+	}
 	for _, r := range rn.all {
-		if r.Active() && r.root.runsScript() {
+		if r.status == active && r.root.runsScript() {
 			return r.entity, true
 		}
 	}
@@ -169,7 +208,7 @@ func (rn *Runner) RunsScript() (entity donburi.Entity, found bool) {
 }
 
 func (c *cursor) runsScript() bool {
-	if _, found := c.step.First(Script, Lazy); !found || c.phase == idle || c.phase == done {
+	if !c.step.has(buildsPart) || c.stage == idle || c.stage == done {
 		return false
 	}
 	if c.step.Kind == Script {

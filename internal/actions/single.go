@@ -12,7 +12,7 @@ import (
 
 // singleTween is a shortcut for the commonest frame of a run: one tween is running,
 // and nothing ends. It repeats what that frame needs from the cursors and the step,
-// which lie all over memory. It gives the same result as [Run.step].
+// which lie all over memory. It gives the same result as [Run.play].
 type singleTween struct {
 	cursor    *cursor // nil while the shortcut does not apply
 	start     clock.Time
@@ -59,8 +59,9 @@ func (rn *Runner) stepSingleTween(r *Run) bool {
 	}
 
 	p := &rn.playing
-	r.played, p.run, p.step, p.at = now, r, step, now
-	*rn.clocks.Moment() = rate.Moment{Entity: r.entity, Scale: own.Scale, Ahead: step}
+	r.played = now
+	p.run, p.at = r, now
+	p.scale, p.dt = own.Scale, step
 	c, tween, progress := single.cursor, single.tween, float64(elapsed)/float64(single.duration)
 	if tween == nil && c.backward {
 		progress = 1 - progress
@@ -68,12 +69,14 @@ func (rn *Runner) stepSingleTween(r *Run) bool {
 	if single.ease != nil {
 		progress = single.ease(progress)
 	}
-	if e := store.Repair(r.entry, r.entity); tween != nil {
-		tween(e, progress)
-	} else {
-		c.applyTween(e, progress)
-	}
-	if rn.timers.BindNew(); single.cursor == nil { // the callback has changed or ended the run
+	rn.callGame(rate.Moment{Entity: r.entity, Scale: own.Scale, Ahead: step}, func() {
+		if e := store.Repair(r.entry, r.entity); tween != nil {
+			tween(e, progress)
+		} else {
+			c.applyTween(e, progress)
+		}
+	})
+	if single.cursor == nil { // the callback has changed or ended the run
 		rn.endPlaying()
 	}
 	p.run = nil

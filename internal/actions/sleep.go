@@ -6,7 +6,6 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/clock"
 	"github.com/ecstimer/ecstimer/internal/due"
 	"github.com/ecstimer/ecstimer/internal/rate"
 )
@@ -84,13 +83,14 @@ func (rn *Runner) wakeDue() {
 // stepRun steps r if it can be, and reports whether it was.
 func (rn *Runner) stepRun(r *Run) (stepped bool) {
 	if !r.Active() {
+		*rn.clocks.Moment() = rate.Moment{} // that of an earlier run
 		r.end(cancelled)
 		rn.toCompact = true
 		return false
 	}
 	if rate := rn.rates.ForCall(r.entry); !rate.Paused && !r.paused && r.hasWork(rate.Scale) {
-		r.finishing, stepped = r.finishing || r.toFinish, true
-		r.step(rate.Scale)
+		stepped = true
+		r.play(rate.Scale)
 		r.findSingleTween()
 		rn.endPlaying()
 	}
@@ -116,7 +116,7 @@ func (rn *Runner) endPlaying() {
 // endStep follows Step, also when a callback has panicked.
 func (rn *Runner) endStep() {
 	if r := rn.playing.run; r != nil {
-		if r.root.phase == done {
+		if r.root.stage == done {
 			r.end(finished)
 		} else if r.status == active {
 			rn.wakeUp(r)
@@ -137,7 +137,7 @@ func (rn *Runner) endStep() {
 
 // needsNextFrame reports whether r has work in the next frame, however short that is.
 func (r *Run) needsNextFrame() bool {
-	return r.root.needs != 0 || r.toFinish || r.skip > 0 || !r.played.Before(r.root.next)
+	return r.root.needs != 0 || r.toFinish || r.replaced || r.skip > 0 || !r.played.Before(r.root.next)
 }
 
 // sleepIfIdle leaves r awake, or puts it to sleep until its next event.
@@ -166,9 +166,7 @@ func (rn *Runner) enqueue(r *Run) {
 		return
 	default:
 		at = r.root.next.Sub(r.base).Div(r.speed).Sub(r.reader.Offset).Floor()
-		if r.root.step.callsGame() {
-			at-- // so that NextEvent sees it before another run's event at the same time
-		}
+
 	}
 	c := r.reader.Clock
 	r.ticket = rn.sleeping.Add(&c.Actions, r, at, c.Now.Floor())
@@ -208,42 +206,4 @@ func (rn *Runner) Move(entity donburi.Entity, c *rate.Clock) {
 			}
 		}
 	}
-}
-
-// NextEvent looks for FastForward's next step. It returns the unscaled time until
-// the next event that is yet to come, and whether any is due already.
-//
-// It stops 1 ns short of an event that may run the game's code. Actions run before
-// the clocks advance, so a pause or a scale that is set there applies to the whole step.
-func (rn *Runner) NextEvent() (next time.Duration, overdue bool) {
-	next = clock.Never
-	consider := func(r *Run) {
-		if r.status != active || r.paused {
-			return
-		}
-		c := rn.clocks.Of(r.entity)
-		wait := r.root.next.Sub(r.timeAt(r.reader.Now())).Reach(c.Rate.Scale * r.speed)
-		switch {
-		case c.Rate.Paused:
-		case wait == 0 || r.toFinish || r.skip > 0:
-			overdue = true
-		case wait > 1 && wait != clock.Never && r.root.step.callsGame():
-			next = min(next, wait-1)
-		default:
-			next = min(next, wait)
-		}
-	}
-	for _, runs := range [2][]*Run{rn.awake, rn.woken} {
-		for _, r := range runs {
-			consider(r)
-		}
-	}
-	if rn.counts.asleep > 0 {
-		for _, c := range rn.clocks.All {
-			if !c.Rate.Paused && !c.Actions.Empty() {
-				rn.sleeping.Soonest(&c.Actions, consider)
-			}
-		}
-	}
-	return next, overdue
 }

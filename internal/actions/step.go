@@ -3,7 +3,7 @@
 // A [Step] is a description, which never changes. A [Run] plays one on an entity,
 // and keeps its progress in a tree of cursors. Each cursor knows the time of the
 // next event below it, so a frame takes the events in the order of their times.
-// The [Runner] steps the runs of a world, and leaves alone those that only wait.
+// The [Runner] plays the runs of a world, and leaves alone those that only wait.
 package actions
 
 import (
@@ -15,52 +15,17 @@ import (
 	"github.com/ecstimer/ecstimer/internal/clock"
 )
 
-// Kind says what a step does. Each is named for its function in package action.
-type Kind uint8
-
-// The kinds.
-const (
-	Wait Kind = iota
-	Call
-	Tween
-	To
-	By
-	Animate
-	Until
-	Sequence
-	Parallel
-	Race
-	Repeat
-	Forever
-	Yoyo
-	Lazy
-	Script
-)
-
-var kindNames = [...]string{"Wait", "Call", "Tween", "To", "By", "Animate", "Until", "Sequence", "Parallel", "Race", "Repeat", "Forever", "Yoyo", "Lazy", "Script"}
-
-func (k Kind) String() string { return kindNames[k] }
-
-// Value is the one or two numbers that a To or a By changes.
-type Value [2]float64
-
-// Property is the field that a To or a By changes.
-type Property interface {
-	Get(e *donburi.Entry) Value
-	// Set returns v as the field has rounded it.
-	Set(e *donburi.Entry, v Value) Value
-}
-
 // Step describes a step. Each kind uses the fields that it needs. Get one from [New].
 type Step struct {
 	Kind     Kind
 	empty    bool   // it has no part or frame to run
-	contains uint16 // a bit for the kind of each step in the tree
+	traits   Traits // of its kind
+	contains Traits // of all the steps in the tree
+
 	Duration time.Duration
 	Ease     func(float64) float64
 	Tween    func(*donburi.Entry, float64)
-	Property Property
-	Value    Value // the target of a To, or the change of a By
+	Stateful Stateful // of a Change
 	Call     func(*donburi.Entry)
 	Show     func(*donburi.Entry, int)
 	Frames   []time.Duration
@@ -85,14 +50,16 @@ var Nothing = New(Step{})
 
 // New completes s.
 func New(s Step) *Step {
-	for s.isGroup() && len(s.Parts) > maxParts {
+	s.traits = kinds[s.Kind].traits
+	for s.is(sideBySide) && len(s.Parts) > maxParts {
 		var groups []*Step
 		for parts := range slices.Chunk(s.Parts, maxParts) {
 			groups = append(groups, New(Step{Kind: s.Kind, Parts: parts}))
 		}
 		s.Parts = groups
 	}
-	s.Duration, s.contains = max(s.Duration, 0), 1<<s.Kind
+	s.Duration = max(s.Duration, 0)
+	s.contains = s.traits
 	for _, part := range s.Parts {
 		s.contains |= part.contains
 	}
@@ -108,30 +75,38 @@ func New(s Step) *Step {
 	return &s
 }
 
-func (s *Step) isGroup() bool { return s.Kind == Parallel || s.Kind == Race }
+// is reports whether s itself has any of traits.
+func (s *Step) is(traits Traits) bool { return s.traits&traits != 0 }
 
-func (s *Step) isTween() bool { return s.Kind == Tween || s.Kind == To || s.Kind == By }
+// has reports whether s or any step inside it has any of traits.
+func (s *Step) has(traits Traits) bool { return s.contains&traits != 0 }
 
-// First returns the first of kinds that s or any step inside it has.
-func (s *Step) First(kinds ...Kind) (kind Kind, found bool) {
-	for _, kind := range kinds {
-		if s.contains&(1<<kind) != 0 {
-			return kind, true
-		}
+// KindName returns the name of the function of package action that makes such a step.
+func (s *Step) KindName() string {
+	if s.Stateful != nil {
+		return s.Stateful.Name()
 	}
-	return 0, false
+	return kinds[s.Kind].name
 }
 
-// callsGame reports whether s runs code of the game's that is not a tween.
-func (s *Step) callsGame() bool {
-	return s.contains&(1<<Call|1<<Animate|1<<Until|1<<Lazy|1<<Script) != 0
+// First returns the first step, of s and those inside it, that has any of traits, or nil.
+func (s *Step) First(traits Traits) *Step {
+	if s.is(traits) {
+		return s
+	}
+	for _, part := range s.Parts {
+		if part.has(traits) {
+			return part.First(traits)
+		}
+	}
+	return nil
 }
 
 func (s *Step) measure() (length time.Duration) {
 	switch {
 	case s.empty:
 		return 0
-	case s.contains&(1<<Until|1<<Forever|1<<Lazy|1<<Script) != 0:
+	case s.has(openEnded):
 		return unknownLength
 	}
 	switch s.Kind {
@@ -153,7 +128,8 @@ func (s *Step) measure() (length time.Duration) {
 			length = min(length, part.length)
 		}
 	case Repeat:
-		if length = clock.Never; s.Parts[0].length <= clock.Never/time.Duration(s.Times) {
+		length = clock.Never
+		if s.Parts[0].length <= clock.Never/time.Duration(s.Times) {
 			length = s.Parts[0].length * time.Duration(s.Times)
 		}
 	case Yoyo:

@@ -64,7 +64,7 @@ func TestQueueAgreesWithAMap(t *testing.T) {
 				}
 			case 2:
 				got, want := time.Duration(math.MaxInt64), time.Duration(math.MaxInt64)
-				pool.Soonest(&queue, func(item int) { got = min(got, deadlines[item]) })
+				pool.Soonest(&queue, 0, func(item int) { got = min(got, deadlines[item]) })
 				for _, at := range deadlines {
 					want = min(want, at)
 				}

@@ -5,6 +5,7 @@ package due
 import (
 	"time"
 
+	"github.com/ecstimer/ecstimer/internal/clock"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 )
 
@@ -162,14 +163,15 @@ func (p *Pool[T]) popBuckets(q *Queue, end int64, items []T) []T {
 	return items
 }
 
-// Soonest calls visit with each item that was overdue when it was added, and with
-// the earliest of the others. visit must not change q.
-func (p *Pool[T]) Soonest(q *Queue, visit func(T)) {
+// Soonest calls visit with each item that was overdue when it was added, with the
+// earliest of the others, and with those that are less than margin later than that.
+// visit must not change q.
+func (p *Pool[T]) Soonest(q *Queue, margin time.Duration, visit func(T)) {
 	for t := q.overdue; t != 0; t = p.nodes[t].next {
 		visit(p.nodes[t].item)
 	}
-	// A bucket is not sorted, so the first that holds anything moves to the heap.
-	for bucket := q.cursor; q.inWheel > 0 && (len(q.heap) == 0 || bucket <= bucketOf(q.first)); bucket++ {
+	// A bucket is not sorted, so the first that hold anything move to the heap.
+	for bucket := q.cursor; q.inWheel > 0 && (len(q.heap) == 0 || bucket <= bucketOf(clock.Sum(q.first, margin))); bucket++ {
 		for head := &q.wheel[bucket&(wheelSize-1)]; *head != 0; q.inWheel-- {
 			t := *head
 			p.unlink(head, t)
@@ -177,7 +179,17 @@ func (p *Pool[T]) Soonest(q *Queue, visit func(T)) {
 		}
 	}
 	if len(q.heap) > 0 {
-		visit(p.nodes[q.heap[0]].item)
+		p.visitHeap(q, 0, clock.Sum(q.first, margin), visit)
+	}
+}
+
+// visitHeap visits place i of the heap, and the places below it that are due before end.
+func (p *Pool[T]) visitHeap(q *Queue, i int, end time.Duration, visit func(T)) {
+	visit(p.nodes[q.heap[i]].item)
+	for child := 2*i + 1; child < min(2*i+3, len(q.heap)); child++ {
+		if p.nodes[q.heap[child]].at < end {
+			p.visitHeap(q, child, end, visit)
+		}
 	}
 }
 

@@ -34,6 +34,8 @@ type Engine struct {
 type LuaHandlers interface {
 	// Run calls the handlers that are due.
 	Run()
+	// Starting reports whether a handler waits for the frame that starts it.
+	Starting() bool
 	// Clear ends all the handlers.
 	Clear()
 }

@@ -30,6 +30,12 @@ func (m *Mailbox) Deliver() {
 	m.taken, m.next = m.taken[:0], 0
 }
 
+// Waiting reports whether any function is yet to be called.
+func (m *Mailbox) Waiting() bool {
+	m.take()
+	return m.next < len(m.taken)
+}
+
 // Clear drops the functions that have not been called.
 func (m *Mailbox) Clear() {
 	m.take()

@@ -126,8 +126,8 @@ func (a Action) check() error {
 		return errors.New("name is missing")
 	case len(a.Steps) == 0:
 		return errors.New("steps is missing")
-	case a.Skip < 0 || a.Base.negative() || a.Played.negative():
-		return errors.New("skip, base or played is negative")
+	case a.Skip < 0 || a.FinishRounds < 0 || a.Base.negative() || a.Played.negative():
+		return errors.New("skip, finishRounds, base or played is negative")
 	case !a.Started && a.Since != Time{}:
 		return errors.New("since is only for an action that has started")
 	}
@@ -138,13 +138,15 @@ func (s Step) check() error {
 	switch {
 	case s.Kind == "":
 		return errors.New("kind is missing")
-	case s.Start.negative() || s.Length < 0:
-		return errors.New("start or length is negative")
+	case s.Start.negative() || s.Length < 0 || s.Times < 0:
+		return errors.New("start, length or times is negative")
 	case len(s.Values)%4 != 0:
 		return errors.New("the number of values is not a multiple of 4")
 	}
 	return nil
 }
+
+func (r Round) check() error { return checkText(r.Component) }
 
 func checkScale(what string, scale *float64) error {
 	if scale != nil && !rate.GoodScale(*scale) {

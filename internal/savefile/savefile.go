@@ -4,6 +4,7 @@ package savefile
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/ecstimer/ecstimer/internal/clock"
@@ -12,8 +13,8 @@ import (
 )
 
 // Version is the format that Encode writes, and the newest that Decode reads.
-// Version 2 only adds fields to version 1.
-const Version = 2
+// It reads every field of the earlier ones.
+const Version = 3
 
 // File is the saved state of one entity.
 type File struct {
@@ -94,12 +95,6 @@ type Timer struct {
 	Carry    clock.Carry `json:"carry,omitempty"`
 }
 
-// Namesake tells apart component types that have one name.
-type Namesake struct {
-	Index int `json:"index"`
-	Of    int `json:"of"`
-}
-
 // NewTimer returns the timing of saved. The caller fills in what the timer does.
 func NewTimer(saved timerlist.Saved) Timer {
 	s := saved.State
@@ -168,6 +163,9 @@ type Action struct {
 	Speed   *float64 `json:"speed,omitempty"`
 	Skip    Duration `json:"skip,omitempty"`
 
+	Replaced     bool  `json:"replaced,omitempty"`
+	FinishRounds int32 `json:"finishRounds,omitempty"`
+
 	Base   Time `json:"base,omitzero"`
 	Since  Time `json:"since,omitzero"`
 	Played Time `json:"played,omitzero"`
@@ -180,14 +178,36 @@ func (a Action) Describe(i int) string { return describe("action", i, a.Key) }
 
 // Step is one step of an Action. Its parts follow it in the list.
 type Step struct {
-	Kind   string    `json:"kind"`
-	Parts  int       `json:"parts,omitempty"`
-	Phase  string    `json:"phase,omitempty"`
-	Index  int       `json:"index,omitempty"`
-	Start  Time      `json:"start,omitzero"`
-	Length Duration  `json:"length,omitempty"`
-	Values []float64 `json:"values,omitempty"`
+	Kind   string      `json:"kind"`
+	Parts  int         `json:"parts,omitempty"`
+	Stage  string      `json:"phase,omitempty"`
+	Index  int         `json:"index,omitempty"`
+	Start  Time        `json:"start,omitzero"`
+	Length Duration    `json:"length,omitempty"`
+	Times  int         `json:"times,omitempty"`
+	Rounds list[Round] `json:"rounds,omitempty"`
+	Values []float64   `json:"values,omitempty"` // of all the rounds, in version 2
 }
+
+// AllRounds returns the rounds of s, whichever version it is of.
+func (s Step) AllRounds() []*Round {
+	rounds := slices.Clip(s.Rounds)
+	for values := range slices.Chunk(s.Values, 4) {
+		rounds = append(rounds, &Round{Values: values})
+	}
+	return rounds
+}
+
+// Round is the state of one round of a Step. Each kind uses the fields that it needs.
+type Round struct {
+	Values    []float64 `json:"values,omitempty"`
+	Unread    bool      `json:"unread,omitempty"`
+	Component string    `json:"component,omitempty"`
+	Namesake  *Namesake `json:"namesake,omitempty"`
+}
+
+// Describe names the round at index i, for a message.
+func (r Round) Describe(i int) string { return describe("round", i, "") }
 
 // Describe names the step at index i, for a message.
 func (s Step) Describe(i int) string { return describe("step", i, "") }

@@ -250,7 +250,7 @@ func (ls *Lists) NextEvent() (next time.Duration, overdue bool) {
 			if c == nil || c.Rate.Paused || c.Timers.Empty() {
 				continue
 			}
-			ls.deadlines.Soonest(&c.Timers, func(t *Timer) {
+			ls.deadlines.Soonest(&c.Timers, 0, func(t *Timer) {
 				switch wait := t.state.End().Sub(t.now()).Reach(c.Rate.Scale); {
 				case t.state.EveryFrame():
 				case wait == 0:

@@ -61,11 +61,21 @@ func (t *Timer) reader() *rate.Reader {
 	return &t.list.reader
 }
 
-func (t *Timer) now() clock.Time { return t.reader().Now() }
+// now returns the time on t's clock. A list from frames that a checkpoint has undone
+// may have lost that clock.
+func (t *Timer) now() clock.Time {
+	if t.has(clockAbove) && t.list.extra == nil {
+		return clock.Time{}
+	}
+	return t.reader().Now()
+}
 
 // begin runs t, which is off its list, from its beginning as the latest timer scheduled.
 func (t *Timer) begin() {
 	l := t.list
+	if t.has(clockAbove) {
+		l.ensureAbove()
+	}
 	t.state.Begin(t.now().Add(t.ahead()))
 	if l.lists == nil {
 		t.rank = serials.Add(1)

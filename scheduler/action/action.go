@@ -73,7 +73,8 @@ func Call(f func(e *donburi.Entry)) Action {
 }
 
 // Until asks done once a frame, and ends when it returns true. It takes no time if
-// done is true at once. It panics if done is nil.
+// done is true at once. When it has ended a wait, a loop does not ask it again in that
+// frame. It panics if done is nil.
 func Until(done func(e *donburi.Entry) bool) Action {
 	mustHave("Until", done != nil)
 	return newAction(actions.Step{Kind: actions.Until, Until: done})
@@ -112,8 +113,8 @@ func Forever(a Action) Action { return newAction(actions.Step{Kind: actions.Fore
 // steps only on the way forward. It panics if a contains a step that cannot run
 // backward: [Until], [Forever], [Race], [Lazy] or [Script].
 func Yoyo(a Action) Action {
-	if kind, found := a.step().First(actions.Until, actions.Forever, actions.Race, actions.Lazy, actions.Script); found {
-		panic(fmt.Sprintf("action.Yoyo: %v cannot run backward", kind))
+	if s := a.step().First(actions.ForwardOnly); s != nil {
+		panic(fmt.Sprintf("action.Yoyo: %s cannot run backward", s.KindName()))
 	}
 	return newAction(actions.Step{Kind: actions.Yoyo}, a)
 }

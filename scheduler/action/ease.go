@@ -1,7 +1,10 @@
 package action
 
+// Each product here is converted with float64. That stops the compiler from fusing it with
+// an addition, here or in a caller, which would give other bits on other processors.
+
 // InQuad is an easing that starts slowly.
-func InQuad(t float64) float64 { return t * t }
+func InQuad(t float64) float64 { return float64(t * t) }
 
 // OutQuad is an easing that ends slowly.
 func OutQuad(t float64) float64 { return 1 - InQuad(1-t) }
@@ -9,16 +12,16 @@ func OutQuad(t float64) float64 { return 1 - InQuad(1-t) }
 // InOutQuad is an easing that starts and ends slowly.
 func InOutQuad(t float64) float64 {
 	if t < 0.5 {
-		return InQuad(2*t) / 2
+		return float64(InQuad(2*t) / 2)
 	}
-	return (1 + OutQuad(2*t-1)) / 2
+	return float64((1 + OutQuad(float64(2*t)-1)) / 2)
 }
 
 // OutBack is an easing that overshoots by a tenth, and settles.
 func OutBack(t float64) float64 {
 	const pull = 1.70158
 	t--
-	return 1 + t*t*(t+pull*(t+1))
+	return 1 + float64(t*t*(t+float64(pull*(t+1))))
 }
 
 // Penner adapts an easing in Robert Penner's form, as those of

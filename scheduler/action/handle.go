@@ -42,13 +42,15 @@ func (h *Handle) Skip(d time.Duration) {
 }
 
 // Finish is [Handle.Skip] to the action's end. An [Until] counts as true, and a
-// [Forever] stops after its current round. If a [Script] has not returned after
-// 1,000 more steps, the action is cancelled.
+// [Forever] stops after its current round, but wins no [Race] that another part can win.
+// The action is cancelled if a [Script] has not returned after 1,000 more steps, or
+// a [Lazy] still returns itself after 100,000 rounds.
 func (h *Handle) Finish() { h.run().Finish() }
 
 // OnEnd arranges a call of f after the action ends, in that Update or the next.
 // done is false if the action was cancelled or replaced, or its entity was removed.
-// Several functions are called in the order given. It panics if f is nil.
+// A timer that f starts counts from the action's end. Several functions are called in
+// the order given. It panics if f is nil.
 func (h *Handle) OnEnd(f func(done bool)) {
 	mustHave("Handle.OnEnd", f != nil)
 	h.run().OnEnd(f)

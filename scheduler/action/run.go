@@ -14,7 +14,8 @@ import (
 func Run(e *donburi.Entry, a Action) *Handle { return start("action.Run", e, "", a) }
 
 // RunKeyed is [Run], but replaces e's running action of that key. These keys are
-// separate from those of timers, and the empty key is no key.
+// separate from those of timers, and the empty key is no key. If the old action
+// has been told to [Handle.Finish] or [Handle.Skip], it does that before the new one begins.
 func RunKeyed(e *donburi.Entry, key string, a Action) *Handle {
 	return start("action.RunKeyed", e, key, a)
 }
@@ -49,8 +50,8 @@ func Register(w donburi.World, name string, a Action) Action {
 	if name == "" {
 		panic("action.Register: the name is empty")
 	}
-	if kind, found := a.step().First(actions.Lazy, actions.Script); found {
-		panic(fmt.Sprintf("action.Register(%q): a %v cannot be saved", name, kind))
+	if s := a.step().First(actions.Unsaved); s != nil {
+		panic(fmt.Sprintf("action.Register(%q): a %s cannot be saved", name, s.KindName()))
 	}
 	return Action{root: access.Engine(w).Actions.Register(name, a.step())}
 }

@@ -42,6 +42,7 @@ func apiOf(state *glua.LState) *api {
 		"getInstance": returning(a.director), "sharedDirector": returning(a.director), "getScheduler": returning(a.scheduler),
 		"pause": a.pause, "resume": a.resume, "isPaused": a.isPaused,
 	})
+	passContextToCoroutines(state)
 	state.G.Registry.RawSetString(registryKey, &glua.LUserData{Value: a})
 	return a
 }

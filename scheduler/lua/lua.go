@@ -25,6 +25,8 @@
 // To stop an endless script, give the state a context with a deadline before each
 // Update, with LState.SetContext. The handler that runs past the deadline is stopped,
 // the others wait for the next frame, and Update's error wraps the context's.
+// A coroutine runs under the context of the script that resumes it. The exception is
+// one that coroutine.wrap made before the first Bind, which keeps its old context.
 package lua
 
 import (

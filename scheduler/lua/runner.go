@@ -105,6 +105,10 @@ func call(state *glua.LState, fn *glua.LFunction, argument glua.LValue) error {
 	return state.CallByParam(glua.P{Fn: fn, Protect: true}, argument)
 }
 
+func (r *runner) Starting() bool {
+	return !r.engine.Clocks.Root.Rate.Paused && slices.ContainsFunc(r.handlers, func(h *handler) bool { return h.fn != nil && !h.started })
+}
+
 func (r *runner) Clear() {
 	for _, h := range r.handlers {
 		h.stop()
