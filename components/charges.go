@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/yohamta/donburi"
@@ -16,7 +17,8 @@ import (
 // no system updates it.
 //
 // Like a [Cooldown], it runs on the clock of the entity that last used it. It
-// becomes full when that entity is removed or cleared, or loses its [Timers].
+// becomes full when that entity is removed or cleared, or loses the [Timers] that
+// it had as the refilling began.
 type Charges struct {
 	// Max is the number of charges when full. It may be changed at any time.
 	Max int
@@ -25,28 +27,39 @@ type Charges struct {
 	Recharge time.Duration
 
 	used     int           // as of the latest change; some may have come back since
-	next     countdown     // of the first of those
+	excess   int           // more that were used, for which a lowered Max has no room
+	next     countdown     // of the first of those used
 	interval time.Duration // the wait of each of the others
 }
 
 // current returns c with the charges that have come back taken into account.
 // If all have come back, the result's next is the last wait that ended.
 func (c Charges) current() Charges {
-	c.used = max(min(c.used, c.Max), 0)
-	if c.used == 0 || !c.next.over() {
-		return c
+	missing := c.used + c.excess
+	c.used = max(min(missing, c.Max), 0)
+	c.excess = missing - c.used
+	if c.used > 0 && c.next.over() {
+		c.refill()
 	}
+	if c.used == 0 {
+		c.excess = 0
+	}
+	return c
+}
+
+// refill gives back the next charge, whose wait is over, and any whose waits have ended since.
+func (c *Charges) refill() {
 	if c.next.lost() || c.interval == 0 {
 		c.used = 0
-		return c
+		return
 	}
 	others := min(int64(min(c.next.overrun().Floor(), clock.Never-1)/c.interval), int64(c.used-1))
 	c.used -= 1 + int(others)
-	c.next.end, c.next.length = c.next.end.Add(clock.Join(time.Duration(others)*c.interval, 0)), c.interval
+	c.next.end = c.next.end.Add(clock.Join(time.Duration(others)*c.interval, 0))
+	c.next.length = c.interval
 	if c.used > 0 {
 		c.next.end = c.next.end.Add(clock.Wait(c.interval))
 	}
-	return c
 }
 
 // update precedes each change. It panics, naming call, if a field is out of range.
@@ -133,6 +146,7 @@ type chargesJSON struct {
 	Max      int
 	Recharge time.Duration
 	Used     int           `json:",omitempty"`
+	Excess   int           `json:",omitempty"` // more that were used before Max was lowered
 	Left     time.Duration `json:",omitempty"` // until the next charge
 	Fraction uint32        `json:",omitempty"` // more of Left, in 2⁻³² ns
 	Wait     time.Duration `json:",omitempty"` // the whole wait for the next charge
@@ -142,7 +156,7 @@ type chargesJSON struct {
 // MarshalJSON writes all of c but its entity.
 func (c Charges) MarshalJSON() ([]byte, error) {
 	c = c.current()
-	saved := chargesJSON{Max: c.Max, Recharge: c.Recharge, Used: c.used}
+	saved := chargesJSON{Max: c.Max, Recharge: c.Recharge, Used: c.used, Excess: c.excess}
 	if c.used > 0 {
 		saved.Left, saved.Fraction = c.next.end.Ago().Neg().Split()
 		saved.Wait, saved.Interval = c.next.length, c.interval
@@ -159,7 +173,7 @@ func (c *Charges) UnmarshalJSON(data []byte) error {
 		return fmt.Errorf("components.Charges: %w", err)
 	case saved == nil:
 		return nil
-	case saved.Max < 0 || saved.Used < 0 || min(saved.Recharge, saved.Left, saved.Wait, saved.Interval) < 0:
+	case min(saved.Max, saved.Used, saved.Excess) < 0 || min(saved.Recharge, saved.Left, saved.Wait, saved.Interval) < 0:
 		return fmt.Errorf("components.Charges: a number is negative in %+v", *saved)
 	case saved.Used > saved.Max:
 		return fmt.Errorf("components.Charges: Used %d is more than Max %d", saved.Used, saved.Max)
@@ -167,6 +181,6 @@ func (c *Charges) UnmarshalJSON(data []byte) error {
 		return fmt.Errorf("components.Charges: Used is %d, but Wait is missing", saved.Used)
 	}
 	left := clock.Wait(saved.Left).Add(clock.Units(int64(saved.Fraction)))
-	*c = Charges{saved.Max, saved.Recharge, saved.Used, partCountdown(left, saved.Wait), cmp.Or(saved.Interval, saved.Recharge)}
+	*c = Charges{saved.Max, saved.Recharge, saved.Used, min(saved.Excess, math.MaxInt-saved.Used), partCountdown(left, saved.Wait), cmp.Or(saved.Interval, saved.Recharge)}
 	return nil
 }

@@ -128,3 +128,15 @@ func TestBadCharges(t *testing.T) {
 	check.Panics(t, func() { (&components.Charges{Max: 1}).Reduce(-ms) }, "Charges.Reduce", "-1ms")
 	check.Panics(t, func() { (&components.Charges{Max: 1}).Try(nil) }, "Charges.Try", "nil")
 }
+
+func TestLoweringMaxGivesNoChargeBack(t *testing.T) {
+	r := newRig(t)
+	c := components.Charges{Max: 3, Recharge: time.Second}
+	for c.Try(r.e) {
+	}
+	c.Max = 1
+	check.Is(t, "Try", c.Try(r.e), false)
+	loaded := viaJSON(t, c)
+	c.Max, loaded.Max = 3, 3
+	check.Is(t, "the counts", []int{c.Count(), loaded.Count()}, []int{0, 0})
+}

@@ -13,7 +13,7 @@ import (
 //
 // It runs on the clock of the entity that started it, so it follows that entity's
 // pause and scale. It becomes ready when that entity is removed or cleared, or
-// loses its [Timers].
+// loses the [Timers] that it had as the wait began. It adds no component to the entity.
 type Cooldown struct{ wait countdown }
 
 // Try starts a wait of d on e's clock and returns true, if the cooldown is ready

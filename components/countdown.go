@@ -32,7 +32,7 @@ func mustNotBeNegative(call, what string, d time.Duration) {
 // some Charges. With no clock it stands still. The zero value is over.
 type countdown struct {
 	end    fieldclock.Stamp
-	list   *timerlist.List // the wait is over once the entity loses this
+	list   *timerlist.List // the wait is over once the entity loses this; nil if it began without Timers
 	length time.Duration
 }
 
@@ -52,7 +52,7 @@ func partCountdown(left clock.Time, length time.Duration) countdown {
 
 // lost reports whether the entity has been removed or cleared, or has lost its Timers.
 func (c countdown) lost() bool {
-	return c.end.Clock != nil && !(c.end.Clock.Running() && c.list.Alive())
+	return c.end.Clock != nil && (!c.end.Clock.Running() || c.list != nil && !c.list.Alive())
 }
 
 // overrun returns the time since the end. It is negative until then.
@@ -83,9 +83,13 @@ func (c countdown) progress() float64 {
 	return float64(c.length-c.remaining()) / float64(c.length)
 }
 
-// on returns what is left of c, on the clock of e.
+// on returns what is left of c, which is not lost, on the clock of e.
 func (c countdown) on(eng *engine.Engine, e *donburi.Entry) countdown {
-	return countdown{fieldclock.StampAgo(eng.Fields.Of(e), c.end.Ago()), eng.Timers.Ensure(e), c.length}
+	to := eng.Fields.Of(e)
+	if to == c.end.Clock {
+		return c
+	}
+	return countdown{fieldclock.StampAgo(to, c.end.Ago()), eng.Timers.IfAny(e), c.length}
 }
 
 // followedBy returns the wait of d on e's clock that comes after c, which is over.
@@ -93,7 +97,7 @@ func (c countdown) on(eng *engine.Engine, e *donburi.Entry) countdown {
 // trigger keeps the true rate.
 func (c countdown) followedBy(eng *engine.Engine, e *donburi.Entry, d time.Duration) countdown {
 	next := newCountdown(d).on(eng, e)
-	if c.end.Clock == next.end.Clock && c.list == next.list && c.reached() {
+	if c.end.Clock == next.end.Clock && !c.lost() && c.reached() {
 		step, scale := c.end.Clock.LatestFrame()
 		if c.overrun().Floor() < min(step, max(d, clock.Wait(maxBacklog).Scale(scale).Floor())) {
 			next.end = c.end.Add(clock.Wait(d))

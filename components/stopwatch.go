@@ -21,6 +21,7 @@ type Stopwatch struct {
 	start   fieldclock.Stamp  // it has no clock while the watch stands still
 	clock   *fieldclock.Clock // of its entity, or nil
 	running bool
+	started bool
 }
 
 // Start runs the stopwatch from 0, on e's clock. It does nothing if e is not
@@ -32,15 +33,19 @@ func (s *Stopwatch) Start(e *donburi.Entry) {
 }
 
 // Stop stops the stopwatch, and keeps its reading.
-func (s *Stopwatch) Stop() { s.set(s.clock, s.start.Ago(), false) }
+func (s *Stopwatch) Stop() {
+	if s.started {
+		s.set(s.clock, s.start.Ago(), false)
+	}
+}
 
 // Resume undoes [Stopwatch.Stop]. It does nothing if the stopwatch has never been
 // started, or its entity has been removed.
 func (s *Stopwatch) Resume() {
 	switch {
-	case s.Running():
+	case s.Running() || !s.started:
 	case s.clock == nil:
-		s.running = s.start.Ago().Positive() // it was read from JSON, and runs from Attach
+		s.running = true // it was read from JSON, and runs from Attach
 	default:
 		if c := s.clock.Successor(); c != nil {
 			s.set(c, s.start.Ago(), true)
@@ -51,13 +56,13 @@ func (s *Stopwatch) Resume() {
 // Attach moves the stopwatch to e's clock, as is needed after reading it from JSON.
 // A stopped one stays stopped. It does nothing if e is not valid, and panics if e is nil.
 func (s *Stopwatch) Attach(e *donburi.Entry) {
-	if eng := engineFor("components.Stopwatch.Attach", e); eng != nil {
+	if eng := engineFor("components.Stopwatch.Attach", e); eng != nil && s.started {
 		s.set(eng.Fields.Of(e), s.start.Ago(), s.Running())
 	}
 }
 
 func (s *Stopwatch) set(c *fieldclock.Clock, elapsed clock.Time, running bool) {
-	*s = Stopwatch{fieldclock.StampAgo(nil, elapsed), c, running}
+	*s = Stopwatch{fieldclock.StampAgo(nil, elapsed), c, running, true}
 	if running {
 		s.start = fieldclock.StampAgo(c, elapsed)
 	}
@@ -75,12 +80,14 @@ type stopwatchJSON struct {
 	Elapsed  time.Duration // in nanoseconds
 	Fraction uint32        `json:",omitempty"` // more of Elapsed, in 2⁻³² ns
 	Running  bool
+	Started  bool `json:",omitempty"` // only if it has been stopped at 0
 }
 
 // MarshalJSON writes all of s but its entity.
 func (s Stopwatch) MarshalJSON() ([]byte, error) {
 	saved := stopwatchJSON{Running: s.Running()}
 	saved.Elapsed, saved.Fraction = clock.Later(s.start.Ago(), clock.Time{}).Split()
+	saved.Started = s.started && saved == stopwatchJSON{}
 	return json.Marshal(saved)
 }
 
@@ -94,6 +101,8 @@ func (s *Stopwatch) UnmarshalJSON(data []byte) error {
 	case saved == nil:
 	case saved.Elapsed < 0:
 		return fmt.Errorf("components.Stopwatch: Elapsed %v is negative", saved.Elapsed)
+	case *saved == stopwatchJSON{}:
+		*s = Stopwatch{}
 	default:
 		s.set(nil, clock.Join(saved.Elapsed, saved.Fraction), saved.Running)
 	}

@@ -2,6 +2,7 @@ package components_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"testing"
 	"time"
 
@@ -62,4 +63,16 @@ func TestStopwatchJSON(t *testing.T) {
 	next.run(40, time.Second/60)
 	check.Equal(t, readingOf(stopped), reading{time.Second, true})
 	check.Fails(t, json.Unmarshal([]byte(`{"Elapsed":-5}`), &s), "Stopwatch", "-5ns")
+}
+
+func TestOnlyAStartedStopwatchResumes(t *testing.T) {
+	r := newRig(t)
+	var fresh, stoppedAtZero components.Stopwatch
+	stoppedAtZero.Start(r.e)
+	stoppedAtZero.Stop()
+	for i, s := range []components.Stopwatch{fresh, viaJSON(t, fresh), stoppedAtZero, viaJSON(t, stoppedAtZero)} {
+		s.Attach(r.e)
+		s.Resume()
+		check.Is(t, fmt.Sprint("stopwatch ", i, " runs"), s.Running(), i >= 2)
+	}
 }

@@ -9,8 +9,10 @@ import (
 // Clear makes e ready to be used again from a pool:
 //
 //   - It ends all of e's timers, those of [RemoveAfter] too, and its hook and actions.
-//     Scripts unwind before it returns, except one that is the caller. No OnEnd is called.
+//     Scripts unwind before it returns, except one that is the caller. No OnEnd or
+//     OnDone is called.
 //   - It lifts e's pauses, sets its scale to 1, and takes away what [AddFor] gave it.
+//     If the game adds such a component again at once, it has its default data.
 //   - Cooldowns and charges on e's clock become ready, and stopwatches stop.
 //
 // It leaves e's children alone. It is safe inside a query, because components leave
@@ -45,6 +47,7 @@ func (s *Scheduler) clear(entity donburi.Entity) {
 	s.engine.Actions.Clear(entity) // first, as the deferred calls of a script may schedule anything
 	if e := s.engine.Store.Entry(entity); e != nil {
 		s.reset(e)
+		s.engine.Timers.NoteClear(entity)
 		s.hooks.Cancel(e)
 		s.engine.Fields.Stop(entity)
 	}

@@ -67,7 +67,7 @@ func (cs *callbacks) Fire(c timerlist.Call) {
 	case h != nil:
 		h.frame.Fail(fmt.Errorf("scheduler: a timer of %v lost a call: its handler %q has no function; give it one with Handle", entity, h.name))
 	}
-	if cs.onDone != nil && c.Timer.Done() && c.Entry.World.Valid(entity) {
+	if cs.onDone != nil && c.Timer.Done() && !c.Cleared() && c.Entry.World.Valid(entity) {
 		store.Repair(c.Entry, entity)
 		cs.onDone.Fire(c)
 	}

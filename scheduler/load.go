@@ -66,6 +66,7 @@ func (s *Scheduler) load(e *donburi.Entry, data []byte) error {
 	// Nothing fails from here on.
 	eng.Timers.BindWaiting()
 	s.reset(e)
+	eng.Store.KeepData(e)
 	if f.Root != nil && eng.Rates.IsRoot(e) {
 		s.loadRoot(f.Root)
 	}
@@ -78,10 +79,12 @@ func (s *Scheduler) load(e *donburi.Entry, data []byte) error {
 	for _, t := range timers {
 		saved := t.Saved()
 		saved.Rank = min(saved.Rank, savefile.LoadedOrderLimit)
-		if eng.Timers.Ensure(e).Load(saved, t.effect); t.Removed {
+		eng.Timers.Ensure(e).Load(saved, t.effect)
+		if t.Removed {
 			eng.Store.RemoveLater(e, t.effect.(*builtinTimer).job.Component)
 		}
 	}
+	eng.Store.KeepData(e)
 	eng.Actions.Replace(e.Entity(), runs)
 	return nil
 }

@@ -79,7 +79,7 @@ func (m *model) ahead(e *entity) *big.Rat {
 func (m *model) nowOf(e *entity) *big.Rat { return add(e.now, m.ahead(e)) }
 
 func (m *model) cooldownLeft(e *entity) time.Duration {
-	if e.cooldownEnd == nil || !e.has(e.cooldownList) || e.cooldownEnd.Cmp(m.nowOf(e)) <= 0 {
+	if e.cooldownEnd == nil || e.lostCooldown() || e.cooldownEnd.Cmp(m.nowOf(e)) <= 0 {
 		return 0
 	}
 	return min(max(floor(sub(e.cooldownEnd, m.nowOf(e))), 1), e.cooldownLength)
@@ -92,12 +92,13 @@ func (m *model) try(e *entity, o op) {
 		dt, scale = m.lastDt, e.stepScale
 	}
 	ready := m.cooldownLeft(e) == 0
-	switch {
-	case !ready:
-		m.ensureList(e)
-	case !paused:
-		from, l := m.nowOf(e), m.ensureList(e)
-		if e.cooldownEnd != nil && e.cooldownList == l && from.Cmp(e.cooldownEnd) > 0 &&
+	if ready && !paused {
+		from := m.nowOf(e)
+		var l *list
+		if e.list != nil || e.waitingList != nil {
+			l = m.ensureList(e)
+		}
+		if e.cooldownEnd != nil && !e.lostCooldown() && from.Cmp(e.cooldownEnd) > 0 &&
 			floor(sub(from, e.cooldownEnd)) < min(floor(mul(dt, scale)), max(o.D, floor(mul(rat(100*ms), scale)))) {
 			from = e.cooldownEnd
 		}
@@ -122,3 +123,5 @@ func (m *model) observeWatch(slot int) event {
 		return watchIs(slot, true, floor(sub(e.now, e.watchStart)))
 	}
 }
+
+func (e *entity) lostCooldown() bool { return e.cooldownList != nil && !e.has(e.cooldownList) }

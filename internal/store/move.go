@@ -5,7 +5,7 @@ import "github.com/yohamta/donburi"
 // Add gives the valid entry e the component c now, unless it has it. Data that
 // was waiting to be added comes with it, and a waiting removal is withdrawn.
 func (s *Store) Add(e *donburi.Entry, c donburi.IComponentType) {
-	s.waiting.withdraw(e.Entity(), c)
+	s.keep(e, c)
 	if d := s.deferredOf(c); d != nil {
 		d.addNow(e)
 		return

@@ -17,6 +17,7 @@ type waitingChange struct {
 	entity    donburi.Entity
 	component donburi.IComponentType // nil once it is withdrawn
 	toRemove  unsafe.Pointer         // the data to remove, or nil for an addition
+	stale     bool                   // that data has had its time: see [Store.RemoveLater]
 	earlier   int                    // the place of the entity's change before this one
 }
 
@@ -34,10 +35,11 @@ func (w *waitingChanges) find(entity donburi.Entity, c donburi.IComponentType) *
 func (w *waitingChanges) set(entity donburi.Entity, c donburi.IComponentType, toRemove unsafe.Pointer) {
 	if change := w.find(entity, c); change != nil {
 		change.toRemove = toRemove
+		change.stale = toRemove != nil
 		return
 	}
 	latest := w.latest.Ref(entity)
-	w.all = append(w.all, waitingChange{entity, c, toRemove, *latest})
+	w.all = append(w.all, waitingChange{entity, c, toRemove, toRemove != nil, *latest})
 	*latest = len(w.all)
 }
 
@@ -50,14 +52,15 @@ func (w *waitingChanges) withdraw(entity donburi.Entity, c donburi.IComponentTyp
 // AddLater has the next flush give the valid entry e the component c.
 func (s *Store) AddLater(e *donburi.Entry, c donburi.IComponentType) {
 	if e.HasComponent(c) && s.deferredOf(c) == nil {
-		s.waiting.withdraw(e.Entity(), c)
+		s.keep(e, c)
 		return
 	}
 	s.waiting.set(e.Entity(), c, nil)
 }
 
 // RemoveLater has the next flush take the component c from the valid entry e.
-// A component that is given other data in the meantime stays.
+// A component that is given other data in the meantime stays. One that is added
+// again in the meantime stays with its default data, as if it had gone at once.
 func (s *Store) RemoveLater(e *donburi.Entry, c donburi.IComponentType) {
 	switch d := s.deferredOf(c); {
 	case d != nil:
@@ -67,6 +70,25 @@ func (s *Store) RemoveLater(e *donburi.Entry, c donburi.IComponentType) {
 		s.waiting.set(e.Entity(), c, e.Component(c))
 	default:
 		s.waiting.withdraw(e.Entity(), c)
+	}
+}
+
+// keep withdraws any change to the component c of the valid entry e, for an addition.
+func (s *Store) keep(e *donburi.Entry, c donburi.IComponentType) {
+	if change := s.waiting.find(e.Entity(), c); change != nil {
+		if change.stale && e.HasComponent(c) && e.Component(c) == change.toRemove {
+			e.SetComponent(c, c.New())
+		}
+		change.component = nil
+	}
+}
+
+// KeepData has the components that are about to leave e keep their data if they are added again.
+func (s *Store) KeepData(e *donburi.Entry) {
+	if latest := s.waiting.latest.Find(e.Entity()); latest != nil {
+		for place := *latest; place > 0; place = s.waiting.all[place-1].earlier {
+			s.waiting.all[place-1].stale = false
+		}
 	}
 }
 

@@ -3,6 +3,8 @@ package timerlist
 import (
 	"time"
 
+	"github.com/yohamta/donburi"
+
 	"github.com/ecstimer/ecstimer/internal/clock"
 	"github.com/ecstimer/ecstimer/internal/due"
 	"github.com/ecstimer/ecstimer/internal/rate"
@@ -21,6 +23,7 @@ type firing struct {
 	order   due.Order[*Timer]
 	current due.Entry[*Timer] // the latest that NextDue gave out
 	offers  int32
+	cleared bool // the entity of the current timer has been cleared during its call
 	popped  []*Timer
 	fetched int64 // keeps the compiler from dropping the reads of prefetch
 }
@@ -182,6 +185,7 @@ func (ls *Lists) Fire(t *Timer) (again bool) {
 	if !made {
 		return t.state.UnderWay()
 	}
+	ls.firing.cleared = false
 	t.markFired(ls.frame.Number)
 	entry := store.Repair(t.list.entry, t.list.entity)
 	if t.Done() {
@@ -195,6 +199,16 @@ func (ls *Lists) Fire(t *Timer) (again bool) {
 	}
 	return t.state.CatchesUp() && !last
 }
+
+// NoteClear is told of an entity that is being cleared.
+func (ls *Lists) NoteClear(entity donburi.Entity) {
+	if t := ls.firing.current.Item; t != nil && t.list.entity == entity {
+		ls.firing.cleared = true
+	}
+}
+
+// Cleared reports whether the entity has been cleared since the call began.
+func (c Call) Cleared() bool { return c.Timer.list.lists.firing.cleared }
 
 // finish follows the last interval of t. A keyed timer can be found until the next frame.
 func (t *Timer) finish() {

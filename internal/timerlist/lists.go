@@ -56,6 +56,14 @@ func (ls *Lists) Ensure(e *donburi.Entry) *List {
 	return d.list
 }
 
+// IfAny is Ensure, but returns nil if e neither has the component nor is about to get it.
+func (ls *Lists) IfAny(e *donburi.Entry) *List {
+	if ls.column.At(e) == nil && ls.column.Waiting(e) == nil {
+		return nil
+	}
+	return ls.Ensure(e)
+}
+
 // peek returns e's list in the world and its waiting one. Either may be nil.
 // It changes nothing, so that a getter has no effect on a result.
 func (ls *Lists) peek(e *donburi.Entry) (lists [2]*List) {

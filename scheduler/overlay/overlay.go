@@ -67,22 +67,22 @@ func Draw(screen *ebiten.Image, w donburi.World) {
 	char, step := text.AdvanceAt("0", 1, face), math.Round(face.Size*lineHeight)
 	lines := store.Attach(store.Of(w), newPanel).lines(int(height/step) - 1)
 
-	x, y := float64(bounds.Max.X)-(columns+1)*char, float64(bounds.Min.Y)+step/2
-	fill(screen, x-char, y-step/2, (columns+2)*char, float64(len(lines)+1)*step, background)
+	x, y := float64(bounds.Max.X)-float64((columns+1)*char), float64(bounds.Min.Y)+float64(step/2)
+	fill(screen, x-char, y-float64(step/2), (columns+2)*char, float64(len(lines)+1)*step, background)
 	for i, l := range lines {
 		if l.hasBar {
 			ink := moving
 			if l.ink != bright {
 				ink = inks[warning]
 			}
-			left, top := x+barColumn*char, y+(float64(i)+0.25)*step
+			left, top := x+float64(barColumn*char), y+float64((float64(i)+0.25)*step)
 			fill(screen, left, top, barWidth*char, step/2, track)
 			fill(screen, left, top, barWidth*char*l.progress, step/2, ink)
 		}
 	}
 	for i, l := range lines {
 		var options text.DrawOptions
-		options.GeoM.Translate(x, y+float64(i)*step)
+		options.GeoM.Translate(x, y+float64(float64(i)*step))
 		options.ColorScale.ScaleWithColor(inks[l.ink])
 		text.Draw(screen, l.text, face, &options)
 	}
