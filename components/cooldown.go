@@ -26,6 +26,9 @@ type Cooldown struct{ wait countdown }
 // If the cooldown was running on another entity, in any world, what is left moves
 // to e. Try returns false if e is not valid, and panics if e is nil.
 func (c *Cooldown) Try(e *donburi.Entry, d time.Duration) bool {
+	if c.wait.runsOn(e) {
+		return false // as in most frames of a held trigger
+	}
 	switch eng := engineFor("components.Cooldown.Try", e); {
 	case eng == nil:
 	case !c.Ready():

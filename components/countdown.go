@@ -69,6 +69,12 @@ func (c countdown) reached() bool { return !c.overrun().Before(clock.Time{}) }
 
 func (c countdown) over() bool { return c.length == 0 || c.lost() || c.reached() }
 
+// runsOn is a quick test that c is not over, and is on the clock of e. If it is false,
+// both may still be so.
+func (c *countdown) runsOn(e *donburi.Entry) bool {
+	return c.length > 0 && c.end.IsAheadOf(e) && (c.list == nil || c.list.Alive())
+}
+
 func (c countdown) remaining() time.Duration {
 	if c.over() {
 		return 0

@@ -57,7 +57,7 @@ func (rn *Runner) Outlook() Outlook {
 		return o
 	}
 	for _, c := range rn.clocks.All {
-		if !c.Rate.Paused && !c.Actions.Empty() {
+		if c.MayBeDueWithin(&c.Actions, o.Next) {
 			// Events that are less than a nanosecond of unscaled time apart can fall into one step.
 			margin := clock.Wait(3).Scale(max(c.Rate.Scale, 1)).Floor()
 			rn.sleeping.Soonest(&c.Actions, margin, o.add)

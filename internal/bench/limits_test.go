@@ -1,7 +1,7 @@
 package bench
 
 import (
-	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,14 +16,11 @@ import (
 	"github.com/ecstimer/ecstimer/scheduler/rewind"
 )
 
-// A setUp builds a workload, and returns one frame of it.
-type setUp func(testing.TB) (frame func())
-
 // limits are the workloads whose cost, over that of a baseline, has a limit.
 var limits = []struct {
 	name           string
 	limit          float64
-	ours, baseline setUp
+	ours, baseline check.Workload
 }{
 	{"timers", 1.5, plain(library, 10_000), plain(byHeap, 10_000)},
 	{"many-timers", 2, plain(library, 100_000), plain(byHeap, 100_000)},
@@ -32,53 +29,31 @@ var limits = []struct {
 	{"scaled-scene", 0.7, sceneOf(slow, timer), plain(byQuery, sceneSize)},
 	{"own-scales", 1, withOwnScales, plain(byQuery, sceneSize)},
 	{"scene-of-hooks", 1.5, sceneOf(nil, hook), queryThatCalls},
-	{"scaled-scene-of-hooks", 0, sceneOf(slow, hook), queryThatCalls},
+	{"scaled-scene-of-hooks", 2, sceneOf(slow, hook), sceneOf(nil, hook)},
 	{"scene-of-tweens", 3, sceneOf(nil, tween), tweensByHand},
 	{"tweens-beside-a-pause", 0, sceneOf(pauseAnother, tween), tweensByHand},
 	{"scaled-scene-of-tweens", 0, sceneOf(slow, tween), tweensByHand},
 	{"waiting-actions", 3, flatWorldOf(loop), plain(library, sceneSize)},
 	{"bullets", 1.3, bullets, bulletsByHand},
+	{"held-triggers", 2.2, heldTriggers, countersByHand},
+	{"scene-with-stuns", 2, changingScene(stunOne), changingScene(nil)},
+	{"scene-with-turnover", 2.5, changingScene(replaceOne), changingScene(nil)},
+	{"scaled-fast-forward", 40, crops(true), crops(false)},
 	{"capture", 15, capturing, copyingQuery},
 	{"restore", 15, restoring, copyingQuery},
 }
 
-// BenchmarkLimits runs each workload and its baseline in turns, so that a noisy
-// machine slows both alike. It reports the medians of the turns, and their ratio.
+// BenchmarkLimits reports each workload's ratio to its baseline.
 func BenchmarkLimits(b *testing.B) {
-	const framesInATurn = 30
 	for _, w := range limits {
-		b.Run(w.name, func(b *testing.B) {
-			frames := [2]func(){w.ours(b), w.baseline(b)}
-			var turns [2][]float64
-			for range 10 * framesInATurn {
-				frames[0]()
-				frames[1]()
-			}
-			for b.Loop() {
-				for i, frame := range frames {
-					began := time.Now()
-					for range framesInATurn {
-						frame()
-					}
-					turns[i] = append(turns[i], float64(time.Since(began))/framesInATurn)
-				}
-			}
-			ours, baseline := median(turns[0]), median(turns[1])
-			b.ReportMetric(ours, "ns/op")
-			b.ReportMetric(baseline, "baseline-ns/op")
-			if b.ReportMetric(ours/baseline, "ratio"); w.limit > 0 {
-				b.ReportMetric(w.limit, "limit")
-			}
-		})
+		b.Run(w.name, func(b *testing.B) { check.Ratio(b, w.limit, w.ours, w.baseline) })
 	}
 }
 
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
-
 func TestSteadyFramesAllocateNothing(t *testing.T) {
 	for _, w := range limits {
-		if w.name == "bullets" || w.name == "many-timers" {
-			continue // the one is not steady, and the other is slow to set up
+		if w.name == "bullets" || strings.HasPrefix(w.name, "scene-with") || w.name == "many-timers" || w.name == "scaled-fast-forward" {
+			continue // the first two kinds are not steady, and the others are slow
 		}
 		frame := w.ours(t)
 		run := func() {
@@ -94,7 +69,7 @@ func TestSteadyFramesAllocateNothing(t *testing.T) {
 
 const sceneSize = 10_000
 
-func plain(contender func(testing.TB, *work) func(), n int) setUp {
+func plain(contender func(testing.TB, *work) func(), n int) check.Workload {
 	return func(t testing.TB) func() { return contender(t, newWork(n, false)) }
 }
 
@@ -140,7 +115,7 @@ func populate(n int, fill filler) (donburi.World, []*donburi.Entry) {
 	return world, entries
 }
 
-func flatWorldOf(fill filler) setUp {
+func flatWorldOf(fill filler) check.Workload {
 	return func(t testing.TB) func() {
 		world, _ := populate(sceneSize, fill)
 		return frameOf(t, scheduler.New(world))
@@ -148,7 +123,7 @@ func flatWorldOf(fill filler) setUp {
 }
 
 // sceneOf puts all the entities below one parent, to which it does change.
-func sceneOf(change func(*donburi.Entry), fill filler) setUp {
+func sceneOf(change func(*donburi.Entry), fill filler) check.Workload {
 	return func(t testing.TB) func() {
 		world, entries := populate(sceneSize, fill)
 		scene := node(world)

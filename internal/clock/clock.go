@@ -119,8 +119,9 @@ func (t Time) Scale(scale float64) Time {
 	if whole := math.Round(ns); math.Abs(ns-whole) <= slack {
 		return Join(time.Duration(whole), 0)
 	}
-	whole, frac := math.Modf(ns + slack)
-	return Join(time.Duration(whole), 0).Add(Time{lo: uint64(math.Ceil(frac * unit))})
+	ns += slack
+	whole := time.Duration(ns)
+	return Join(whole, 0).Add(Time{lo: uint64(math.Ceil((ns - float64(whole)) * unit))})
 }
 
 // Unscale returns how long the span t lasts at a positive scale, to the nearest

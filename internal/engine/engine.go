@@ -107,7 +107,7 @@ func (e *Engine) ApplyDeferred() {
 func (e *Engine) Capture(log *snapshot.Log) {
 	e.Timers.Capture(log)
 	e.Store.Capture(log)
-	e.Rates.Capture(log)
+
 	e.Clocks.Capture(log)
 	e.Fields.Capture(log)
 	e.Actions.Capture(log)

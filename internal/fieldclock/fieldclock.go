@@ -182,3 +182,10 @@ func (s Stamp) Ago() clock.Time { return s.Clock.now().Sub(s.at) }
 
 // Add returns the point that lies span after s.
 func (s Stamp) Add(span clock.Time) Stamp { return Stamp{s.Clock, s.at.Add(span)} }
+
+// IsAheadOf reports whether s is still to come on the running clock of e. It is false in an action.
+func (s *Stamp) IsAheadOf(e *donburi.Entry) bool {
+	c := s.Clock
+	return c != nil && c.entry == e && c.reader.Clock != nil && c.reader.Clock.Now.Add(c.reader.Offset).Before(s.at) &&
+		c.clocks.shared.Moment().Entity == donburi.Null && c.clocks.store.StillAlive(e, c.entity)
+}

@@ -61,15 +61,6 @@ func (t *Tree) namedParent(e *donburi.Entry) *donburi.Entry {
 	return nil
 }
 
-// PossibleParent returns e's parent if it has one, and otherwise nil or any entry.
-// It is much faster than Parent, as it checks nothing.
-func (t *Tree) PossibleParent(e *donburi.Entry) *donburi.Entry {
-	if link := t.parents.At(e); link != nil {
-		return link.Parent
-	}
-	return nil
-}
-
 // listedChildren returns what e's end of its links says.
 func (t *Tree) listedChildren(e *donburi.Entry) []*donburi.Entry {
 	if c := t.children.At(e); c != nil {
@@ -80,16 +71,23 @@ func (t *Tree) listedChildren(e *donburi.Entry) []*donburi.Entry {
 
 // Parent returns the parent of the live entity of e's id, or nil.
 func (t *Tree) Parent(e *donburi.Entry) *donburi.Entry {
-	parent := t.namedParent(e)
-	if parent == nil {
+	link, data := t.parents.At(e), t.transforms.At(e)
+	if link == nil || data == nil || !data.HasParent || link.Parent == nil {
 		return nil
 	}
-	siblings := t.listedChildren(parent)
-	if i := int(t.places.Get(e.Entity()).index); i < len(siblings) && siblings[i] == e || t.search(e, parent) >= 0 {
-		return parent
+	list := t.children.At(link.Parent)
+	if list == nil {
+		return nil
+	}
+	if i := uint(t.places.Get(e.Entity()).index); i < uint(len(list.Children)) && list.Children[i] == e || t.search(e, link.Parent) >= 0 {
+		return link.Parent
 	}
 	return nil
 }
+
+// lookBack is how far before its last known place a child is looked for, before the
+// places of all its siblings are noted afresh. Each removal moves the later children by one.
+const lookBack = 1024
 
 // search returns e's place in the list of parent, which e names, or -1.
 func (t *Tree) search(e, parent *donburi.Entry) int {
@@ -98,11 +96,16 @@ func (t *Tree) search(e, parent *donburi.Entry) int {
 	switch {
 	case last < 0:
 		return -1
-	case int(known.index) <= last && siblings[known.index] == e:
-		return int(known.index)
+
 	case siblings[last] == e: // a child that was just appended is the usual miss
 		*known = place{parentID, uint32(last)}
 		return last
+	}
+	for i := min(int(known.index), last); known.parentID == parentID && i >= max(int(known.index)-lookBack, 0); i-- {
+		if siblings[i] == e {
+			known.index = uint32(i)
+			return i
+		}
 	}
 	version, searched := listVersion{&siblings[0], siblings[last], len(siblings)}, t.searched.Ref(t.store.EntityOf(parent))
 	if *searched == version && known.parentID != parentID {
@@ -110,7 +113,8 @@ func (t *Tree) search(e, parent *donburi.Entry) int {
 	}
 
 	// Note every place, so that one search serves all the siblings.
-	*searched, *known = version, place{}
+	*searched = version
+	*known = place{}
 	found := -1
 	for i, sibling := range siblings {
 		if t.namedParent(sibling) == parent {

@@ -1,92 +1,110 @@
 package hierarchy
 
 import (
-	"slices"
-
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/store"
 )
 
-// Watch remembers the children of some parents. Asking it whether they have
-// changed takes about a quarter of the time of reading them afresh.
-// The zero value watches nothing.
-type Watch struct {
-	lists  []watchedList
-	listed []*donburi.Entry // a copy of each of the lists
-	links  []watchedLink    // of the children in those
-	others []watchedPair    // the entries in those that are not children
-}
+// Watch remembers the children of one parent, so that [Tree.Refresh] can tell which of
+// them have changed. The zero value remembers none.
+type Watch struct{ links []link }
 
-type watchedList struct {
-	parent *donburi.Entry
-	length int
-}
-
-// watchedLink is a child's end of its link. While both components are in this row,
-// the child is alive, has its parent, and has neither gained nor lost a component.
-type watchedLink struct {
-	transform  *store.Transform
+// link is an entry in a parent's list. While both components are still in this row, it
+// is alive, is that parent's child, and has neither gained nor lost a component.
+type link struct {
+	entry      *donburi.Entry
+	transform  *store.Transform // nil if the entry is not a child
 	parent     *store.Parent
 	table, row int32
 }
 
-type watchedPair struct{ parent, entry *donburi.Entry }
-
-// Clear makes w watch nothing.
-func (w *Watch) Clear() {
-	clear(w.links)
-	*w = Watch{w.lists[:0], w.listed[:0], w.links[:0], w.others[:0]}
+// Changes collects what [Tree.Refresh] finds. An entity may appear more than once.
+type Changes struct {
+	Came    []*donburi.Entry // the children that are new, or have changed
+	Left    []donburi.Entity // by their ids, the entities that may be children no longer
+	Parents []*donburi.Entry // the children, changed or not, that may have children of their own
 }
 
-// AppendChildren appends the children of the live entity of e's id to list, and has
-// w watch them. A child appears twice if it has the id of a removed sibling.
-func (t *Tree) AppendChildren(list []*donburi.Entry, e *donburi.Entry, w *Watch) []*donburi.Entry {
-	listed := t.listedChildren(e)
-	w.lists, w.listed = append(w.lists, watchedList{e, len(listed)}), append(w.listed, listed...)
+// Clear has w forget its children, and adds them to those that have left.
+func (w *Watch) Clear(changes *Changes) {
+	changes.leave(w.links)
+	clear(w.links)
+	w.links = w.links[:0]
+}
 
+func (c *Changes) leave(links []link) {
+	for i := range links {
+		if links[i].transform != nil {
+			c.Left = append(c.Left, links[i].entry.Entity())
+		}
+	}
+}
+
+// Refresh compares the children of parent with those that w remembers, and updates w.
+// Donburi only appends to a list or takes from it, so one pass matches the two up.
+func (t *Tree) Refresh(parent *donburi.Entry, w *Watch, changes *Changes) {
+	listed, old := t.listedChildren(parent), w.links
+	done, next := 0, 0 // in listed and in old
+	for done < len(listed) && next < len(old) {
+		same := t.countUnchanged(listed[done:], old[next:], changes)
+		if done != next {
+			copy(old[done:], old[next:next+same])
+		}
+		done += same
+		next += same
+		if done == len(listed) || next == len(old) {
+			break
+		}
+		changes.leave(old[next : next+1])
+		if old[next].entry == listed[done] {
+			old[done] = t.readLink(parent, listed[done], changes)
+			done++
+		}
+		next++
+	}
+	changes.leave(old[next:])
+	clear(old[done:])
+	w.links = old[:done]
+	for _, e := range listed[done:] {
+		w.links = append(w.links, t.readLink(parent, e, changes))
+	}
+}
+
+// countUnchanged returns how many entries at the start of listed are as links has them.
+func (t *Tree) countUnchanged(listed []*donburi.Entry, links []link, changes *Changes) int {
 	// Siblings mostly share an archetype, so its columns are looked up once.
 	var parents []*store.Parent
 	var transforms []*store.Transform
-	table, links := -1, w.links
-	for _, child := range listed {
-		spot, alive := store.SpotOf(child)
-		if spot.Table != table {
-			table, parents, transforms = spot.Table, t.parents.Rows(spot.Table), t.transforms.Rows(spot.Table)
+	table, haveChildren := int32(-1), false
+	links = links[:min(len(links), len(listed))]
+	for i := range links {
+		l := &links[i]
+		if l.table != table {
+			table = l.table
+			parents, transforms = t.parents.Rows(int(table)), t.transforms.Rows(int(table))
+			haveChildren = t.store.TableMask(int(table))&t.children.Bit != 0
 		}
-		if row := uint(spot.Row); alive && row < uint(len(parents)) && row < uint(len(transforms)) && transforms[row].HasParent && parents[row].Parent == e {
-			list, links = append(list, child), append(links, watchedLink{transforms[row], parents[row], int32(table), int32(row)})
-		} else {
-			w.others = append(w.others, watchedPair{e, child})
+		row := uint(l.row)
+		if l.entry != listed[i] || row >= uint(len(parents)) || row >= uint(len(transforms)) ||
+			parents[row] != l.parent || transforms[row] != l.transform || !l.transform.HasParent {
+			return i
+		}
+		if haveChildren {
+			changes.Parents = append(changes.Parents, l.entry)
 		}
 	}
-	w.links = links
-	return list
+	return len(links)
 }
 
-// Changed is false if each parent that w watches still has the same children, and
-// each of those has the same components.
-func (t *Tree) Changed(w *Watch) bool {
-	listed := w.listed
-	for _, l := range w.lists {
-		if !slices.Equal(t.listedChildren(l.parent), listed[:l.length]) {
-			return true
-		}
-		listed = listed[l.length:]
+func (t *Tree) readLink(parent, e *donburi.Entry, changes *Changes) link {
+	if t.namedParent(e) != parent {
+		return link{entry: e}
 	}
-
-	var parents []*store.Parent
-	var transforms []*store.Transform
-	table := int32(-1)
-	for i := range w.links {
-		link := &w.links[i]
-		if link.table != table {
-			table, parents, transforms = link.table, t.parents.Rows(int(link.table)), t.transforms.Rows(int(link.table))
-		}
-		if row := uint(link.row); row >= uint(len(parents)) || row >= uint(len(transforms)) ||
-			parents[row] != link.parent || transforms[row] != link.transform || !link.transform.HasParent {
-			return true
-		}
+	changes.Came = append(changes.Came, e)
+	if t.children.At(e) != nil {
+		changes.Parents = append(changes.Parents, e)
 	}
-	return slices.ContainsFunc(w.others, func(p watchedPair) bool { return t.namedParent(p.entry) == p.parent })
+	spot, _ := store.SpotOf(e)
+	return link{e, t.transforms.At(e), t.parents.At(e), int32(spot.Table), int32(spot.Row)}
 }

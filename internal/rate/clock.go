@@ -1,6 +1,9 @@
 package rate
 
 import (
+	"math"
+	"time"
+
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/clock"
@@ -16,15 +19,10 @@ type Clock struct {
 	// GainScale is the scale of the latest Advance, even if the clock was paused.
 	GainScale float64
 
-	// Above counts the timed pauses and scales of this clock's owner, at the rate of
-	// [Rates.Above]. It is nil until the owner has one.
-	Above *Clock
-
-	owner       *donburi.Entry // the entity whose pause, scale or Independent this clock is for
-	parent      *Clock         // the clock that the owner's parent is on
-	seen        uint32         // the latest Sync that found the owner to need a clock
-	hasChildren bool           // as of that Sync
-	rated       uint32         // the latest Sync that set Rate
+	parentTime *Clock         // see [Clocks.ParentTime]; nil until it is needed
+	owner      *donburi.Entry // the entity whose pause, scale or Independent this clock is for
+	seen       uint64         `state:"cache"` // the latest Sync that found the owner to need a clock
+	rated      uint64         `state:"cache"` // the latest Sync that set Rate
 
 	// Timers holds the deadlines of timers, except those with the policy Skip or
 	// Drop, which FastForward must not see. Actions holds those of actions.
@@ -35,7 +33,15 @@ func (c *Clock) advance(step clock.Time) {
 	if c.Rate.Paused {
 		step = clock.Time{}
 	}
-	c.Now, c.Gain, c.GainScale = c.Now.Add(step), step, c.Rate.Scale
+	c.Now = c.Now.Add(step)
+	c.Gain, c.GainScale = step, c.Rate.Scale
+}
+
+// MayBeDueWithin is false if c is paused, or certainly reaches no deadline of q in d of unscaled time.
+func (c *Clock) MayBeDueWithin(q *due.Queue, d time.Duration) bool {
+	const slack = 1 + 1e-9 // covers every rounding
+	end := float64((float64(c.Now.Floor()) + float64((float64(d)+4)*c.Rate.Scale) + 4) * slack)
+	return !c.Rate.Paused && !q.Empty() && (end >= math.MaxInt64 || q.MayBeDue(time.Duration(end)))
 }
 
 func (c *Clock) capture(log *snapshot.Log, clocks *snapshot.Values[Clock]) {
@@ -43,9 +49,7 @@ func (c *Clock) capture(log *snapshot.Log, clocks *snapshot.Values[Clock]) {
 	c.Timers.Capture(log)
 	c.SkippingTimers.Capture(log)
 	c.Actions.Capture(log)
-	if c.Above != nil {
-		c.Above.capture(log, clocks)
-	}
+
 }
 
 // Reader reads an entity's time from the clock that the entity is on. Its time

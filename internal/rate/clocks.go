@@ -18,37 +18,29 @@ type Clocks struct {
 
 	// Root is the clock of every entity that has no other. It outlives the root entity.
 	Root *Clock
-	// All holds Root, and then the clock of each entity that has a rate of its own.
-	All []*Clock
+	// All holds every clock that advances.
+	All     []*Clock
+	owned   []*Clock // one for each entity that has a rate of its own
+	members store.ByID[member]
 
-	members  store.ByID[member]
-	entities []donburi.Entity // for each id whose member has a clock, an entity that has or had the id
-	syncs    uint32
-	watch    hierarchy.Watch // of the descendants of the owners
-	regroup  bool            // the owners have changed since the members were found
 	advances uint64
 	latestDt clock.Time
 	epoch    clock.Time // the root's time when Now was 0
 	delta    deltaState
 	moment   Moment
 
-	toVisit []*donburi.Entry // scratch space for Sync
-	toRate  []*Clock
+	syncs        uint64              `state:"cache"`
+	withChildren []*Clock            `state:"cache"` // those of owned whose owners may have children
+	families     []*family           `state:"cache"`
+	familyByID   store.ByID[*family] `state:"cache"`
+	changes      hierarchy.Changes   `state:"cache"`
+	toRate       []*Clock            `state:"cache"`
 }
 
-// member is an entity that is not on the root's clock, or the zero value.
-type member struct {
-	clock  *Clock
-	entity donburi.Entity // donburi.Null once it is removed
-	seen   uint32         // the latest Sync that found it on clock
-	owner  bool           // the clock is its own
-}
-
-// NewClocks returns the clocks for rates. It calls moved when an entity has gone
-// to another clock, or its clock has got an Above.
+// NewClocks returns the clocks for rates. It calls moved when an entity has gone to another clock.
 func NewClocks(rates *Rates, moved func(donburi.Entity, *Clock)) *Clocks {
-	root := &Clock{Rate: realTime, Above: new(Clock)}
-	return &Clocks{rates: rates, moved: moved, Root: root, All: []*Clock{root}}
+	root := &Clock{Rate: realTime, parentTime: &Clock{Rate: realTime}}
+	return &Clocks{rates: rates, moved: moved, Root: root, All: []*Clock{root, root.parentTime}}
 }
 
 // Of returns the clock that entity was on at the latest Sync.
@@ -59,19 +51,24 @@ func (c *Clocks) Of(entity donburi.Entity) *Clock {
 	return c.Root
 }
 
-// Above returns the clock of e's timed pauses and scales, or nil if e has had
-// none at a Sync.
-func (c *Clocks) Above(e *donburi.Entry) *Clock {
-	if own := c.Of(c.rates.store.EntityOf(e)); own.owner == e || c.rates.IsRoot(e) {
-		return own.Above
+// ParentTime returns the clock that runs at e's [Rates.ParentTime]. Unless e has a
+// rate of its own, that is the clock that e is on.
+func (c *Clocks) ParentTime(e *donburi.Entry) *Clock {
+	k := c.Of(c.rates.store.EntityOf(e))
+	if k.owner != e && !c.rates.IsRoot(e) {
+		return k
 	}
-	return nil
+	if k.parentTime == nil {
+		k.parentTime = &Clock{Rate: c.rates.ParentTime(e)}
+		c.All = append(c.All, k.parentTime)
+	}
+	return k.parentTime
 }
 
 // Forget drops a removed entity that had entity's id. It must precede the next Sync.
 func (c *Clocks) Forget(entity donburi.Entity) {
 	if m := c.members.Get(entity); m.clock != nil && !c.rates.store.World.Valid(m.entity) {
-		*c.members.Ref(entity), c.regroup = member{clock: m.clock}, true
+		*c.members.Ref(entity) = member{}
 	}
 }
 
@@ -80,26 +77,21 @@ func (c *Clocks) Forget(entity donburi.Entity) {
 // the entities that have a rate of their own, and their descendants, and no others.
 func (c *Clocks) Sync() {
 	r := c.rates
-	if !r.store.Uses(r.ownBits) && len(c.All) == 1 && !c.regroup {
-		c.Root.Rate, c.Root.Above.Rate = r.OfRoot(), realTime
+	c.syncs++
+	c.Root.Rate, c.Root.rated = r.OfRoot(), c.syncs
+	c.Root.parentTime.Rate.Paused = c.Root.Rate.Paused && r.HasUntimedPause(r.root)
+	if !r.store.Uses(r.ownBits) && len(c.owned)+len(c.families)+len(c.changes.Left) == 0 {
 		return
 	}
-	c.syncs = max(c.syncs+1, 1)
-	c.Root.Rate, c.Root.Above.Rate, c.Root.rated = r.OfRoot(), realTime, c.syncs
-	if root := r.Root(); root != nil {
-		c.Root.Above.Rate.Paused = r.HasUntimedPause(root)
-	}
-
+	clear(c.withChildren)
+	c.withChildren = c.withChildren[:0]
 	owners := findOwners(c, &r.paused.Column) + findOwners(c, &r.scales.Column) +
 		findOwners(c, &r.timedScales.Column) + findOwners(c, &r.independent)
-	if owners < len(c.All)-1 {
-		c.All = slices.DeleteFunc(c.All, func(k *Clock) bool { return k != c.Root && k.seen != c.syncs })
-		c.regroup = true
+	if owners < len(c.owned) {
+		c.dropUnowned()
 	}
-	if c.regroup || r.tree.Changed(&c.watch) {
-		c.findMembers()
-	}
-	for _, k := range c.All[1:] {
+	c.findMembers()
+	for _, k := range c.owned {
 		c.setRate(k)
 	}
 }
@@ -116,136 +108,83 @@ func findOwners[T any](c *Clocks, column *store.Column[T]) (found int) {
 		for _, entity := range table.Entities {
 			m := c.members.Ref(entity)
 			if m.entity != entity || !m.owner {
-				own := &Clock{owner: r.store.World.Entry(entity), parent: c.Root}
-				c.All = append(c.All, own)
-				c.move(m, entity, own, true)
-				c.regroup = true
-			} else if m.seen == c.syncs {
+				*m = member{&Clock{owner: r.store.World.Entry(entity)}, entity, true}
+				c.owned = append(c.owned, m.clock)
+				c.All = append(c.All, m.clock)
+				c.moved(entity, m.clock)
+			} else if m.clock.seen == c.syncs {
 				continue
 			}
-			if k := m.clock; k.hasChildren != hasChildren {
-				k.hasChildren, c.regroup = hasChildren, true
+			m.clock.seen = c.syncs
+			if hasChildren {
+				c.withChildren = append(c.withChildren, m.clock)
 			}
-			m.seen, m.clock.seen = c.syncs, c.syncs
 			found++
 		}
 	}
 	return found
 }
 
-// findMembers puts each entity on the clock of its nearest ancestor that has one,
-// or else on the root's.
-func (c *Clocks) findMembers() {
-	c.watch.Clear()
-	c.regroup = false
-	for _, k := range c.All[1:] {
-		k.parent = c.Root
-	}
-	found := len(c.All) - 1
-	for _, k := range c.All[1:] {
-		if k.hasChildren {
-			found += c.findMembersOf(k)
-		}
-	}
-	if found < len(c.entities) {
-		c.returnOthersToRoot()
-	}
-}
-
-// findMembersOf puts the descendants of k's owner on k, down to those that have
-// clocks of their own, and returns how many there are.
-func (c *Clocks) findMembersOf(k *Clock) (found int) {
-	r := c.rates
-	toVisit, childrenBit := r.tree.AppendChildren(c.toVisit[:0], k.owner, &c.watch), r.tree.ChildrenBit()
-	for i := 0; i < len(toVisit); i++ {
-		e := toVisit[i]
-		m, mask := c.members.Ref(e.Entity()), r.store.MaskOf(e)
-		switch {
-		case m.seen == c.syncs:
-			if m.owner {
-				m.clock.parent = k
-			}
-			continue
-		case mask&r.roots.Bit != 0:
-			continue
-		case m.clock != k || m.entity == donburi.Null:
-			c.move(m, r.store.EntityOf(e), k, false)
-		}
-		m.seen = c.syncs
-		found++
-		if mask&childrenBit != 0 {
-			toVisit = r.tree.AppendChildren(toVisit, e, &c.watch)
-		}
-	}
-	c.toVisit = toVisit
-	return found
-}
-
-func (c *Clocks) move(m *member, entity donburi.Entity, to *Clock, owner bool) {
-	if m.clock == nil {
-		c.entities = append(c.entities, entity)
-	}
-	m.clock, m.entity, m.owner = to, entity, owner
-	c.moved(entity, to)
-}
-
-func (c *Clocks) returnOthersToRoot() {
-	c.entities = slices.DeleteFunc(c.entities, func(id donburi.Entity) bool {
-		m := c.members.Ref(id)
-		if m.seen == c.syncs {
+// dropUnowned drops the clocks whose owners have gone, or have no rate of their own any more.
+func (c *Clocks) dropUnowned() {
+	c.owned = slices.DeleteFunc(c.owned, func(k *Clock) bool {
+		if k.seen == c.syncs {
 			return false
 		}
-		entity := m.entity
-		*m = member{}
-		if entity != donburi.Null {
-			c.moved(entity, c.Root)
+		if m := c.members.Ref(k.owner.Entity()); m.clock == k {
+			m.owner = false
+			c.changes.Left = append(c.changes.Left, m.entity)
 		}
 		return true
 	})
+	clear(c.All)
+	c.All = append(c.All[:0], c.Root, c.Root.parentTime)
+	for _, k := range c.owned {
+		c.All = append(c.All, k)
+		if k.parentTime != nil {
+			c.All = append(c.All, k.parentTime)
+		}
+	}
 }
 
 // setRate sets the rate of k, and first those of the clocks above it.
 func (c *Clocks) setRate(k *Clock) {
-	r, chain := c.rates, c.toRate[:0]
-	parentOf := func(k *Clock) *Clock {
-		if r.independent.At(k.owner) != nil {
-			return nil
-		}
-		return k.parent
+	chain := c.toRate[:0]
+	for ; k != nil && k.rated != c.syncs; k = c.clockAbove(k) {
+		k.rated = c.syncs
+		chain = append(chain, k)
 	}
-	for ; k != nil && k.rated != c.syncs; k = parentOf(k) {
-		k.rated, chain = c.syncs, append(chain, k)
+	above, cycle := realTime, slices.Index(chain, k)
+	if k != nil {
+		above = k.Rate
 	}
-	cycle := slices.Index(chain, k)
-	for i, k := range slices.Backward(chain) {
-		above := realTime
-		switch parent := parentOf(k); {
-		case cycle >= 0 && i >= cycle:
-			entries, underRoot, _ := r.climb(k.owner)
-			above = r.fold(entries[1:], r.top(underRoot))
-		case parent != nil:
-			above = parent.Rate
+	for i := len(chain) - 1; i >= 0; i-- {
+		k := chain[i]
+		if cycle >= 0 && i >= cycle {
+			above = c.rates.fromAbove(k.owner)
 		}
-		k.Rate = r.under(above, k.owner)
-		if r.store.MaskOf(k.owner)&(r.paused.Bit|r.timedScales.Bit) != 0 || k.Above != nil {
-			c.setRateAbove(k, above)
+		if k.parentTime != nil {
+			k.parentTime.Rate = Rate{above.Scale, above.Paused || c.rates.HasUntimedPause(k.owner)}
 		}
+		k.Rate = c.rates.under(above, k.owner)
+		above = k.Rate
 	}
-	clear(chain)
 	c.toRate = chain
 }
 
-func (c *Clocks) setRateAbove(k *Clock, above Rate) {
+// clockAbove returns the clock that the parent of k's owner is on, or nil if the owner is Independent.
+func (c *Clocks) clockAbove(k *Clock) *Clock {
 	r := c.rates
-	if k.Above == nil {
-		p := r.paused.At(k.owner)
-		if r.timedScales.At(k.owner) == nil && !p.set.contains(Reason.running) {
-			return
-		}
-		k.Above = new(Clock)
-		c.moved(r.store.EntityOf(k.owner), k)
+	mask := r.store.MaskOf(k.owner)
+	if mask&r.independent.Bit != 0 {
+		return nil
 	}
-	k.Above.Rate = Rate{above.Scale, above.Paused || r.HasUntimedPause(k.owner)}
+	if mask&r.tree.ParentBit() != 0 {
+		if parent := r.tree.Parent(k.owner); parent != nil {
+			return c.Of(r.store.EntityOf(parent))
+		}
+	}
+	return c.Root
 }
 
 // Advance moves every clock to the end of the frame. It follows a Sync.
@@ -253,11 +192,10 @@ func (c *Clocks) Advance() {
 	f := c.rates.frame
 	for _, k := range c.All {
 		k.advance(f.Step(k.Rate.Scale))
-		if k.Above != nil {
-			k.Above.advance(f.Step(k.Above.Rate.Scale))
-		}
+
 	}
-	f.Advanced, c.latestDt = true, f.Dt
+	f.Advanced = true
+	c.latestDt = f.Dt
 	c.advances++
 }
 
@@ -281,13 +219,10 @@ func (c *Clocks) Now() clock.Time { return c.Root.Now.Sub(c.epoch).Add(c.AheadOf
 // SetNow sets what Now returns. It moves no clock.
 func (c *Clocks) SetNow(now clock.Time) { c.epoch = c.epoch.Add(c.Now().Sub(now)) }
 
-// Restored follows a restore.
-func (c *Clocks) Restored() { c.regroup = true }
-
 // Capture records the clocks in log.
 func (c *Clocks) Capture(log *snapshot.Log) {
 	snapshot.Slice(log, &c.All)
-	snapshot.Slice(log, &c.entities)
+	snapshot.Slice(log, &c.owned)
 	c.members.Capture(log)
 	c.delta.capture(log)
 	snapshot.Value(log, &c.latestDt)

@@ -1,12 +1,9 @@
 package rate
 
 import (
-	"math"
 	"slices"
 
 	"github.com/yohamta/donburi"
-
-	"github.com/ecstimer/ecstimer/internal/store"
 )
 
 // ForCall is [Rates.Of] for the check before each callback, inside a frame.
@@ -18,30 +15,14 @@ func (r *Rates) ForCall(e *donburi.Entry) Rate {
 	if !r.store.Uses(r.ownBits) {
 		return Rate{Scale: r.frameScale}
 	}
-	// Most entities have no ancestor with a rate of its own. For them it does not
-	// matter whether the links are sound, so none is checked.
-	for above, depth := e, 0; depth < nearDepth; depth++ {
-		mask := r.maskOf(above)
-		if mask&r.ownBits != 0 {
-			break
-		}
-		if mask&r.tree.ParentBit() != 0 {
-			if above = r.tree.PossibleParent(above); above != nil {
-				continue
-			}
-		}
-		if r.root == nil || r.maskOf(r.root)&r.paused.Bit == 0 {
-			return Rate{Scale: r.frameScale}
-		}
-		return r.OfRoot()
-	}
-	return r.forCallBelowOthers(e)
-}
-
-func (r *Rates) forCallBelowOthers(e *donburi.Entry) Rate {
 	if rate, ok := r.near(e, nearDepth); ok {
 		return rate
 	}
+	return r.deep(e)
+}
+
+// deep is ForCall for an entity that has many ancestors.
+func (r *Rates) deep(e *donburi.Entry) Rate {
 	if version := r.Version(); version != r.farFrom {
 		r.far.Clear()
 		r.farFrom = version
@@ -61,38 +42,13 @@ func (r *Rates) forCallBelowOthers(e *donburi.Entry) Rate {
 	return rate
 }
 
-// Version is a cheap summary of a world's pauses and scales. It changes with each
-// edit that the library makes. It also changes with nearly every plain Donburi
-// edit of the components, but not when an entity gets another parent.
-type Version struct{ edits, components uint64 }
-
-// versionRows is how many rows of each table a Version looks at, from its end.
-const versionRows = 4
+// Version changes with each edit that the library makes to a pause or a scale, and when
+// an archetype that has such a component gains or loses an entity. It does not change
+// when the game overwrites such a component, or gives an entity another parent.
+type Version struct{ edits, rows uint64 }
 
 // Version returns the world's current version.
-func (r *Rates) Version() Version {
-	v := Version{edits: r.edits, components: 1} // from 0, an empty first table would leave no mark
-	mixRows(&v, &r.paused.Column, func(p *Reasons) uint64 {
-		if p.hasUntimed() {
-			return 1
-		}
-		return 0
-	})
-	mixRows(&v, &r.scales.Column, func(scale *float64) uint64 { return math.Float64bits(*scale) })
-	mixRows(&v, &r.timedScales.Column, func(*Reasons) uint64 { return 0 })
-	mixRows(&v, &r.independent, func(*donburi.Tag) uint64 { return 0 })
-	return v
-}
-
-func mixRows[T any](v *Version, column *store.Column[T], value func(*T) uint64) {
-	const prime = 1099511628211
-	for table := range column.Tables() {
-		v.components = v.components*prime + uint64(len(table.Rows))
-		for row := max(len(table.Rows)-versionRows, 0); row < len(table.Rows); row++ {
-			v.components = (v.components*prime+uint64(table.Entities[row]))*prime + value(table.Rows[row])
-		}
-	}
-}
+func (r *Rates) Version() Version { return Version{r.edits, r.store.CountRows(r.ownBits)} }
 
 // NoteRemoval is told of an entity that is about to be removed, which frees its children.
 func (r *Rates) NoteRemoval(e *donburi.Entry) {

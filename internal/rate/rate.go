@@ -7,6 +7,7 @@
 package rate
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -14,7 +15,6 @@ import (
 
 	"github.com/ecstimer/ecstimer/internal/frame"
 	"github.com/ecstimer/ecstimer/internal/hierarchy"
-	"github.com/ecstimer/ecstimer/internal/snapshot"
 	"github.com/ecstimer/ecstimer/internal/store"
 )
 
@@ -50,13 +50,13 @@ type Rates struct {
 	roots       store.Column[donburi.Tag]
 	ownBits     store.Mask // of the four columns that give an entity a rate of its own
 
-	root       *donburi.Entry // of the latest root; another entity may have its id now
-	frameScale float64        // the root's, as the running frame began
-	edits      uint64         // counts the library's changes to a pause or a scale
+	root       *donburi.Entry `state:"cache"` // of the latest root; another entity may have its id now
+	frameScale float64        `state:"cache"` // the root's, as the running frame began
+	edits      uint64         `state:"cache"` // counts the library's changes to a pause or a scale
 
-	chain   store.Sparse[*donburi.Entry] // of the latest climb
-	far     store.Sparse[Rate]           // see ForCall
-	farFrom Version
+	chain   store.Sparse[*donburi.Entry] `state:"cache"` // of the latest climb
+	far     store.Sparse[Rate]           `state:"cache"` // see ForCall
+	farFrom Version                      `state:"cache"`
 }
 
 // NewRates returns the rates of the world of s, which are in these component types.
@@ -99,20 +99,19 @@ func (r *Rates) BeginFrame() {
 
 func (r *Rates) currentRootScale() float64 {
 	if root := r.Root(); root != nil && r.maskOf(root)&r.ownBits != 0 {
-		return r.scaleUnder(1, root)
+		return r.under(realTime, root).Scale
 	}
 	return 1
 }
 
 // OfRoot returns the rate of the root. In a frame, its scale is that of the frame's beginning.
 func (r *Rates) OfRoot() Rate {
+
 	rate := Rate{Scale: r.frameScale}
 	if !r.frame.Running {
 		rate.Scale = r.currentRootScale()
 	}
-	if r.root != nil && r.maskOf(r.root)&r.paused.Bit != 0 {
-		rate.Paused = r.IsRoot(r.root) && r.pausedItself(r.root)
-	}
+	rate.Paused = r.root != nil && r.maskOf(r.root)&r.paused.Bit != 0 && r.IsRoot(r.root) && r.pausedItself(r.root)
 	return rate
 }
 
@@ -128,15 +127,24 @@ func (r *Rates) Of(e *donburi.Entry) Rate {
 	return r.fold(chain, r.top(underRoot))
 }
 
-// Above returns the rate at which e's timed pauses and scales count. It is the
+// ParentTime returns the rate at which e's timed pauses and scales count. It is the
 // rate that reaches e from above, and stands still while e has an untimed pause.
-func (r *Rates) Above(e *donburi.Entry) Rate {
-	rate := realTime
-	if chain, underRoot, _ := r.climb(e); len(chain) > 0 {
-		rate = r.fold(chain[1:], r.top(underRoot))
+func (r *Rates) ParentTime(e *donburi.Entry) Rate {
+	if r.maskOf(e)&(r.ownBits|r.roots.Bit) == 0 {
+		return r.Of(e)
 	}
+	rate := r.fromAbove(e)
 	rate.Paused = rate.Paused || r.HasUntimedPause(e)
 	return rate
+}
+
+// fromAbove returns e's rate without its own pauses and scales.
+func (r *Rates) fromAbove(e *donburi.Entry) Rate {
+	chain, underRoot, _ := r.climb(e)
+	if len(chain) == 0 {
+		return realTime
+	}
+	return r.fold(chain[1:], r.top(underRoot))
 }
 
 // Scale returns the product of all the scales that apply to e, with the root's
@@ -154,25 +162,37 @@ func (r *Rates) Scale(e *donburi.Entry) float64 {
 // nothing and keeps no list, but cannot tell a cycle from a deep chain.
 func (r *Rates) near(e *donburi.Entry, depth int) (rate Rate, ok bool) {
 	mask := r.maskOf(e)
-	if mask&r.roots.Bit != 0 && r.IsRoot(e) {
-		return r.OfRoot(), true
+	for mask&(r.ownBits|r.roots.Bit) == 0 { // pass the ancestors that change nothing
+		if mask&r.tree.ParentBit() == 0 {
+			return r.OfRoot(), true
+		}
+		e = r.tree.Parent(e)
+		if e == nil {
+			return r.OfRoot(), true
+		}
+		if depth == 0 {
+			return rate, false
+		}
+		depth--
+		mask = r.maskOf(e)
 	}
 	var parent *donburi.Entry
-	independent := mask&r.independent.Bit != 0 && r.independent.At(e) != nil
-	if mask&r.tree.ParentBit() != 0 && !independent {
+	switch {
+	case mask&r.roots.Bit != 0 && r.IsRoot(e):
+		return r.OfRoot(), true
+	case mask&r.independent.Bit != 0 && r.independent.At(e) != nil:
+		return r.under(realTime, e), true
+	case mask&r.tree.ParentBit() != 0:
 		parent = r.tree.Parent(e)
 	}
 	if parent == nil {
-		rate = r.top(!independent)
-	} else if depth == 0 {
-		return rate, false
-	} else if rate, ok = r.near(parent, depth-1); !ok {
+		return r.under(r.OfRoot(), e), true
+	}
+	if depth == 0 {
 		return rate, false
 	}
-	if mask&r.ownBits != 0 {
-		rate = r.under(rate, e)
-	}
-	return rate, true
+	rate, ok = r.near(parent, depth-1)
+	return r.under(rate, e), ok
 }
 
 // top returns the rate at the top of a chain: the root's, or that of an Independent.
@@ -220,36 +240,44 @@ func (r *Rates) fold(l chain, rate Rate) Rate {
 	return rate
 }
 
-// under applies e's own pauses and scales to the rate from above.
+// under applies e's own pauses and scales to the rate from above. A bad scale counts as 0.
 func (r *Rates) under(rate Rate, e *donburi.Entry) Rate {
 	mask := r.maskOf(e)
-	if mask&(r.scales.Bit|r.timedScales.Bit) != 0 {
-		rate.Scale = r.scaleUnder(rate.Scale, e)
+	if mask&r.scales.Bit != 0 {
+		own := r.scales.At(e)
+		if r.scales.Pending() {
+			merged := r.OwnScale(e)
+			own = &merged
+		}
+		if own != nil {
+			rate.Scale = multiply(rate.Scale, *own)
+		}
 	}
-	rate.Paused = rate.Paused || mask&r.paused.Bit != 0 && r.pausedItself(e)
+	if mask&r.timedScales.Bit != 0 {
+		rate.Scale = r.underTimedScales(rate.Scale, e)
+	}
+	if mask&r.paused.Bit != 0 {
+		rate.Paused = rate.Paused || r.pausedItself(e)
+	}
 	return rate
 }
 
-// scaleUnder applies e's own scales to the scale from above. A bad one counts as 0.
-func (r *Rates) scaleUnder(scale float64, e *donburi.Entry) float64 {
-	own := r.OwnScale(e)
+func multiply(scale, own float64) float64 {
 	if !GoodScale(own) {
 		return 0
 	}
-	if scale *= own; scale > math.MaxFloat64 {
-		scale = math.MaxFloat64
+	if product := scale * own; product < math.MaxFloat64 {
+		return product
 	}
-	if r.maskOf(e)&r.timedScales.Bit == 0 {
-		return scale
-	}
-	timed := r.timedScales.At(e)
-	if timed == nil {
-		timed = r.timedScales.Waiting(e)
-	}
-	if timed != nil {
+	return math.MaxFloat64
+}
+
+// underTimedScales applies the scales of e's ScaleFor timers.
+func (r *Rates) underTimedScales(scale float64, e *donburi.Entry) float64 {
+	if timed := cmp.Or(r.timedScales.At(e), r.timedScales.Waiting(e)); timed != nil {
 		timed.set.all(func(reason Reason) bool {
 			if reason.Applies() {
-				scale = min(scale*reason.Scale, math.MaxFloat64)
+				scale = multiply(scale, reason.Scale)
 			}
 			return true
 		})
@@ -268,6 +296,3 @@ func (r *Rates) Lineage(e *donburi.Entry) (entries []*donburi.Entry) {
 	}
 	return entries
 }
-
-// Capture records in log what the components do not hold.
-func (r *Rates) Capture(log *snapshot.Log) { snapshot.Value(log, &r.root) }

@@ -39,6 +39,22 @@ func (s *Store) Uses(bits Mask) bool {
 	return (s.used|s.pending)&bits != 0
 }
 
+// CountRows returns a hash of the number of entities in each archetype of the columns in bits.
+func (s *Store) CountRows(bits Mask) (hash uint64) {
+	const prime = 1099511628211
+	if !s.Uses(bits) {
+		return 0
+	}
+	for bit := range s.watched {
+		if bits&(1<<bit) != 0 {
+			for _, table := range s.watched[bit].tables {
+				hash = hash*prime + uint64(s.access.Archetypes[table].Count()) + 1
+			}
+		}
+	}
+	return hash
+}
+
 // refresh learns of the archetypes that are new since the last call.
 func (s *Store) refresh() {
 	if len(s.masks) != len(s.World.Archetypes()) {

@@ -256,8 +256,8 @@ func (l *List) adopt(timers []*Timer) {
 		t.dequeue()
 		t.list.unlink(t)
 		t.list, t.rank = l, rank
-		if t.has(clockAbove) {
-			l.ensureAbove()
+		if t.has(onParentTime) {
+			l.ensureParentTime()
 		}
 		t.state.SetPassed(t.now(), passed)
 	}

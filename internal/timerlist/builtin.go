@@ -89,7 +89,7 @@ func (t *Timer) timedReasonAhead() clock.Time {
 
 // hasItsReason is false for a timed pause whose Paused the game has removed or overwritten.
 func (t *Timer) hasItsReason() bool {
-	if !t.has(clockAbove) {
+	if !t.has(timedReason) {
 		return true
 	}
 	job := t.Job()
@@ -99,7 +99,7 @@ func (t *Timer) hasItsReason() bool {
 
 // endTimedReason takes away the pause or the scale of a timer that has ended.
 func (t *Timer) endTimedReason() {
-	if l := t.list; t.has(clockAbove) && l.entityAlive() {
+	if l := t.list; t.has(timedReason) && l.entityAlive() {
 		job := t.Job()
 		kind, _ := job.Kind.Timed()
 		l.lists.rates.EndTimed(l.entry, kind, job.Reason, t)
@@ -114,8 +114,8 @@ func (t *Timer) Owner() donburi.Entity { return t.list.entity }
 
 // Rate returns the rate at which the bound timer t counts, as the world stands now.
 func (t *Timer) Rate() rate.Rate {
-	if t.has(clockAbove) {
-		return t.list.lists.rates.Above(t.list.entry)
+	if t.has(onParentTime) {
+		return t.list.lists.rates.ParentTime(t.list.entry)
 	}
 	return t.list.lists.rates.Of(t.list.entry)
 }

@@ -68,9 +68,7 @@ func (t *Timer) withdraw() {
 func (ls *Lists) CollectDue() {
 	for _, c := range ls.clocks.All {
 		ls.collect(c)
-		if c.Above != nil {
-			ls.collect(c.Above)
-		}
+
 	}
 	ls.firing.order.Start()
 }
@@ -171,7 +169,7 @@ func (t *Timer) Due() bool { return t.state.Due(t.now()) }
 
 // EntityPaused reports whether a pause of an entity holds t, as the world stands now.
 func (t *Timer) EntityPaused() bool {
-	if t.has(clockAbove) {
+	if t.has(onParentTime) {
 		return t.Rate().Paused
 	}
 	return t.list.lists.rates.ForCall(t.list.entry).Paused
@@ -259,21 +257,19 @@ func (ls *Lists) EndFiring() {
 // out the timers that run in every frame, and those that Skip or Drop.
 func (ls *Lists) NextEvent() (next time.Duration, overdue bool) {
 	next = clock.Never
-	for _, own := range ls.clocks.All {
-		for _, c := range [2]*rate.Clock{own, own.Above} {
-			if c == nil || c.Rate.Paused || c.Timers.Empty() {
-				continue
-			}
-			ls.deadlines.Soonest(&c.Timers, 0, func(t *Timer) {
-				switch wait := t.state.End().Sub(t.now()).Reach(c.Rate.Scale); {
-				case t.state.EveryFrame():
-				case wait == 0:
-					overdue = true
-				default:
-					next = min(next, wait)
-				}
-			})
+	for _, c := range ls.clocks.All {
+		if !c.MayBeDueWithin(&c.Timers, next) {
+			continue
 		}
+		ls.deadlines.Soonest(&c.Timers, 0, func(t *Timer) {
+			switch wait := t.state.End().Sub(t.now()).Reach(c.Rate.Scale); {
+			case t.state.EveryFrame():
+			case wait == 0:
+				overdue = true
+			default:
+				next = min(next, wait)
+			}
+		})
 	}
 	return next, overdue
 }

@@ -29,9 +29,9 @@ type List struct {
 }
 
 type extra struct {
-	index map[name]*Timer // of a long list
-	above rate.Reader     // for timed pauses and scales
-	other *List           // a second list of the entity: see Lists.bind
+	index      map[name]*Timer // of a long list
+	parentTime rate.Reader     // has no clock until a timer needs it
+	other      *List           // a second list of the entity: see Lists.bind
 
 	// Of a list that is not yet bound.
 	original  *Data            // the value through which its first timer was added
@@ -52,10 +52,10 @@ func (l *List) ensureExtra() *extra {
 	return l.extra
 }
 
-// ensureAbove connects the bound list l to the clock of its timed pauses and scales.
-func (l *List) ensureAbove() {
-	if above := &l.ensureExtra().above; above.Clock == nil {
-		above.MoveTo(l.lists.clocks.Above(l.entry))
+// ensureParentTime connects the bound list l to the clock of its entity's parent time.
+func (l *List) ensureParentTime() {
+	if reader := &l.ensureExtra().parentTime; reader.Clock == nil {
+		reader.MoveTo(l.lists.clocks.ParentTime(l.entry))
 	}
 }
 
@@ -71,8 +71,8 @@ func (l *List) newTimer(state timer.State, key string, effect Effect) *Timer {
 	if effect != nil && effect.Job().Kind != NoJob {
 		t.state.Flags |= builtin
 		if _, timed := effect.Job().Kind.Timed(); timed {
-			t.state.Flags |= clockAbove
-			l.ensureAbove()
+			t.state.Flags |= timedReason | onParentTime
+			l.ensureParentTime()
 		}
 	}
 	return t
@@ -234,8 +234,9 @@ func (l *List) end() {
 		t.Discard()
 	}
 	l.reader.MoveTo(nil)
-	if l.entry = nil; l.extra != nil {
-		l.extra.above.MoveTo(nil)
+	l.entry = nil
+	if l.extra != nil {
+		l.extra.parentTime.MoveTo(nil)
 	}
 }
 
@@ -247,8 +248,9 @@ func (l *List) moveTo(c *rate.Clock) {
 	for t := l.first; t != nil; t = t.next {
 		t.dequeue()
 	}
-	if l.reader.MoveTo(c); l.extra != nil {
-		l.extra.above.MoveTo(l.lists.clocks.Above(l.entry))
+	l.reader.MoveTo(c)
+	if l.extra != nil && l.extra.parentTime.Clock != nil {
+		l.extra.parentTime.MoveTo(l.lists.clocks.ParentTime(l.entry))
 	}
 	for t := range l.Timers() {
 		if t.hasItsReason() {

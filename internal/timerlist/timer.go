@@ -30,9 +30,10 @@ type Call struct {
 
 // Our flags in timer.State.
 const (
-	builtin    = timer.FirstFreeFlag << iota // its effect is a Builtin
-	clockAbove                               // it counts on its entity's rate.Clock.Above
-	hasFired                                 // firedIn is set
+	builtin      = timer.FirstFreeFlag << iota // its effect is a Builtin
+	onParentTime                               // it counts on its entity's rate.Clocks.ParentTime
+	timedReason                                // it is a PauseFor or a ScaleFor
+	hasFired                                   // firedIn is set
 )
 
 // Timer is the handle of one timer: its state, and its place among an entity's
@@ -55,8 +56,8 @@ type Timer struct {
 func (t *Timer) has(flag timer.Flags) bool { return t.state.Flags&flag != 0 }
 
 func (t *Timer) reader() *rate.Reader {
-	if t.has(clockAbove) {
-		return &t.list.extra.above
+	if t.has(onParentTime) {
+		return &t.list.extra.parentTime
 	}
 	return &t.list.reader
 }
@@ -64,7 +65,7 @@ func (t *Timer) reader() *rate.Reader {
 // now returns the time on t's clock. A list from frames that a checkpoint has undone
 // may have lost that clock.
 func (t *Timer) now() clock.Time {
-	if t.has(clockAbove) && t.list.extra == nil {
+	if t.has(onParentTime) && t.list.extra == nil {
 		return clock.Time{}
 	}
 	return t.reader().Now()
@@ -73,8 +74,8 @@ func (t *Timer) now() clock.Time {
 // begin runs t, which is off its list, from its beginning as the latest timer scheduled.
 func (t *Timer) begin() {
 	l := t.list
-	if t.has(clockAbove) {
-		l.ensureAbove()
+	if t.has(onParentTime) {
+		l.ensureParentTime()
 	}
 	t.state.Begin(t.now().Add(t.ahead()))
 	if l.lists == nil {
@@ -93,7 +94,7 @@ func (t *Timer) ahead() clock.Time {
 	switch ls := t.list.lists; {
 	case ls == nil || t.state.Kind == timer.Cocos:
 		return clock.Time{}
-	case t.has(clockAbove):
+	case t.has(timedReason):
 		return t.timedReasonAhead()
 	default:
 		return ls.clocks.Ahead(t.list.entry)

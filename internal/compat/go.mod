@@ -1,0 +1,16 @@
+module github.com/ecstimer/ecstimer/internal/compat
+
+go 1.25.0
+
+require (
+	github.com/ecstimer/ecstimer v0.0.0
+	github.com/tanema/gween v0.0.0-20221212145351-621cc8a459d1
+	github.com/yohamta/donburi v1.15.7
+)
+
+require (
+	golang.org/x/text v0.41.0 // indirect
+	pgregory.net/rapid v1.3.0 // indirect
+)
+
+replace github.com/ecstimer/ecstimer => ../..
