@@ -78,7 +78,8 @@ func (c *Charges) update(call string) {
 func (c *Charges) Try(e *donburi.Entry) bool {
 	const call = "components.Charges.Try"
 	eng := engineFor(call, e)
-	if c.update(call); eng == nil {
+	c.update(call)
+	if eng == nil {
 		return false
 	}
 	if c.used > 0 {
@@ -87,7 +88,8 @@ func (c *Charges) Try(e *donburi.Entry) bool {
 	if c.used == c.Max || eng.Rates.Of(e).Paused {
 		return false
 	}
-	if c.used++; c.used == 1 {
+	c.used++
+	if c.used == 1 {
 		c.next = c.next.followedBy(eng, e, c.Recharge)
 	}
 	return true
@@ -98,7 +100,8 @@ func (c *Charges) Try(e *donburi.Entry) bool {
 func (c *Charges) Attach(e *donburi.Entry) {
 	const call = "components.Charges.Attach"
 	eng := engineFor(call, e)
-	if c.update(call); eng != nil && c.used > 0 {
+	c.update(call)
+	if eng != nil && c.used > 0 {
 		c.next = c.next.on(eng, e)
 	}
 }
@@ -108,7 +111,8 @@ func (c *Charges) Attach(e *donburi.Entry) {
 func (c *Charges) Reduce(d time.Duration) {
 	const call = "components.Charges.Reduce"
 	mustNotBeNegative(call, "the time", d)
-	if c.update(call); c.used == 0 {
+	c.update(call)
+	if c.used == 0 {
 		return
 	}
 	// Remaining rounds down, and taking that off must be enough for the next charge.
@@ -117,7 +121,8 @@ func (c *Charges) Reduce(d time.Duration) {
 		c.next.end = c.next.end.Add(clock.Earlier(c.next.end.Ago(), clock.Time{}))
 	}
 	c.next = c.next.reduced(d)
-	if *c = c.current(); c.used == 0 {
+	*c = c.current()
+	if c.used == 0 {
 		c.Refill()
 	}
 }
@@ -135,7 +140,8 @@ func (c Charges) Remaining() time.Duration { return c.refilling().remaining() }
 func (c Charges) Progress() float64 { return c.refilling().progress() }
 
 func (c Charges) refilling() countdown {
-	if c = c.current(); c.used == 0 {
+	c = c.current()
+	if c.used == 0 {
 		return countdown{}
 	}
 	return c.next

@@ -104,8 +104,8 @@ func (c countdown) on(eng *engine.Engine, e *donburi.Entry) countdown {
 func (c countdown) followedBy(eng *engine.Engine, e *donburi.Entry, d time.Duration) countdown {
 	next := newCountdown(d).on(eng, e)
 	if c.end.Clock == next.end.Clock && !c.lost() && c.reached() {
-		step, scale := c.end.Clock.LatestFrame()
-		if c.overrun().Floor() < min(step, max(d, clock.Wait(maxBacklog).Scale(scale).Floor())) {
+		dt, scale := c.end.Clock.LatestFrame()
+		if c.overrun().Floor() < min(dt, max(d, clock.Wait(maxBacklog).Scale(scale).Floor())) {
 			next.end = c.end.Add(clock.Wait(d))
 		}
 	}

@@ -74,7 +74,7 @@ func (s *Scheduler) SetRemover(remove func(*donburi.Entry)) { s.remover = remove
 // builtinTimer is the effect of a RemoveAfter, AddFor, PauseFor or ScaleFor. It never changes.
 type builtinTimer struct {
 	callbacks
-	s     *Scheduler
+	s     *Scheduler `save:"shared"`
 	job   timerlist.Job
 	scale float64 // of a ScaleFor
 }
@@ -89,7 +89,8 @@ func (s *Scheduler) builtin(job timerlist.Job, scale float64, cs callbacks) *bui
 func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float64, d time.Duration, options []Option) *components.Timer {
 	s := of(call, e)
 	var r request
-	if r.apply(s, options); s == nil || r.never {
+	r.apply(s, options)
+	if s == nil || r.never {
 		return new(components.Timer)
 	}
 	list := s.engine.Timers.Ensure(e)

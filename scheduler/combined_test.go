@@ -298,14 +298,14 @@ func TestSavingAndLoadingChangesNothing(t *testing.T) {
 				}
 				load(t, e, data)
 				if again := save(t, e); again != data {
-					rt.Fatalf("step %d: saved\n%s\nand after loading that\n%s", step, data, again)
+					check.SameLines(rt, fmt.Sprint("step ", step, ", the save after a load"), again, data)
 				}
 			case 3:
 				dt := sagaFrames.Draw(rt, "dt")
 				saver.frame(dt)
 				twin.frame(dt)
 				if !slices.Equal(saver.log, twin.log) {
-					rt.Fatalf("step %d:\n got %q\nwant %q", step, saver.log, twin.log)
+					check.SameLines(rt, fmt.Sprint("step ", step), strings.Join(saver.log, "\n"), strings.Join(twin.log, "\n"))
 				}
 				saver.log, twin.log = nil, nil
 			}

@@ -43,7 +43,7 @@ func (s *Scheduler) FastForward(total, maxStep time.Duration) error {
 	}
 	defer eng.Clocks.SetLatestDt(clock.Time{})
 
-	eng.ForgetRemoved() // each Update ends with these two
+	eng.DropRemoved() // each Update ends with these two
 	eng.ApplyDeferred()
 	eng.Actions.BeginFastForward()
 	defer eng.Actions.EndFastForward()
@@ -73,12 +73,11 @@ type stepChooser struct {
 // next returns the length of the next step.
 func (c *stepChooser) next(maxStep time.Duration) time.Duration {
 	eng := c.engine
-	eng.Clocks.Sync()
-	eng.Timers.BindWaiting()
+	eng.Sync()
 	event, overdue := eng.Timers.NextEvent()
 	actions := eng.Actions.Outlook()
 	event = min(event, actions.Next)
-	overdue = overdue || actions.Overdue || eng.Posts.Waiting() || eng.Lua != nil && eng.Lua.Starting()
+	overdue = overdue || actions.Overdue || eng.Posts.Any() || eng.Lua != nil && eng.Lua.Starting()
 
 	c.sinceEvent++
 	if !overdue {

@@ -3,6 +3,7 @@ package scheduler_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -155,7 +156,7 @@ func TestFastForwardMakesTheCallsOfSmallUpdates(t *testing.T) {
 		want := play(func(g *game) { g.run(1200, 25*ms) })
 		maxStep := rapid.SampledFrom([]time.Duration{0, 700 * ms}).Draw(rt, "maxStep")
 		if got := play(func(g *game) { g.fastForward(30*sec, maxStep) }); !slices.Equal(got, want) {
-			rt.Fatalf("\n got %q\nwant %q", got, want)
+			check.SameLines(rt, "the calls", strings.Join(got, "\n"), strings.Join(want, "\n"))
 		}
 	})
 }

@@ -20,7 +20,7 @@ func (s *Scheduler) Handle(name string, f components.Func) {
 
 // handler is a named callback.
 type handler struct {
-	frame *frame.Frame
+	frame *frame.Frame `save:"shared"`
 	name  string
 	f     components.Func // nil until Handle
 	alone callbacks       // shared by the timers that have nothing but this handler

@@ -64,7 +64,7 @@ func (s *Scheduler) load(e *donburi.Entry, data []byte) error {
 	slices.SortStableFunc(timers, func(a, b loaded) int { return cmp.Compare(a.Order, b.Order) })
 
 	// Nothing fails from here on.
-	eng.Timers.BindWaiting()
+	eng.Settle()
 	s.reset(e)
 	eng.Store.KeepData(e)
 	if f.Root != nil && eng.Rates.IsRoot(e) {
@@ -91,11 +91,11 @@ func (s *Scheduler) load(e *donburi.Entry, data []byte) error {
 
 func (s *Scheduler) loadRoot(root *savefile.Root) {
 	eng := s.engine
-	eng.Frame.Phases[frame.WithTimers], eng.Frame.Phases[frame.HooksOnly] = root.Phase, root.HookPhase
+	eng.Frame.Counts[frame.WithTimers], eng.Frame.Counts[frame.HooksOnly] = root.Frames, root.HookFrames
 	eng.Clocks.SetNow(clock.Time(root.Now).Add(eng.Clocks.AheadOfRoot()))
 	eng.Clocks.SetLatestDt(clock.Time(root.LastDt))
-	eng.Timers.SetCounter(min(root.Order, savefile.LoadedOrderLimit))
-	eng.Actions.SetCounter(min(root.ActionOrder, savefile.LoadedOrderLimit))
+	eng.Timers.Ranks.Load(min(root.Order, savefile.LoadedOrderLimit))
+	eng.Actions.Ranks.Load(min(root.ActionOrder, savefile.LoadedOrderLimit))
 }
 
 // resolve turns the names in a saved timer into this program's handler and component.

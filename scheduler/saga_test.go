@@ -13,6 +13,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/ecs"
+	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
 )
@@ -114,6 +115,13 @@ func drawEdit(t *rapid.T) func(*saga, *donburi.Entry) {
 			},
 			func() { ecs.Remove(e, []donburi.IComponentType{shield, shield, components.Timers}[which]) },
 			func() { scheduler.Clear(e) },
+			func() {
+				if which == 0 {
+					check.Crowd(func(key string, wait time.Duration) {
+						scheduler.After(e, wait, nil, scheduler.Key(key), scheduler.Handler("log"))
+					})
+				}
+			},
 		}
 		calls[int(call)%len(calls)]()
 	}

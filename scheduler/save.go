@@ -34,7 +34,7 @@ func (s *Scheduler) save(e *donburi.Entry) ([]byte, error) {
 		return nil, errNotValid
 	}
 	eng := s.engine
-	eng.Timers.BindWaiting()
+	eng.Settle()
 	runs, err := eng.Actions.Save(e.Entity())
 	if err != nil {
 		return nil, err
@@ -71,14 +71,14 @@ func (s *Scheduler) save(e *donburi.Entry) ([]byte, error) {
 
 func (s *Scheduler) saveRoot() *savefile.Root {
 	eng := s.engine
-	phases := eng.Frame.Phases
+	counts := eng.Frame.Counts
 	if eng.Frame.Running && !eng.Frame.Advanced {
-		phases[eng.Frame.Scope]-- // the loaded game has yet to run this frame
+		counts[eng.Frame.Scope]-- // the loaded game has yet to run this frame
 	}
 	return &savefile.Root{
 		Now: savefile.Time(eng.Clocks.Now().Sub(eng.Clocks.AheadOfRoot())), LastDt: savefile.Time(eng.Clocks.LatestDt()),
-		Phase: phases[frame.WithTimers], HookPhase: phases[frame.HooksOnly],
-		Order: eng.Timers.Counter(), ActionOrder: eng.Actions.Counter(),
+		Frames: counts[frame.WithTimers], HookFrames: counts[frame.HooksOnly],
+		Order: eng.Timers.Ranks.Last(eng.Timers), ActionOrder: eng.Actions.Ranks.Last(eng.Actions),
 	}
 }
 
@@ -96,7 +96,8 @@ func (s *Scheduler) saveTimer(e *donburi.Entry, t *timerlist.Timer) (savefile.Ti
 	case *callbacks:
 		cs, named = *effect, effect.handler != nil || effect.unnamed == nil
 	case *builtinTimer:
-		if cs = effect.callbacks; t.Done() {
+		cs = effect.callbacks
+		if t.Done() {
 			break // its job is done, so it is only a key that can still be found
 		}
 		describeJob(&saved, effect.job)

@@ -2,6 +2,7 @@ package scheduler_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"os"
 	"slices"
@@ -272,7 +273,7 @@ func TestASavedGameGoesOnAsItWould(t *testing.T) {
 		}
 		for i, e := range old.entities {
 			if e.Valid() && save(t, e) != save(t, next.entities[i]) {
-				rt.Fatalf("entity %d saved\n%s\nand after loading that\n%s", i, save(t, e), save(t, next.entities[i]))
+				check.SameLines(rt, fmt.Sprint("the save of entity ", i, " after a load"), save(t, next.entities[i]), save(t, e))
 			}
 		}
 		for frame := range 30 {
@@ -288,7 +289,7 @@ func TestASavedGameGoesOnAsItWould(t *testing.T) {
 				s.frame(dt)
 			}
 			if !slices.Equal(old.log, next.log) {
-				rt.Fatalf("frame %d after the save:\n got %q\nwant %q", frame+1, next.log, old.log)
+				check.SameLines(rt, fmt.Sprint("frame ", frame+1, " after the save"), strings.Join(next.log, "\n"), strings.Join(old.log, "\n"))
 			}
 		}
 	})

@@ -23,9 +23,9 @@ type Tick = components.Tick
 type Scheduler struct {
 	engine   *engine.Engine
 	hooks    *hookorder.Order[Tick]
-	handlers map[string]*handler
-	remover  func(*donburi.Entry)
-	begun    bool // New has been called
+	handlers map[string]*handler  `state:"kept"`
+	remover  func(*donburi.Entry) `state:"kept"`
+	begun    bool                 // New has been called
 
 	plainRemoval builtinTimer // shared by the RemoveAfter timers that have no options
 	ending       endingJob

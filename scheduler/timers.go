@@ -32,7 +32,8 @@ func During(e *donburi.Entry, d time.Duration, f components.Func, options ...Opt
 
 func schedule(call string, e *donburi.Entry, f components.Func, spec timer.Spec, options []Option) *components.Timer {
 	s, r := of(call, e), request{spec: spec, callbacks: callbacks{unnamed: callback(f)}}
-	if r.apply(s, options); s == nil || r.never {
+	r.apply(s, options)
+	if s == nil || r.never {
 		return new(components.Timer)
 	}
 	if spec.Kind == timer.During {

@@ -36,7 +36,8 @@ func Update(w donburi.World, dt time.Duration) error {
 	hooks := gatherHooks(eng) // a hook that is set from here on waits for the next frame
 	acted := runActions(eng)
 	if hooked := runHooks(eng, hooks); acted || hooked {
-		catchUp(eng)
+		eng.Touch()
+		takeInChanges(eng)
 	}
 	advanceClocks(eng)
 	runTimers(eng)
@@ -44,7 +45,7 @@ func Update(w donburi.World, dt time.Duration) error {
 		eng.Lua.Run()
 	}
 	eng.Posts.Deliver()
-	eng.ForgetRemoved()
+	eng.DropRemoved()
 	eng.Actions.NotifyEnded()
 	return eng.Frame.Err()
 }
@@ -83,14 +84,14 @@ func begin(call string, w donburi.World, dt time.Duration, scope frame.Scope) (*
 	if scope == frame.WithTimers {
 		eng.Timers.BeginFrame()
 	}
-	catchUp(eng)
+	takeInChanges(eng)
 	eng.Rates.BeginFrame()
 	return eng, nil
 }
 
-// catchUp takes in what the game has changed, outside the frame or in its callbacks.
-func catchUp(eng *engine.Engine) {
-	eng.ForgetRemoved()
+// takeInChanges takes in what the game has changed, outside the frame or in its callbacks.
+func takeInChanges(eng *engine.Engine) {
+	eng.DropRemoved()
 	eng.ApplyDeferred()
 	if eng.Frame.BadScales == nil {
 		eng.Frame.BadScales = eng.Rates.CheckScales()
@@ -99,8 +100,9 @@ func catchUp(eng *engine.Engine) {
 
 // end finishes a frame, also one that a panic has cut short.
 func end(eng *engine.Engine) {
+	eng.Touch()
 	eng.Timers.EndFiring()
-	eng.ForgetRemoved()
+	eng.DropRemoved()
 	eng.ApplyDeferred()
 	eng.Clocks.EndFrame()
 	eng.Frame.Running = false
@@ -111,9 +113,8 @@ func runActions(eng *engine.Engine) bool {
 	if eng.Actions.Idle() {
 		return false
 	}
-	eng.Clocks.Sync()
-	eng.Timers.BindWaiting() // a timer that an action restarts must know its entity's rate
-	eng.Actions.Step()
+	eng.Sync()
+	eng.Actions.Play()
 	eng.Actions.NotifyEnded()
 	return true
 }

@@ -5,9 +5,7 @@ import "github.com/ecstimer/ecstimer/internal/engine"
 // advanceClocks moves every clock to the frame's end. It runs none of the game's
 // code, so the world holds still while the hierarchy and the columns are read.
 func advanceClocks(eng *engine.Engine) {
-	eng.Clocks.Sync()
-	eng.Timers.DropCopies()
-	eng.Timers.BindWaiting()
+	eng.Sync()
 	eng.Clocks.Advance()
 }
 

@@ -9,6 +9,7 @@ func (rn *Runner) Capture(log *snapshot.Log) {
 	}
 	snapshot.Slice(log, &rn.endings)
 	snapshot.Value(log, &rn.counts)
+	snapshot.Value(log, &rn.Ranks)
 	rn.sleeping.Capture(log)
 	rn.byID.Capture(log)
 

@@ -45,15 +45,15 @@ type cursor struct {
 	silent   bool // its Calls are left out, as it is on the way back
 	inYoyo   bool
 
-	updatedIn uint32  // the latest of the run's plays that updated the tweens here or below
-	shown     float64 // the fraction that a tween was last updated to
+	updatedIn uint32  `save:"cache"` // the latest of the run's plays that updated the tweens here or below
+	shown     float64 `save:"cache"` // the fraction that a tween was last updated to
 
 	parent *cursor
 	parts  []cursor
 	index  int // the current part, round, frame or half; 1 for an Until that has had to wait
 
-	roundsIn uint32 // the play of the run that rounds counts for
-	rounds   int32
+	roundsIn uint32 `save:"cache"` // the play of the run that rounds counts for
+	rounds   int32  `save:"cache"`
 
 	state     State       // of a Stateful step that has begun
 	yoyo      *yoyoMemory // may be nil
@@ -131,7 +131,9 @@ func (c *cursor) inherit() {
 // begin has c begin at the time at.
 func (r *Run) begin(c *cursor, at clock.Time) {
 	c.inherit()
-	c.start, c.index, c.stage = at, 0, running
+	c.start = at
+	c.index = 0
+	c.stage = running
 	switch s := c.step; {
 	case c.isEmpty() || s.Kind == Wait || s.Kind == Tween:
 	case len(s.Parts) == 0:
@@ -154,7 +156,9 @@ func (r *Run) begin(c *cursor, at clock.Time) {
 
 // refresh works out c's next event and its needs, from its stage and its parts.
 func (r *Run) refresh(c *cursor) {
-	c.next, c.needs, c.updatedIn = never, 0, 0
+	c.next = never
+	c.needs = 0
+	c.updatedIn = 0
 	switch {
 	case c.stage == starting || c.stage == closing:
 		c.next = c.start
@@ -236,7 +240,9 @@ func (r *Run) endsWith(c, part *cursor) bool {
 // complete ends c at the time at, and begins whatever comes after it.
 func (r *Run) complete(c *cursor, at clock.Time) {
 	for {
-		c.stage, c.next, c.needs = done, never, 0
+		c.stage = done
+		c.next = never
+		c.needs = 0
 		p := c.parent
 		if p == nil {
 			return

@@ -86,11 +86,11 @@ func (r *Run) play(scale float64) {
 func (r *Run) beginPlay(scale float64) *playing {
 	p := &r.runner.playing
 	p.run = r
-	p.scale, p.dt = scale, r.runner.frame.Step(scale)
+	p.scale, p.dt = scale, r.runner.frame.Length(scale)
 	p.called, p.halted = false, false
 	p.answered = p.answered[:0]
 	r.plays = max(r.plays+1, 1)
-	r.single.cursor = nil
+	r.single.tween = nil
 	r.finishing = r.finishing || r.toFinish
 	if r.skip > 0 {
 		r.base = r.base.Add(clock.Join(r.skip, 0))

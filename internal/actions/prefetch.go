@@ -4,7 +4,7 @@ import "github.com/yohamta/donburi"
 
 const prefetchBatch = 32
 
-// prefetch reads what stepping runs will read, and changes nothing. Their cursors
+// prefetch reads what playing runs that have slept will read, and changes nothing. Their cursors
 // and steps lie all over memory. In these short loops the cache misses overlap;
 // between the callbacks they would add up.
 func (rn *Runner) prefetch(runs []*Run) {
@@ -12,16 +12,16 @@ func (rn *Runner) prefetch(runs []*Run) {
 	var cursorRoom [prefetchBatch]*cursor
 	entries, cursors, sum := entryRoom[:0], cursorRoom[:0], rn.fetched
 	for _, r := range runs {
-		sum += int64(r.single.duration)
-		if entries = append(entries, r.entry); r.single.cursor == nil && r.status == active {
-			cursors = append(cursors, &r.root)
-		}
+		entries = append(entries, r.entry)
+		cursors = append(cursors, &r.root)
+		sum += r.rank.serial
 	}
 	rn.store.Prefetch(entries)
 	for len(cursors) > 0 {
 		below := cursors[:0]
 		for _, c := range cursors {
-			if sum += int64(c.step.Kind); len(c.parts) > 0 {
+			sum += int64(c.step.Kind)
+			if len(c.parts) > 0 {
 				below = append(below, c)
 			}
 		}

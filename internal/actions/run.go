@@ -26,35 +26,35 @@ const (
 // It has no clock of its own. Its time is base, plus speed times what its entity's
 // clock has gained since base was set.
 type Run struct {
-	// These first 128 bytes are all that stepSingleTween reads.
+	// These first fields are all that playSingleTween reads.
 	entry  *donburi.Entry
 	entity donburi.Entity
 	reader rate.Reader // has no clock until the run's first frame
 	base   clock.Time
-	played clock.Time // how far it has been stepped, which can be ahead of its time
-	single singleTween
+	played clock.Time  // how far it has been played, which can be ahead of its time
+	single singleTween `save:"cache"`
 
 	status       status
 	paused       bool
-	finishing    bool // it plays to its end
-	toFinish     bool // it will from its next step
-	replaced     bool // another run has its key, and it ends once it has played its skip
-	behind       bool // a loop ran out of rounds in its latest step
-	awake        bool // it is stepped in every frame
-	listed       bool // it is in Runner.awake or Runner.woken
-	ticket       due.Ticket
-	plays        uint32 // counts the frames that have played it in full
-	finishRounds int32  // see maxFinishRounds
+	finishing    bool       `save:"as toFinish"` // it plays to its end
+	toFinish     bool       // it will from its next play
+	replaced     bool       // another run has its key, and it ends once it has played its skip
+	behind       bool       // a loop ran out of rounds in its latest play
+	awake        bool       `save:"cache"` // it is played in every frame
+	listed       bool       `save:"cache"` // it is in Runner.awake or Runner.woken
+	ticket       due.Ticket `save:"cache"`
+	plays        uint32     `save:"cache"` // counts the frames that have played it in full
+	finishRounds int32      // see maxFinishRounds
 	speed        float64
-	skip         time.Duration // to add at its next step
+	skip         time.Duration // to add at its next play
 	root         cursor
 
-	runner     *Runner
+	runner     *Runner `save:"shared"`
 	rank       rank
 	key        string
 	length     time.Duration
-	prev, next *Run // among its entity's runs
-	onEnd      []func(done bool)
+	prev, next *Run              `save:"cache"` // among its entity's runs
+	onEnd      []func(done bool) `save:"never"`
 	endedIn    snapshot.Era
 }
 
@@ -80,7 +80,7 @@ func (r *Run) timeAt(since clock.Time) clock.Time {
 	return r.base.Add(since.Scale(r.speed))
 }
 
-// position returns the run's time, or how far it has been stepped if that is later.
+// position returns the run's time, or how far it has been played if that is later.
 func (r *Run) position() clock.Time {
 	if p := &r.runner.playing; p.run == r {
 		return p.at
@@ -128,7 +128,7 @@ func (r *Run) SetSpeed(speed float64) {
 	}
 }
 
-// Skip has r's next step go further by d, which is not negative.
+// Skip has r's next play go further by d, which is not negative.
 func (r *Run) Skip(d time.Duration) {
 	if r.Active() {
 		r.skip = clock.Sum(r.skip, d)
@@ -136,7 +136,7 @@ func (r *Run) Skip(d time.Duration) {
 	}
 }
 
-// Finish has r's next step go to its end.
+// Finish has r's next play go to its end.
 func (r *Run) Finish() {
 	if r.Active() {
 		r.toFinish = true

@@ -33,22 +33,23 @@ type Runner struct {
 	byID     store.ByID[*Run] // the latest run of the entity of each id
 	keyed    map[runKey]*Run
 	counts   counts
-	endings  []ending // calls of OnEnd that are yet to be made
-	registry map[string]*Step
+	// Ranks numbers the registered runs in the order of starting.
+	Ranks    due.Counter
+	endings  []ending         // calls of OnEnd that are yet to be made
+	registry map[string]*Step `state:"kept"`
 
-	stepping  bool
-	toCompact bool // awake or woken may hold a run that has ended or gone to sleep
-	changed   bool // a callback has changed a run that may be asleep
-	playing   playing
+	busy      bool
+	toCompact bool       `state:"cache"` // awake or woken may hold a run that has ended or gone to sleep
+	changed   bool       `state:"cache"` // a callback has changed a run that may be asleep
+	playing   playing    `state:"cache"`
 	script    *Coroutine // the one that is running now
 	toUnwind  []*Coroutine
 	pace      pace
-	fetched   int64 // keeps the compiler from dropping the reads of prefetch
+	fetched   int64 `state:"cache"` // keeps the compiler from dropping the reads of prefetch
 }
 
 type counts struct {
-	last     rank
-	loaded   bool // last.saved was loaded, and may be below that of an active run
+	serial   int64 // the latest given to a run that is not registered
 	unsorted bool
 	active   int
 	asleep   int
@@ -89,13 +90,11 @@ func NewRunner(s *store.Store, f *frame.Frame, rates *rate.Rates, clocks *rate.C
 func (rn *Runner) Start(e *donburi.Entry, key string, s *Step) *Run {
 	r := rn.newRun(e, key, s)
 	r.begin(&r.root, clock.Time{})
-	c := &rn.counts
-	if c.last.saved, c.loaded = rn.Counter(), false; s.Name != "" {
-		c.last.saved++
-		r.rank = rank{saved: c.last.saved}
+	if s.Name != "" {
+		r.rank.saved = rn.Ranks.Take(1, rn)
 	} else {
-		c.last.serial++
-		r.rank = c.last
+		rn.counts.serial++
+		r.rank = rank{rn.Ranks.Take(0, rn), rn.counts.serial}
 	}
 	rn.add(r)
 	rn.unwind()
@@ -109,7 +108,7 @@ func (rn *Runner) newRun(e *donburi.Entry, key string, s *Step) *Run {
 }
 
 func (rn *Runner) add(r *Run) {
-	rn.Forget(r.entity)
+	rn.DropRemoved(r.entity)
 	if r.key != "" {
 		if rival := rn.keyed[runKey{r.entity, r.key}]; rival != nil {
 			rival.loseKey()
@@ -117,10 +116,11 @@ func (rn *Runner) add(r *Run) {
 		rn.keyed[runKey{r.entity, r.key}] = r
 	}
 	latest := rn.byID.Ref(r.entity)
-	if r.next, *latest = *latest, r; r.next != nil {
+	r.next, *latest = *latest, r
+	if r.next != nil {
 		r.next.prev = r
 	}
-	if !rn.stepping {
+	if !rn.busy {
 		rn.sweep()
 	}
 	if n := len(rn.all); n > 0 && byRank(r, rn.all[n-1]) < 0 {
@@ -133,7 +133,8 @@ func (rn *Runner) add(r *Run) {
 
 func (rn *Runner) unlink(r *Run) {
 	rn.dequeue(r)
-	r.awake, rn.toCompact = false, true
+	r.awake, r.listed = false, false
+	rn.toCompact = true
 	if r.key != "" {
 		delete(rn.keyed, runKey{r.entity, r.key})
 	}
@@ -180,9 +181,9 @@ func (rn *Runner) RunsOf(entity donburi.Entity) (runs []*Run) {
 	return runs
 }
 
-// Forget ends the runs of a removed entity that had entity's id. Their scripts
+// DropRemoved ends the runs of a removed entity that had entity's id. Their scripts
 // unwind at the next NotifyEnded.
-func (rn *Runner) Forget(entity donburi.Entity) {
+func (rn *Runner) DropRemoved(entity donburi.Entity) {
 	if r := rn.byID.Get(entity); r != nil && !r.Active() {
 		for _, r := range rn.RunsOf(r.entity) {
 			r.end(cancelled)

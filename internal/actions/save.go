@@ -21,19 +21,13 @@ func (rn *Runner) Register(name string, s *Step) *Step {
 	return &named
 }
 
-// Counter returns the number of registered runs that have been started.
-func (rn *Runner) Counter() int64 {
-	n := rn.counts.last.saved
-	if rn.counts.loaded {
-		for r := range rn.Runs() {
-			n = max(n, r.rank.saved)
-		}
+// HighestRank implements due.Ranked.
+func (rn *Runner) HighestRank() (highest int64) {
+	for r := range rn.Runs() {
+		highest = max(highest, r.rank.saved)
 	}
-	return n
+	return highest
 }
-
-// SetCounter undoes Counter. New runs still rank after all that are active by then.
-func (rn *Runner) SetCounter(n int64) { rn.counts.last.saved, rn.counts.loaded = n, true }
 
 // Save returns the registered runs of the live entity.
 func (rn *Runner) Save(entity donburi.Entity) (saved []*savefile.Action, err error) {
@@ -127,7 +121,7 @@ func (rn *Runner) Replace(entity donburi.Entity, runs []*Run) {
 		}
 	}
 	for _, r := range runs {
-		rn.counts.last.saved = max(rn.counts.last.saved, r.rank.saved)
+		rn.Ranks.Raise(r.rank.saved)
 		rn.add(r)
 	}
 	rn.unwind() // of an unregistered run whose key was taken

@@ -10,35 +10,33 @@ import (
 	"github.com/ecstimer/ecstimer/internal/rate"
 )
 
-// This file decides which runs a frame steps. A run that only waits sleeps in its
+// This file decides which runs a frame plays. A run that only waits sleeps in its
 // clock's queue until its next event, as a timer does.
 
-// Idle reports that there is no run to step.
+// Idle reports that there is no run to play.
 func (rn *Runner) Idle() bool { return len(rn.all) == 0 && len(rn.awake) == 0 }
 
-// Step plays the runs through the running frame, in the order of starting. The
+// Play plays the runs through the running frame, in the order of starting. The
 // clocks must be in sync, and yet to advance.
-func (rn *Runner) Step() {
+func (rn *Runner) Play() {
 	rn.wakeDue()
 	rn.timers.SkipNew()
-	rn.stepping, rn.changed = true, false
-	defer rn.endStep()
+	rn.busy, rn.changed = true, false
+	defer rn.endFrame()
 
 	all, watch := rn.all, rn.counts.asleep > 0
 	var version rate.Version
 	if watch {
 		version = rn.rates.Version()
 	}
-	for i, r := range rn.awake {
-		if i%prefetchBatch == 0 {
-			rn.prefetch(rn.awake[i:min(i+prefetchBatch, len(rn.awake))])
-		}
-		if (r.single.cursor != nil && rn.stepSingleTween(r) || rn.stepRun(r)) && (rn.changed || watch && rn.rates.Version() != version) {
+	for _, r := range rn.awake {
+		played := r.single.tween != nil && rn.playSingleTween(r) || rn.playRun(r)
+		if played && (rn.changed || watch && rn.rates.Version() != version) {
 			// The callback may have resumed or sped up a run that sleeps, so look at all the rest.
 			next, _ := slices.BinarySearchFunc(all, r, byRank)
 			for _, other := range all[next:] {
 				if other != r && other.reader.Clock != nil {
-					rn.stepRun(other)
+					rn.playRun(other)
 				}
 			}
 			return
@@ -61,13 +59,16 @@ func (rn *Runner) wakeDue() {
 		first := len(rn.woken)
 		for _, c := range rn.clocks.All {
 			if !c.Rate.Paused && !c.Actions.Empty() {
-				rn.woken = rn.sleeping.PopDue(&c.Actions, c.Now.Add(rn.frame.Step(c.Rate.Scale)).Floor(), rn.woken)
+				rn.woken = rn.sleeping.PopDue(&c.Actions, c.Now.Add(rn.frame.Length(c.Rate.Scale)).Floor(), rn.woken)
 			}
 		}
 		rn.counts.asleep -= len(rn.woken) - first
-		for _, r := range rn.woken[first:] {
-			rn.fetched += r.rank.serial
-			r.ticket, r.awake, r.listed = 0, true, true
+		for batch := range slices.Chunk(rn.woken[first:], prefetchBatch) {
+			rn.prefetch(batch)
+			for _, r := range batch {
+				r.ticket = 0
+				r.awake, r.listed = true, true
+			}
 		}
 	}
 	if len(rn.woken) == 0 {
@@ -80,8 +81,8 @@ func (rn *Runner) wakeDue() {
 	rn.woken = rn.woken[:0]
 }
 
-// stepRun steps r if it can be, and reports whether it was.
-func (rn *Runner) stepRun(r *Run) (stepped bool) {
+// playRun plays r if it can be, and reports whether it was.
+func (rn *Runner) playRun(r *Run) (played bool) {
 	if !r.Active() {
 		*rn.clocks.Moment() = rate.Moment{} // that of an earlier run
 		r.end(cancelled)
@@ -89,21 +90,21 @@ func (rn *Runner) stepRun(r *Run) (stepped bool) {
 		return false
 	}
 	if rate := rn.rates.ForCall(r.entry); !rate.Paused && !r.paused && r.hasWork(rate.Scale) {
-		stepped = true
+		played = true
 		r.play(rate.Scale)
 		r.findSingleTween()
 		rn.endPlaying()
 	}
-	if stepped || r.ticket == 0 {
+	if played || r.ticket == 0 {
 		rn.sleepIfIdle(r)
 	}
-	return stepped
+	return played
 }
 
 // hasWork reports whether r does more than wait in the running frame. A run that only
-// waits is never stepped, so whether it happens to be awake changes no result.
+// waits is never played, so whether it happens to be awake changes no result.
 func (r *Run) hasWork(scale float64) bool {
-	return r.needsNextFrame() || !r.timeAt(r.reader.Now().Add(r.runner.frame.Step(scale))).Before(r.root.next)
+	return r.needsNextFrame() || !r.timeAt(r.reader.Now().Add(r.runner.frame.Length(scale))).Before(r.root.next)
 }
 
 func (rn *Runner) endPlaying() {
@@ -113,8 +114,8 @@ func (rn *Runner) endPlaying() {
 	rn.playing.run = nil
 }
 
-// endStep follows Step, also when a callback has panicked.
-func (rn *Runner) endStep() {
+// endFrame follows Play, also when a callback has panicked.
+func (rn *Runner) endFrame() {
 	if r := rn.playing.run; r != nil {
 		if r.root.stage == done {
 			r.end(finished)
@@ -124,13 +125,15 @@ func (rn *Runner) endStep() {
 		rn.endPlaying()
 	}
 	*rn.clocks.Moment() = rate.Moment{}
-	rn.stepping = false
+	rn.busy = false
 	unlist := func(r *Run) bool {
 		r.listed = r.awake
 		return !r.listed
 	}
 	if rn.toCompact {
-		rn.awake, rn.woken, rn.toCompact = slices.DeleteFunc(rn.awake, unlist), slices.DeleteFunc(rn.woken, unlist), false
+		rn.awake = slices.DeleteFunc(rn.awake, unlist)
+		rn.woken = slices.DeleteFunc(rn.woken, unlist)
+		rn.toCompact = false
 	}
 	rn.sweep()
 }
@@ -181,11 +184,12 @@ func (rn *Runner) dequeue(r *Run) {
 	}
 }
 
-// wakeUp has the next frame step r.
+// wakeUp has the next frame play r.
 func (rn *Runner) wakeUp(r *Run) {
-	r.single.cursor = nil
+	r.single.tween = nil
 	rn.dequeue(r)
-	if r.awake = true; !r.listed {
+	r.awake = true
+	if !r.listed {
 		r.listed, rn.woken = true, append(rn.woken, r)
 	}
 }
@@ -201,7 +205,8 @@ func (rn *Runner) Move(entity donburi.Entity, c *rate.Clock) {
 	for r := rn.byID.Get(entity); r != nil && r.entity == entity; r = r.next {
 		if asleep := r.ticket != 0; r.reader.Clock != nil {
 			rn.dequeue(r)
-			if r.reader.MoveTo(c); asleep {
+			r.reader.MoveTo(c)
+			if asleep {
 				rn.enqueue(r)
 			}
 		}

@@ -6,12 +6,27 @@ import (
 	"github.com/ecstimer/ecstimer/internal/clock"
 )
 
-// applyTween shows the Tween or Change c at an eased progress.
-func (c *cursor) applyTween(e *donburi.Entry, progress float64) {
-	if c.state != nil {
-		c.state.Apply(e, progress)
-	} else if c.step.Kind == Tween {
-		c.step.Tween(e, progress)
+// tweener shows a tween at an eased progress.
+type tweener interface {
+	Apply(e *donburi.Entry, progress float64)
+}
+
+type tweenFunc func(*donburi.Entry, float64)
+
+func (f tweenFunc) Apply(e *donburi.Entry, progress float64) { f(e, progress) }
+
+// tweener returns what shows the Tween or Change c, or nil if it has no round to take back.
+func (c *cursor) tweener() tweener {
+	if c.step.Kind == Tween {
+		return tweenFunc(c.step.Tween)
+	}
+	return c.state
+}
+
+// show shows the tween c at an eased progress, at the time at.
+func (r *Run) show(c *cursor, at clock.Time, progress float64) {
+	if tween := c.tweener(); tween != nil {
+		r.call(c, at, func(e *donburi.Entry) { tween.Apply(e, progress) })
 	}
 }
 
@@ -24,7 +39,7 @@ func (r *Run) endTween(c *cursor, at clock.Time) {
 		c.yoyo.kept++
 	}
 	r.complete(c, at)
-	r.call(c, at, func(e *donburi.Entry) { c.applyTween(e, progress) })
+	r.show(c, at, progress)
 }
 
 // updateTweensBefore updates the running tweens that are listed before c, whose
@@ -86,5 +101,5 @@ func (r *Run) updateTweens(c *cursor, to *clock.Time, dropped bool) {
 	if c.step.Ease != nil && fraction != 1 && progress != 1 {
 		progress = c.step.Ease(progress)
 	}
-	r.call(c, *to, func(e *donburi.Entry) { c.applyTween(e, progress) })
+	r.show(c, *to, progress)
 }

@@ -24,3 +24,8 @@ func Property(t *testing.T, property func(*rapid.T)) {
 
 // Long reports whether the environment variable ECSTIMER_LONG asks for the long form of a test.
 func Long() bool { return os.Getenv("ECSTIMER_LONG") != "" }
+
+// Pick draws evenly from 0 to n-1. Rapid's own ranges favour their low end.
+func Pick(t *rapid.T, label string, n int) int {
+	return int(rapid.Uint32().Draw(t, label) * 2654435761 >> 8 % uint32(n))
+}

@@ -20,7 +20,7 @@ type Entry[T any] struct {
 // only if it has at most four fields.
 type Tag struct {
 	Owner uint32 // breaks a tie of ranks, which only loading one save twice makes
-	Token int32  // lets the item tell whether this entry is still its own
+	Calls int32  // that the item has had in this frame before this entry
 }
 
 // Compare returns a negative number if a fires before b.
@@ -99,7 +99,9 @@ func (o *Order[T]) Start() {
 		}
 	}
 	clear(unsorted)
-	o.sorted, o.spare, o.starts = sorted, unsorted[:0], starts
+	o.sorted = sorted
+	o.spare = unsorted[:0]
+	o.starts = starts
 }
 
 // Started reports whether Start has been called since the latest Reset.
@@ -110,8 +112,11 @@ func (o *Order[T]) Next(e *Entry[T]) bool {
 	switch more := o.taken < len(o.sorted); {
 	case len(o.late) > 0 && (!more || o.late[0].Compare(o.sorted[o.taken]) < 0):
 		last := len(o.late) - 1
-		*e, o.late[0], o.late[last] = o.late[0], o.late[last], Entry[T]{}
-		if o.late = o.late[:last]; last > 0 {
+		*e = o.late[0]
+		o.late[0] = o.late[last]
+		o.late[last] = Entry[T]{}
+		o.late = o.late[:last]
+		if last > 0 {
 			heap.Fix(&o.late, 0)
 		}
 	case more:
@@ -135,7 +140,9 @@ func (o *Order[T]) Batch(n int) []Entry[T] {
 // Reset readies o, whose entries have all been taken, for the next frame.
 func (o *Order[T]) Reset() {
 	clear(o.sorted)
-	o.sorted, o.taken, o.started = o.sorted[:0], 0, false
+	o.sorted = o.sorted[:0]
+	o.taken = 0
+	o.started = false
 }
 
 // lateHeap is used only through heap.Fix, because heap.Push and heap.Pop would allocate.

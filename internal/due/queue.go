@@ -67,7 +67,9 @@ func (p *Pool[T]) Add(q *Queue, item T, at, now time.Duration) Ticket {
 		t = p.grow()
 	}
 	n := &p.nodes[t]
-	p.free, n.at, n.item = n.next, at, item
+	p.free = n.next
+	n.at = at
+	n.item = item
 	q.count++
 	if q.inWheel == 0 {
 		q.cursor = bucketOf(now)
@@ -226,7 +228,8 @@ func (p *Pool[T]) push(q *Queue, t Ticket) {
 func (p *Pool[T]) pull(q *Queue, i int) Ticket {
 	last := len(q.heap) - 1
 	t, moved := q.heap[i], q.heap[last]
-	if q.heap = q.heap[:last]; i < last {
+	q.heap = q.heap[:last]
+	if i < last {
 		p.sift(q, i, moved)
 	}
 	return t

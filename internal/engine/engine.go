@@ -26,8 +26,10 @@ type Engine struct {
 	Timers  *timerlist.Lists
 	Fields  *fieldclock.Clocks
 	Actions *actions.Runner
-	Lua     LuaHandlers // nil until package lua is used
-	Posts   Mailbox
+	Lua     LuaHandlers `state:"kept"` // nil until package lua is used
+	Posts   Mailbox     `state:"kept"`
+
+	inSync bool `state:"cache"` // see Sync
 }
 
 // LuaHandlers is the Lua handlers of a world.
@@ -50,6 +52,7 @@ func Of(w donburi.World, timers, paused, timeScale, independent donburi.ICompone
 		e.Timers = timerlist.New(s, e.Tree, &e.Frame, e.Rates, e.Clocks, &e.History, timers)
 		e.Fields = fieldclock.New(s, e.Clocks, &e.History)
 		e.Actions = actions.NewRunner(s, &e.Frame, e.Rates, e.Clocks, e.Timers, &e.History)
+		s.AddPart(s, &e.Frame, e.Clocks, e.Timers, e.Fields, e.Actions)
 		w.OnCreate(func(_ donburi.World, entity donburi.Entity) { e.Clocks.NoteCreation(entity) })
 		w.OnRemove(e.noteRemoval)
 		return e
@@ -73,13 +76,13 @@ func (e *Engine) noteRemoval(w donburi.World, entity donburi.Entity) {
 	e.Store.Removed.Ref(entity)
 }
 
-// ForgetRemoved ends all that belonged to the entities that have been removed.
-func (e *Engine) ForgetRemoved() {
+// DropRemoved ends all that belonged to the entities that have been removed.
+func (e *Engine) DropRemoved() {
 	for _, item := range e.Store.Removed.Items {
-		e.Timers.Forget(item.Entity)
-		e.Fields.Forget(item.Entity)
-		e.Actions.Forget(item.Entity)
-		e.Clocks.Forget(item.Entity)
+		e.Timers.DropRemoved(item.Entity)
+		e.Fields.DropRemoved(item.Entity)
+		e.Actions.DropRemoved(item.Entity)
+		e.Clocks.DropRemoved(item.Entity)
 	}
 	e.Store.Removed.Clear()
 }
@@ -93,6 +96,21 @@ func (e *Engine) Pause(entry *donburi.Entry, reason string) {
 // Resume undoes Pause, and also ends a timed pause for the reason.
 func (e *Engine) Resume(entry *donburi.Entry, reason string) { e.Rates.Resume(entry, reason) }
 
+// Sync puts each entity on the right clock, and each timer that the game has added to a
+// component of its own on its entity. It follows ApplyDeferred, and does nothing more until
+// Touch says that the game may have changed something.
+func (e *Engine) Sync() {
+	if !e.inSync {
+		e.Clocks.Sync()
+		e.Timers.DropCopies()
+		e.Settle()
+		e.inSync = true
+	}
+}
+
+// Touch follows any code of the game's that has run since Sync.
+func (e *Engine) Touch() { e.inSync = false }
+
 // ApplyDeferred makes the world's components say what the getters already do.
 // It may move entities.
 func (e *Engine) ApplyDeferred() {
@@ -103,29 +121,30 @@ func (e *Engine) ApplyDeferred() {
 }
 
 // Capture records the state of all the parts in log. Posted functions and Lua
-// handlers are not part of it.
+// handlers are not among them.
 func (e *Engine) Capture(log *snapshot.Log) {
-	e.Timers.Capture(log)
-	e.Store.Capture(log)
-
-	e.Clocks.Capture(log)
-	e.Fields.Capture(log)
-	e.Actions.Capture(log)
-	snapshot.Value(log, &e.Frame)
+	e.Settle()
+	for _, part := range e.Store.Parts() {
+		part.Capture(log)
+	}
 }
+
+// Settle precedes each call from the game that reads or replaces timers as a whole, such as
+// a save. It finds the timers that the game has added to components of its own.
+func (e *Engine) Settle() { e.Timers.BindAll() }
 
 // EndHandles ends every handle, just before a log is written back.
 func (e *Engine) EndHandles() {
-	e.Timers.EndHandles()
-	e.Fields.EndHandles()
-	e.Actions.EndHandles()
+	e.Settle()
+	for _, part := range e.Store.Parts() {
+		part.EndHandles()
+	}
 }
 
 // Restored has the parts drop their caches, once the world and a log are written back.
 func (e *Engine) Restored() {
-	e.Store.Restored()
 	e.Tree.DropSearches()
-	e.Clocks.Restored()
-	e.Timers.Restored()
-	e.Actions.Restored()
+	for _, part := range e.Store.Parts() {
+		part.Restored()
+	}
 }

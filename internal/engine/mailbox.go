@@ -30,8 +30,8 @@ func (m *Mailbox) Deliver() {
 	m.taken, m.next = m.taken[:0], 0
 }
 
-// Waiting reports whether any function is yet to be called.
-func (m *Mailbox) Waiting() bool {
+// Any reports whether any function is yet to be called.
+func (m *Mailbox) Any() bool {
 	m.take()
 	return m.next < len(m.taken)
 }

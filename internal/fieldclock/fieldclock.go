@@ -67,8 +67,8 @@ func (cs *Clocks) NoteRemoval(entity donburi.Entity) {
 	}
 }
 
-// Forget stops the clock of a removed entity that had entity's id.
-func (cs *Clocks) Forget(entity donburi.Entity) {
+// DropRemoved stops the clock of a removed entity that had entity's id.
+func (cs *Clocks) DropRemoved(entity donburi.Entity) {
 	if c := cs.byID.Get(entity); c != nil && !c.Running() {
 		cs.Stop(entity)
 	}
@@ -113,6 +113,9 @@ func (cs *Clocks) EndHandles() {
 	}
 }
 
+// Restored does nothing, as there is no cache.
+func (cs *Clocks) Restored() {}
+
 // EndedIn implements snapshot.Handle.
 func (c *Clock) EndedIn() (snapshot.Era, bool) { return c.stoppedIn, c.reader.Clock == nil }
 
@@ -153,7 +156,7 @@ func (c *Clock) InAction() bool {
 
 // LatestFrame returns the length and the scale of the frame that brought the running
 // clock c to its present time. At an action's moment, that is the running frame.
-func (c *Clock) LatestFrame() (step time.Duration, scale float64) {
+func (c *Clock) LatestFrame() (length time.Duration, scale float64) {
 	dt, scale := c.clocks.shared.LatestDt(), c.latestScale()
 	if c.InAction() {
 		dt, scale = c.clocks.shared.RunningFrame(c.entry)

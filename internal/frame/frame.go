@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/snapshot"
 )
 
 // Scope says how much of a frame a system runs.
@@ -28,9 +29,9 @@ type Frame struct {
 	Advanced bool       // the clocks stand at the frame's end
 	Dt       clock.Time // unscaled
 
-	// Phases counts the frames of each scope. It decides which Deltas get the odd
+	// Counts counts the frames of each scope. It decides which Deltas get the odd
 	// nanosecond, so a save of the root holds it.
-	Phases [2]uint32
+	Counts [2]uint32
 	// ExactDt, if it is not zero, is the next frame's length whatever dt it is
 	// given. It lets FastForward take steps that would be read as 1/n s.
 	ExactDt clock.Time
@@ -38,15 +39,15 @@ type Frame struct {
 	// BadScales is the error about the scales that were bad in this frame, or nil.
 	BadScales error
 
-	latest   share // the one that was asked for last
+	latest   share `state:"cache"` // the one that was asked for last
 	failures []error
 }
 
 // share is a frame's length at one scale.
 type share struct {
-	scale float64
-	step  clock.Time
-	delta time.Duration
+	scale  float64
+	length clock.Time
+	delta  time.Duration
 }
 
 // Check returns an error, naming call, if a frame of dt cannot begin now.
@@ -65,8 +66,10 @@ func (f *Frame) Begin(dt time.Duration, scope Scope) {
 	if scope == WithTimers {
 		f.Number++
 	}
-	f.Phases[scope]++
-	f.Scope, f.Running, f.Advanced = scope, true, false
+	f.Counts[scope]++
+	f.Scope = scope
+	f.Running = true
+	f.Advanced = false
 	f.BadScales, f.failures = nil, nil
 	if f.ExactDt == (clock.Time{}) {
 		f.SetDt(clock.Frame(dt))
@@ -90,15 +93,15 @@ func (f *Frame) Err() error {
 	return errors.Join(f.BadScales, errors.Join(f.failures...))
 }
 
-// Step returns the exact length of the frame at scale.
-func (f *Frame) Step(scale float64) clock.Time {
+// Length returns the exact length of the frame at scale.
+func (f *Frame) Length(scale float64) clock.Time {
 	if f.latest.scale != scale {
 		f.measure(scale)
 	}
-	return f.latest.step
+	return f.latest.length
 }
 
-// Delta is Step in whole nanoseconds.
+// Delta is Length in whole nanoseconds.
 func (f *Frame) Delta(scale float64) time.Duration {
 	if f.latest.scale != scale {
 		f.measure(scale)
@@ -107,9 +110,18 @@ func (f *Frame) Delta(scale float64) time.Duration {
 }
 
 func (f *Frame) measure(scale float64) {
-	step := f.Dt.Scale(scale)
+	length := f.Dt.Scale(scale)
 	// Carry what all earlier frames would have left had they been like this one.
 	// That needs no state for each entity, and the deltas of like frames add up.
-	carry := clock.Carry((f.Phases[f.Scope] - 1) * step.Frac())
-	f.latest = share{scale, step, carry.Take(step)}
+	carry := clock.Carry((f.Counts[f.Scope] - 1) * length.Frac())
+	f.latest = share{scale, length, carry.Take(length)}
 }
+
+// Capture records f in log.
+func (f *Frame) Capture(log *snapshot.Log) { snapshot.Value(log, f) }
+
+// EndHandles does nothing, as a frame has no handles.
+func (f *Frame) EndHandles() {}
+
+// Restored does nothing, as the log holds all of f.
+func (f *Frame) Restored() {}

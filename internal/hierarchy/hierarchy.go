@@ -19,10 +19,10 @@ type Tree struct {
 	children   store.Column[store.Children]
 	transforms store.Column[store.Transform]
 
-	places         store.ByID[place]
-	searched       store.Sparse[listVersion] // the parents whose children are all in places
+	places         store.ByID[place]         `state:"cache"`
+	searched       store.Sparse[listVersion] `state:"cache"` // the parents whose children are all in places
 	parentsToPrune store.Sparse[bool]        // those whose lists hold tombstones
-	toRemove       store.Sparse[struct{}]
+	toRemove       store.Sparse[struct{}]    `state:"cache"`
 }
 
 // place is where an entity was last found in a parent's list.
@@ -50,6 +50,9 @@ func (t *Tree) ParentBit() store.Mask { return t.parents.Bit }
 
 // ChildrenBit is set in the mask of an entity that may have children.
 func (t *Tree) ChildrenBit() store.Mask { return t.children.Bit }
+
+// Transform returns the Transform of the live entity of e's id, or nil.
+func (t *Tree) Transform(e *donburi.Entry) *store.Transform { return t.transforms.At(e) }
 
 // namedParent returns what e's end of the link says, or nil.
 func (t *Tree) namedParent(e *donburi.Entry) *donburi.Entry {

@@ -28,11 +28,10 @@ type Order[T any] struct {
 	places []place[T]             // sorted
 	fresh  store.Sparse[struct{}] // set since the last Gather
 	ranks  uint64
-	ended  bool // some places no longer count
+	ended  bool `state:"cache"` // some places no longer count
 
-	found   []donburi.Entity // scratch space for Gather
-	spare   []place[T]
-	fetched uintptr // keeps the compiler from dropping the reads of prefetch
+	found []donburi.Entity `state:"cache"` // scratch space for Gather
+	spare []place[T]       `state:"cache"`
 }
 
 // record is a hook as it was last seen.
@@ -59,14 +58,15 @@ func Of[T any](s *store.Store, hook donburi.IComponentType) *Order[T] {
 	return store.Attach(s, func(s *store.Store) *Order[T] {
 		o := &Order[T]{store: s}
 		o.column.Init(s, store.Rules[Hook[T]]{Type: hook, Merge: o.merge, Empty: func(h *Hook[T]) bool { return h.Func == nil }})
+		s.AddPart(o)
 		return o
 	})
 }
 
 // merge keeps a hook that the game wrote, as it is the later one.
-func (o *Order[T]) merge(e *donburi.Entry, added, waiting *Hook[T]) {
+func (o *Order[T]) merge(e *donburi.Entry, added, pending *Hook[T]) {
 	if added.Func == nil {
-		*added = *waiting
+		*added = *pending
 		o.known.Ref(e.Entity()).at = added
 	}
 }
@@ -89,7 +89,7 @@ func (o *Order[T]) Cancel(e *donburi.Entry) {
 
 // Each calls visit for every hook, in no set order.
 func (o *Order[T]) Each(visit func(entity donburi.Entity, priority int)) {
-	o.column.EachWaiting(func(entity donburi.Entity, h *Hook[T]) {
+	o.column.EachPending(func(entity donburi.Entity, h *Hook[T]) {
 		if added := o.column.At(o.store.World.Entry(entity)); h.Func != nil && (added == nil || added.Func == nil) {
 			visit(entity, h.Priority)
 		}
@@ -170,9 +170,6 @@ func (o *Order[T]) Len() int { return len(o.places) }
 // been removed or replaced since Gather.
 func (o *Order[T]) At(i int) (func(T), *donburi.Entry) {
 	p := &o.places[i]
-	if i%prefetchBatch == 0 {
-		o.prefetch(o.places[i:min(i+prefetchBatch, len(o.places))])
-	}
 	if h := o.column.At(p.entry); h == p.at && sameFunc(h, &p.was) && (len(o.fresh.Items) == 0 || !o.replaced(p)) {
 		if p.entry.Entity() == p.entity {
 			return h.Func, p.entry
@@ -181,7 +178,8 @@ func (o *Order[T]) At(i int) (func(T), *donburi.Entry) {
 			return h.Func, store.Repair(p.entry, p.entity)
 		}
 	}
-	if o.ended = true; !o.replaced(p) {
+	o.ended = true
+	if !o.replaced(p) {
 		o.known[p.entity.Id()] = record[T]{}
 	}
 	return nil, nil
@@ -195,23 +193,11 @@ func (o *Order[T]) DropEnded() {
 	}
 }
 
-const prefetchBatch = 32
+// EndHandles does nothing, as hooks have no handles.
+func (o *Order[T]) EndHandles() {}
 
-// prefetch reads what the calls of places will read first, and changes nothing. In
-// this short loop the cache misses overlap; between the calls they would add up.
-func (o *Order[T]) prefetch(places []place[T]) {
-	if first, last := places[0].entity.Id(), places[len(places)-1].entity.Id(); last-first < 2*prefetchBatch {
-		return // they lie in a row, which the processor notices by itself
-	}
-	var entries [prefetchBatch]*donburi.Entry
-	sum := o.fetched
-	for i := range places {
-		p := &places[i]
-		entries[i], sum = p.entry, sum+*store.ClosureOf(&p.was.Func)+uintptr(p.at.Priority)
-	}
-	o.store.Prefetch(entries[:len(places)])
-	o.fetched = sum
-}
+// Restored follows a restore, which may have brought back places that no longer count.
+func (o *Order[T]) Restored() { o.ended = true }
 
 // Capture records the order in log.
 func (o *Order[T]) Capture(log *snapshot.Log) {

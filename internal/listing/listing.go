@@ -81,7 +81,8 @@ func (s *soonest) offer(it item) {
 	if s.full && it.compare(s.items[s.limit-1]) > 0 {
 		return
 	}
-	if s.items = append(s.items, it); len(s.items) == 2*s.limit {
+	s.items = append(s.items, it)
+	if len(s.items) == 2*s.limit {
 		s.items, s.full = s.sorted(), true
 	}
 }
@@ -170,7 +171,9 @@ func (b *builder) itemsOf(entity donburi.Entity) []item {
 	own := b.eng.Rates.Of(e)
 	b.items, b.timers = b.items[:0], b.eng.Timers.Timers(b.timers[:0], e)
 	add := func(it item, ownPause bool) {
-		it.entity, it.index, it.still = entity, len(b.items), ownPause || it.rate.Paused || it.rate.Scale == 0
+		it.entity = entity
+		it.index = len(b.items)
+		it.still = ownPause || it.rate.Paused || it.rate.Scale == 0
 		if !it.still {
 			it.wait /= it.rate.Scale
 		}

@@ -30,7 +30,10 @@ func newRow(eng *engine.Engine, e *donburi.Entry, it item) Row {
 	row := Row{Left: "-", Count: "-", Scale: fmt.Sprintf("x%.3g", it.rate.Scale), Paused: why(eng, e, it), Still: it.still}
 	switch t := it.timer; {
 	case t != nil:
-		row.Key, row.Progress, row.Left, row.Count = printable(t.Key()), t.Progress(), duration(t.Left()), strconv.Itoa(t.Count())
+		row.Key = printable(t.Key())
+		row.Progress = t.Progress()
+		row.Left = duration(t.Left())
+		row.Count = strconv.Itoa(t.Count())
 		if does, ok := t.Effect().(fmt.Stringer); ok && row.Key == "" && does.String() != "" {
 			row.Key = "(" + printable(does.String()) + ")"
 		}

@@ -2,6 +2,7 @@ package model
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/access"
 	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
@@ -46,6 +48,7 @@ type library struct {
 	t     *rapid.T
 	world donburi.World
 	s     *scheduler.Scheduler
+	crowd donburi.Entity // its timers call nothing, and only give the root's clock a timing wheel
 	notes
 }
 
@@ -75,6 +78,7 @@ func newLibrary(t *rapid.T) *library {
 		l.slots[slot] = l.world.Create(transform.Transform)
 	}
 	l.slots[root] = l.s.Root().Entity()
+	l.crowd = l.world.Create(components.Timers)
 	return l
 }
 
@@ -117,6 +121,53 @@ func (l *library) rollBack(o op) {
 	l.notes = before
 }
 
+// handler names f for the next timer.
+func (l *library) handler(f components.Func) scheduler.Option {
+	name := fmt.Sprint("timer ", len(l.handles))
+	l.s.Handle(name, f)
+	return scheduler.Handler(name)
+}
+
+// shape returns one of several actions that all make the call after each of o.N+2 waits of o.D.
+func shape(o op, call action.Action) action.Action {
+	wait, rounds := action.Wait(o.D), o.N+2
+	tween := func(d time.Duration) action.Action { return action.Tween(d, nil, func(*donburi.Entry, float64) {}) }
+	switch o.Percent {
+	case 50:
+		wait = action.Yoyo(tween(o.D / 2))
+	case 200:
+		wait = action.Race(action.Forever(action.Wait(7*ms)), wait)
+	case 30:
+		wait = action.Parallel(tween(o.D/3), action.Animate(func(*donburi.Entry, int) {}, o.D/2, o.D/2))
+	case 300:
+		return action.Sequence(slices.Repeat([]action.Action{wait, call}, rounds)...)
+	}
+	return action.Repeat(rounds, action.Sequence(wait, call))
+}
+
+// reload saves and loads each entity that can be saved, which must change nothing but its handles.
+func (l *library) reload() {
+	l.s.Flush()
+	lists := access.Engine(l.world).Timers
+	for slot := range slots {
+		e := l.entry(slot)
+		saved, err := scheduler.Save(e)
+		if err != nil {
+			continue // it is gone, or has a timer from TimersData.Add
+		}
+		before := lists.Timers(nil, e)
+		if err := scheduler.Load(e, saved); err != nil {
+			l.t.Fatal(err)
+		}
+		for i, loaded := range lists.Timers(nil, e) {
+			old, handle := (*components.Timer)(before[i]), (*components.Timer)(loaded)
+			l.handles[slices.Index(l.handles, old)] = handle
+			l.builtin[handle] = l.builtin[old]
+		}
+	}
+	l.s.Flush()
+}
+
 // callGetters must change nothing, so the model leaves it out.
 func (l *library) callGetters(e *donburi.Entry, o op) {
 	scheduler.Find(e, o.Name).Active()
@@ -134,6 +185,11 @@ func (l *library) play(ops []op) {
 			l.update(o)
 		case o.Kind == "rollBack":
 			l.rollBack(o)
+		case o.Kind == "reload":
+			l.reload()
+		case o.Kind == "crowd":
+			crowd := l.world.Entry(l.crowd)
+			check.Crowd(func(key string, wait time.Duration) { scheduler.After(crowd, wait, nil, scheduler.Key(key)) })
 		case strings.HasPrefix(o.Kind, "t."):
 			if len(l.handles) > 0 {
 				l.onTimer(l.handles[o.handle(len(l.handles))], o)
@@ -191,14 +247,14 @@ func (l *library) onEntity(e *donburi.Entry, o op) {
 		if o.N != components.Forever {
 			options = append(options, scheduler.Times(o.N+1))
 		}
-		l.handles = append(l.handles, scheduler.Every(e, o.Interval, f, options...))
+		l.handles = append(l.handles, scheduler.Every(e, o.Interval, nil, append(options, l.handler(f))...))
 	case "add":
 		e.AddComponent(components.Timers)
 		l.handles = append(l.handles, components.Timers.Get(e).Add(components.TimerSpec{
 			Key: o.Name, Delay: o.D, Interval: o.Interval, Repeat: o.N, OnMissed: o.Policy, Func: f,
 		}))
 	case "during":
-		l.handles = append(l.handles, scheduler.During(e, o.D, f, scheduler.Key(o.Name)))
+		l.handles = append(l.handles, scheduler.During(e, o.D, nil, scheduler.Key(o.Name), l.handler(f)))
 	case "removeAfter":
 		l.handles = append(l.handles, scheduler.RemoveAfter(e, o.D))
 	case "pauseFor":
@@ -211,7 +267,7 @@ func (l *library) onEntity(e *donburi.Entry, o op) {
 		l.actions++
 		id := l.actions
 		call := action.Call(func(*donburi.Entry) { l.call(id, o, acted(id, l.s.Now())) })
-		action.RunKeyed(e, o.Name, action.Repeat(o.N+2, action.Sequence(action.Wait(o.D), call)))
+		action.RunKeyed(e, o.Name, action.Register(l.world, fmt.Sprint("action ", id), shape(o, call)))
 	case "try":
 		c := &l.cooldowns[o.Slot]
 		l.events = append(l.events, tried(o.Slot, c.Try(e, o.D), c.Remaining()))
@@ -241,7 +297,7 @@ func (l *library) onEntity(e *donburi.Entry, o op) {
 	case "removeTimers":
 		e.RemoveComponent(components.Timers)
 	case "scale":
-		if scale := float64(o.Percent) / 100; o.N > 1 && e.HasComponent(components.TimeScale) {
+		if scale := float64(o.Percent) / 100; o.N > 1 && !o.InAction && e.HasComponent(components.TimeScale) {
 			components.TimeScale.SetValue(e, scale)
 		} else {
 			scheduler.SetTimeScale(e, scale)

@@ -16,7 +16,9 @@ func (m *model) play(ops []op) {
 			m.update(big.NewRat(int64(time.Second), int64(o.TPS)))
 		case o.Kind == "update":
 			m.update(rat(o.D))
-		case o.Kind == "rollBack":
+		case o.Kind == "rollBack" || o.Kind == "crowd":
+		case o.Kind == "reload":
+			m.flush()
 		case strings.HasPrefix(o.Kind, "t."):
 			if len(m.timers) > 0 {
 				m.onTimer(m.timers[o.handle(len(m.timers))], o)

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/check"
 )
 
 const (
@@ -27,6 +28,8 @@ type op struct {
 	Policy      components.MissedPolicy
 	Percent     int // a scale
 	TPS         int // of an update, or 0 for a dt of D
+
+	InAction bool // so it must not overwrite a TimeScale: see notInActions
 
 	Nth int // the call in which a callback performs Do
 	Do  []op
@@ -72,16 +75,11 @@ var kinds = []string{
 	"every", "every", "every", "add", "during", "hook", "reparent", "reparent", "scale", "scale",
 	"pause", "resume", "resume", "resume", "pauseFor", "removeAfter", "spawn", "spawn", "remove", "orphan",
 	"cancel", "cancelAll", "cancelUpdate", "independent", "addPaused", "removePaused", "removeTimers",
-	"action", "action", "try", "try", "watch", "addFor", "scaleFor", "clear", "getters", "rollBack",
+	"action", "action", "try", "try", "watch", "addFor", "scaleFor", "clear", "getters", "rollBack", "reload", "crowd",
 	"t.cancel", "t.pause", "t.resume", "t.restart", "t.reset", "t.setInterval", "t.setRemaining",
 }
 
 var spans = rapid.SampledFrom([]time.Duration{100 * ms, 50 * ms, 300 * ms, 0, 30 * ms, 70 * ms, time.Second, ms})
-
-// pick draws evenly. Rapid's own ranges favour their low end.
-func pick(t *rapid.T, label string, n int) int {
-	return int(rapid.Uint32().Draw(t, label) * 2654435761 >> 8 % uint32(n))
-}
 
 // notInActions are the plain Donburi edits that an action's callback may make with
 // a result that is off by up to a frame, as docs/timing.md says.
@@ -96,10 +94,10 @@ type palette struct {
 
 func drawProgram(t *rapid.T) []op {
 	p := palette{kinds, slots}
-	if pick(t, "narrow", 4) > 0 {
-		p = palette{[][]string{{"every"}, {"action"}, {"every", "action"}}[pick(t, "callers", 3)], 2 + pick(t, "slots", slots-1)}
-		for range 3 + pick(t, "kinds", 9) {
-			p.kinds = append(p.kinds, kinds[pick(t, "kind", len(kinds))])
+	if check.Pick(t, "narrow", 4) > 0 {
+		p = palette{[][]string{{"every"}, {"action"}, {"every", "action"}}[check.Pick(t, "callers", 3)], 2 + check.Pick(t, "slots", slots-1)}
+		for range 3 + check.Pick(t, "kinds", 9) {
+			p.kinds = append(p.kinds, kinds[check.Pick(t, "kind", len(kinds))])
 		}
 	}
 	return p.ops(0, 40, 120).Draw(t, "program")
@@ -107,25 +105,28 @@ func drawProgram(t *rapid.T) []op {
 
 func (p palette) ops(depth, fewest, most int) *rapid.Generator[[]op] {
 	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) op {
-		if depth == 0 && pick(t, "update", 3) == 1 {
-			if pick(t, "uneven", 2) == 0 {
-				return op{Kind: "update", TPS: []int{60, 30, 144}[pick(t, "tps", 3)]}
+		if depth == 0 && check.Pick(t, "update", 3) == 1 {
+			if check.Pick(t, "uneven", 2) == 0 {
+				return op{Kind: "update", TPS: []int{60, 30, 144}[check.Pick(t, "tps", 3)]}
 			}
-			return op{Kind: "update", D: []time.Duration{100 * ms, 0, 7 * ms, 350 * ms, 1200 * ms}[pick(t, "dt", 5)]}
+			return op{Kind: "update", D: []time.Duration{100 * ms, 0, 7 * ms, 350 * ms, 1200 * ms}[check.Pick(t, "dt", 5)]}
 		}
 		o := op{
-			Kind: p.kinds[pick(t, "kind", len(p.kinds))], Slot: (1 + pick(t, "slot", p.slots)) % p.slots, Other: 1 + pick(t, "other", p.slots-1),
-			Name: []string{"", "a", "b"}[pick(t, "name", 3)], D: spans.Draw(t, "d"), Interval: spans.Draw(t, "interval"),
-			N: pick(t, "n", 5) - 1, Policy: components.MissedPolicy(pick(t, "policy", 3)),
-			Percent: []int{50, 200, 30, 100, 0, 300}[pick(t, "scale", 6)],
+			Kind: p.kinds[check.Pick(t, "kind", len(p.kinds))], Slot: (1 + check.Pick(t, "slot", p.slots)) % p.slots, Other: 1 + check.Pick(t, "other", p.slots-1),
+			Name: []string{"", "a", "b"}[check.Pick(t, "name", 3)], D: spans.Draw(t, "d"), Interval: spans.Draw(t, "interval"),
+			N: check.Pick(t, "n", 5) - 1, Policy: components.MissedPolicy(check.Pick(t, "policy", 3)),
+			Percent: []int{50, 200, 30, 100, 0, 300}[check.Pick(t, "scale", 6)],
 		}
-		if depth > 0 && o.Kind == "rollBack" {
+		if depth > 0 && (o.Kind == "rollBack" || o.Kind == "reload") {
 			o.Kind = "getters"
 		}
 		if depth < 2 && slices.Contains([]string{"every", "add", "during", "hook", "action", "rollBack"}, o.Kind) {
-			o.Nth, o.Do = 1+pick(t, "nth", 2), p.ops(depth+1, 0, 4).Draw(t, "do")
+			o.Nth, o.Do = 1+check.Pick(t, "nth", 2), p.ops(depth+1, 0, 4).Draw(t, "do")
 		}
 		if o.Kind == "action" {
+			for i := range o.Do {
+				o.Do[i].InAction = true
+			}
 			o.D, o.Do = max(o.D, 30*ms), slices.DeleteFunc(o.Do, func(o op) bool { return notInActions[o.Kind] })
 		}
 		return o

@@ -29,12 +29,12 @@ type Clock struct {
 	Timers, SkippingTimers, Actions due.Queue
 }
 
-func (c *Clock) advance(step clock.Time) {
+func (c *Clock) advance(gain clock.Time) {
 	if c.Rate.Paused {
-		step = clock.Time{}
+		gain = clock.Time{}
 	}
-	c.Now = c.Now.Add(step)
-	c.Gain, c.GainScale = step, c.Rate.Scale
+	c.Now = c.Now.Add(gain)
+	c.Gain, c.GainScale = gain, c.Rate.Scale
 }
 
 // MayBeDueWithin is false if c is paused, or certainly reaches no deadline of q in d of unscaled time.
@@ -56,7 +56,7 @@ func (c *Clock) capture(log *snapshot.Log, clocks *snapshot.Values[Clock]) {
 // does not jump when the entity moves to another clock. With no clock it stands
 // still, and the zero value stands at zero.
 type Reader struct {
-	Clock  *Clock
+	Clock  *Clock     `save:"shared"`
 	Offset clock.Time // from the clock's time
 }
 

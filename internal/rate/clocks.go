@@ -65,8 +65,8 @@ func (c *Clocks) ParentTime(e *donburi.Entry) *Clock {
 	return k.parentTime
 }
 
-// Forget drops a removed entity that had entity's id. It must precede the next Sync.
-func (c *Clocks) Forget(entity donburi.Entity) {
+// DropRemoved drops a removed entity that had entity's id. It must precede the next Sync.
+func (c *Clocks) DropRemoved(entity donburi.Entity) {
 	if m := c.members.Get(entity); m.clock != nil && !c.rates.store.World.Valid(m.entity) {
 		*c.members.Ref(entity) = member{}
 	}
@@ -85,20 +85,38 @@ func (c *Clocks) Sync() {
 	}
 	clear(c.withChildren)
 	c.withChildren = c.withChildren[:0]
-	owners := findOwners(c, &r.paused.Column) + findOwners(c, &r.scales.Column) +
-		findOwners(c, &r.timedScales.Column) + findOwners(c, &r.independent)
+	owners := findOwners(c, &r.scales.Column, c.setRateUnderRoot) + findOwners(c, &r.paused.Column, nil) +
+		findOwners(c, &r.timedScales.Column, nil) + findOwners(c, &r.independent, nil)
 	if owners < len(c.owned) {
 		c.dropUnowned()
 	}
 	c.findMembers()
 	for _, k := range c.owned {
-		c.setRate(k)
+		if k.rated != c.syncs {
+			c.setRate(k)
+		}
+	}
+}
+
+// setRateUnderRoot is a shortcut to setRate for the entities of an archetype that has
+// a TimeScale, and neither a parent nor anything else that changes a rate.
+func (c *Clocks) setRateUnderRoot(table store.Table[float64]) {
+	r := c.rates
+	if r.store.TableMask(table.Index)&(r.ownBits|r.tree.ParentBit()) != r.scales.Bit {
+		return
+	}
+	root := c.Root.Rate
+	for row, entity := range table.Entities {
+		if k := c.members[entity.Id()].clock; k.parentTime == nil {
+			k.Rate = Rate{multiply(root.Scale, *table.Rows[row]), root.Paused}
+			k.rated = c.syncs
+		}
 	}
 }
 
 // findOwners gives each entity of column a clock of its own, and returns how many
-// of them this Sync had not yet found.
-func findOwners[T any](c *Clocks, column *store.Column[T]) (found int) {
+// of them this Sync had not yet found. It calls then, unless that is nil, after each archetype.
+func findOwners[T any](c *Clocks, column *store.Column[T], then func(store.Table[T])) (found int) {
 	r := c.rates
 	for table := range column.Tables() {
 		if len(r.roots.Rows(table.Index)) > 0 {
@@ -120,6 +138,9 @@ func findOwners[T any](c *Clocks, column *store.Column[T]) (found int) {
 				c.withChildren = append(c.withChildren, m.clock)
 			}
 			found++
+		}
+		if then != nil {
+			then(table)
 		}
 	}
 	return found
@@ -191,7 +212,7 @@ func (c *Clocks) clockAbove(k *Clock) *Clock {
 func (c *Clocks) Advance() {
 	f := c.rates.frame
 	for _, k := range c.All {
-		k.advance(f.Step(k.Rate.Scale))
+		k.advance(f.Length(k.Rate.Scale))
 
 	}
 	f.Advanced = true
@@ -208,7 +229,8 @@ func (c *Clocks) LatestDt() clock.Time { return c.latestDt }
 // SetLatestDt makes it seem that the latest frame had the length dt. In a frame it
 // leaves Delta alone.
 func (c *Clocks) SetLatestDt(dt clock.Time) {
-	if c.latestDt = dt; !c.rates.frame.Running {
+	c.latestDt = dt
+	if !c.rates.frame.Running {
 		c.rates.frame.SetDt(dt)
 	}
 }

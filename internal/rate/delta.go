@@ -60,7 +60,8 @@ func (c *Clocks) pauseStopsDelta(e *donburi.Entry) bool {
 			return true
 		}
 		if allNew && !c.isNew(item.Entity) {
-			if allNew = false; c.Of(item.Entity).Rate.Paused {
+			allNew = false
+			if c.Of(item.Entity).Rate.Paused {
 				return true
 			}
 		}

@@ -26,19 +26,19 @@ func (r *Rates) column(kind ReasonKind) *store.Deferred[Reasons] {
 	return &r.paused
 }
 
-// reasonsOf returns e's reasons in the world and those waiting. Either may be nil.
+// reasonsOf returns e's reasons in the world and those pending. Either may be nil.
 func (r *Rates) reasonsOf(e *donburi.Entry, kind ReasonKind) [2]*Reasons {
 	column := r.column(kind)
-	return [2]*Reasons{column.At(e), column.Waiting(e)}
+	return [2]*Reasons{column.At(e), column.PendingFor(e)}
 }
 
 func (r *Rates) pausedItself(e *donburi.Entry) bool {
-	return r.paused.At(e).applies() || r.paused.Pending() && r.paused.Waiting(e).applies()
+	return r.paused.At(e).applies() || r.paused.Pending() && r.paused.PendingFor(e).applies()
 }
 
 // HasUntimedPause reports whether e itself has a pause that no timer ends.
 func (r *Rates) HasUntimedPause(e *donburi.Entry) bool {
-	return r.paused.At(e).hasUntimed() || r.paused.Waiting(e).hasUntimed()
+	return r.paused.At(e).hasUntimed() || r.paused.PendingFor(e).hasUntimed()
 }
 
 // Pause gives e the untimed reason name.
@@ -100,9 +100,14 @@ func (r *Rates) HasTimed(e *donburi.Entry, kind ReasonKind, name string, t Timer
 }
 
 // PauseReasons returns the reasons that pause e itself, by name.
-func (r *Rates) PauseReasons(e *donburi.Entry) (found []Reason) {
+func (r *Rates) PauseReasons(e *donburi.Entry) []Reason { return r.applying(e, Pauses) }
+
+// ScaleReasons returns the reasons of e's own timed scales, by name.
+func (r *Rates) ScaleReasons(e *donburi.Entry) []Reason { return r.applying(e, Scales) }
+
+func (r *Rates) applying(e *donburi.Entry, kind ReasonKind) (found []Reason) {
 	merged := noReasons
-	for _, p := range r.reasonsOf(e, Pauses) {
+	for _, p := range r.reasonsOf(e, kind) {
 		mergeReasons(e, &merged, p)
 	}
 	merged.each(func(reason Reason) {
@@ -133,8 +138,8 @@ func (r *Rates) OwnScale(e *donburi.Entry) float64 {
 		scale = *own
 	}
 	if r.scales.Pending() {
-		if waiting := r.scales.Waiting(e); waiting != nil {
-			mergeScale(e, &scale, waiting)
+		if pending := r.scales.PendingFor(e); pending != nil {
+			mergeScale(e, &scale, pending)
 		}
 	}
 	return scale
@@ -153,9 +158,9 @@ func (r *Rates) LoadScale(e *donburi.Entry, scale float64) {
 }
 
 // mergeScale keeps a value that the game wrote, as it is the later one.
-func mergeScale(_ *donburi.Entry, added, waiting *float64) {
+func mergeScale(_ *donburi.Entry, added, pending *float64) {
 	if *added == 1 {
-		*added = *waiting
+		*added = *pending
 	}
 }
 
@@ -173,7 +178,7 @@ func (r *Rates) RemoveEnded() {
 				}
 			}
 		}
-		column.EachWaiting(func(entity donburi.Entity, p *Reasons) {
+		column.EachPending(func(entity donburi.Entity, p *Reasons) {
 			if p.empty() {
 				column.RemoveIfEmpty(r.store.World.Entry(entity))
 			}
@@ -194,7 +199,8 @@ func (r *Rates) CheckScales() error {
 			if GoodScale(*scale) {
 				continue
 			}
-			if bad++; bad <= mostNamed {
+			bad++
+			if bad <= mostNamed {
 				errs = append(errs, fmt.Errorf("ecstimer: %v has time scale %v, so its clock is held; a scale must be finite and not negative", table.Entities[i], *scale))
 			}
 		}

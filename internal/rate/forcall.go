@@ -4,24 +4,60 @@ import (
 	"slices"
 
 	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/store"
 )
 
 // ForCall is [Rates.Of] for the check before each callback, inside a frame.
-//
-// Walking up a very deep chain for each of its entities would take quadratic time.
-// So the rates of ancestors beyond nearDepth are remembered while the [Version]
-// stays the same.
 func (r *Rates) ForCall(e *donburi.Entry) Rate {
+	if s := &r.scene; s.edits == r.edits {
+		// The child before this one was in a scaled scene, and the next is likely to be.
+		if scale := r.scales.At(s.parent); scale != nil && *scale == s.scale && s.tables == r.tablesOf(e, s.parent) && r.tree.Parent(e) == s.parent {
+			return s.rate
+		}
+	}
 	if !r.store.Uses(r.ownBits) {
 		return Rate{Scale: r.frameScale}
 	}
-	if rate, ok := r.near(e, nearDepth); ok {
-		return rate
-	}
-	return r.deep(e)
+	return r.lookUp(e)
 }
 
-// deep is ForCall for an entity that has many ancestors.
+// scene remembers the rate of the children of one parent that has a TimeScale and no
+// parent. It holds while none of the fields that the rate came from has changed.
+type scene struct {
+	rate   Rate
+	edits  uint64 // it never matches in the zero value, as each frame counts an edit
+	parent *donburi.Entry
+	scale  float64 // the parent's
+	tables tables
+}
+
+// tables are the archetypes of a child, its parent and the root.
+type tables struct{ child, parent, root int }
+
+func (r *Rates) tablesOf(child, parent *donburi.Entry) tables {
+	return tables{store.TableOf(child), store.TableOf(parent), store.TableOf(r.root)}
+}
+
+// lookUp is ForCall without its shortcuts. It notes e's scene for the next call.
+func (r *Rates) lookUp(e *donburi.Entry) Rate {
+	rate, ok := r.near(e, nearDepth)
+	if !ok {
+		return r.deep(e)
+	}
+	rateBits := r.ownBits | r.roots.Bit | r.tree.ParentBit()
+	if rate.Scale == r.frameScale || r.maskOf(e)&rateBits != r.tree.ParentBit() || r.root == nil || r.maskOf(r.root)&r.paused.Bit != 0 {
+		return rate
+	}
+	if parent := r.tree.Parent(e); parent != nil && r.maskOf(parent)&rateBits == r.scales.Bit && !r.scales.Pending() {
+		r.scene = scene{rate, r.edits, parent, r.OwnScale(parent), r.tablesOf(e, parent)}
+	}
+	return rate
+}
+
+// deep is ForCall for an entity that has many ancestors. Walking up a very deep chain
+// for each of its entities would take quadratic time. So the rates of ancestors beyond
+// nearDepth are remembered while the [Version] stays the same.
 func (r *Rates) deep(e *donburi.Entry) Rate {
 	if version := r.Version(); version != r.farFrom {
 		r.far.Clear()

@@ -45,8 +45,8 @@ func (c *Clocks) aheadAt(rate Rate) clock.Time {
 		return clock.Time{}
 	case rate.Scale == m.Scale:
 		return m.Ahead
-	case m.Ahead == f.Step(m.Scale):
-		return f.Step(rate.Scale)
+	case m.Ahead == f.Length(m.Scale):
+		return f.Length(rate.Scale)
 	default:
 		return m.Ahead.Div(m.Scale / rate.Scale)
 	}

@@ -57,6 +57,7 @@ type Rates struct {
 	chain   store.Sparse[*donburi.Entry] `state:"cache"` // of the latest climb
 	far     store.Sparse[Rate]           `state:"cache"` // see ForCall
 	farFrom Version                      `state:"cache"`
+	scene   scene                        `state:"cache"`
 }
 
 // NewRates returns the rates of the world of s, which are in these component types.
@@ -81,10 +82,12 @@ func (r *Rates) Root() *donburi.Entry {
 	for table := range r.roots.Tables() {
 		if len(table.Entities) > 0 {
 			r.root = r.store.World.Entry(table.Entities[0])
+			r.scene = scene{}
 			return r.root
 		}
 	}
 	r.root = nil
+	r.scene = scene{}
 	return nil
 }
 
@@ -115,7 +118,7 @@ func (r *Rates) OfRoot() Rate {
 	return rate
 }
 
-// maskOf returns the bits of the columns in which e may have data, in the world or waiting.
+// maskOf returns the bits of the columns in which e may have data, in the world or pending.
 func (r *Rates) maskOf(e *donburi.Entry) store.Mask { return r.store.MaskOf(e) | r.store.Pending() }
 
 // Of returns the rate of the live entity of e's id, as the world stands now.
@@ -274,7 +277,7 @@ func multiply(scale, own float64) float64 {
 
 // underTimedScales applies the scales of e's ScaleFor timers.
 func (r *Rates) underTimedScales(scale float64, e *donburi.Entry) float64 {
-	if timed := cmp.Or(r.timedScales.At(e), r.timedScales.Waiting(e)); timed != nil {
+	if timed := cmp.Or(r.timedScales.At(e), r.timedScales.PendingFor(e)); timed != nil {
 		timed.set.all(func(reason Reason) bool {
 			if reason.Applies() {
 				scale = multiply(scale, reason.Scale)

@@ -164,10 +164,11 @@ func (p *Reasons) each(visit func(Reason)) {
 
 func (p *Reasons) empty() bool { return !p.hasUntimed() && !p.set.contains(Reason.running) }
 
-func mergeReasons(_ *donburi.Entry, added, waiting *Reasons) {
-	waiting.each(func(r Reason) {
+func mergeReasons(_ *donburi.Entry, added, pending *Reasons) {
+	pending.each(func(r Reason) {
 		old := added.get(r.Name)
-		if r.Untimed = r.Untimed || old.Untimed; r.Timer == nil {
+		r.Untimed = r.Untimed || old.Untimed
+		if r.Timer == nil {
 			r.Timer = old.Timer
 		}
 		added.put(r)

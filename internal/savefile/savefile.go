@@ -29,8 +29,8 @@ type File struct {
 // Root is what the root's save holds of the whole world.
 type Root struct {
 	Now         Time   `json:"now"`
-	Phase       uint32 `json:"phase"`
-	HookPhase   uint32 `json:"hookPhase,omitempty"`
+	Frames      uint32 `json:"phase"`
+	HookFrames  uint32 `json:"hookPhase,omitempty"`
 	LastDt      Time   `json:"lastDt,omitzero"`
 	Order       int64  `json:"order"`
 	ActionOrder int64  `json:"actionOrder,omitempty"`

@@ -14,9 +14,9 @@ type Era int64
 // something that has ended, which the world has forgotten. Such a value is copied
 // into the logs just before it changes: see [Preserve]. The zero value is ready.
 type History struct {
-	era    Era
-	undone undoneEras
-	logs   []weak.Pointer[Log]
+	era    Era                 `state:"kept"`
+	undone undoneEras          `state:"kept"`
+	logs   []weak.Pointer[Log] `state:"kept"`
 }
 
 // undoneEras holds the spans of eras that the latest restores have undone.

@@ -34,7 +34,7 @@ func (b *ByID[T]) Capture(log *snapshot.Log) { snapshot.Slice(log, (*[]T)(b)) }
 // is walked in the same order on every run, and costs no hash.
 type Sparse[T any] struct {
 	Items []Item[T]
-	index ByID[int32]
+	index ByID[int32] `state:"cache"` // only the ids in Items matter
 }
 
 // Item is an entity and its value.

@@ -29,7 +29,7 @@ func (s *Store) TableMask(table int) Mask {
 	return ^Mask(0)
 }
 
-// Pending returns the bits of the [Deferred] columns in which changes may be waiting.
+// Pending returns the bits of the [Deferred] columns in which changes may be pending.
 func (s *Store) Pending() Mask { return s.pending }
 
 // Uses reports whether the world has ever had, or is waiting for, a component of
@@ -75,8 +75,10 @@ func (s *Store) addArchetypes() {
 	}
 }
 
-func (s *Store) forgetArchetypes() {
-	s.masks, s.used, s.access = s.masks[:0], 0, donburi.StorageAccessor{}
+func (s *Store) resetArchetypes() {
+	s.masks = s.masks[:0]
+	s.used = 0
+	s.access = donburi.StorageAccessor{}
 	for i := range s.watched {
 		s.watched[i].tables = s.watched[i].tables[:0]
 	}
@@ -87,15 +89,15 @@ type Column[T any] struct {
 	Bit Mask
 
 	store   *Store
-	storage *storage[T]
-	index   int // in store.watched
+	storage *storage[T] `state:"Donburi's"`
+	index   int         // in store.watched
 }
 
 // NewColumn returns the column of c, whose data must be laid out as T is.
 func NewColumn[T any](s *Store, c donburi.IComponentType) Column[T] {
 	index := len(s.watched)
 	s.watched = append(s.watched, watchedType{component: c})
-	s.forgetArchetypes()
+	s.resetArchetypes()
 	return Column[T]{1 << index, s, storageOf[T](s.World.StorageAccessor(), c), index}
 }
 
@@ -161,6 +163,9 @@ func (c *Column[T]) Rows(table int) []*T {
 	}
 	return nil
 }
+
+// TableOf returns the archetype of the entity of e's id, which may have been removed.
+func TableOf(e *donburi.Entry) int { return locate(e).Archetype }
 
 // Spot is where an entity stands: an archetype, and a row in it.
 type Spot struct{ Table, Row int }

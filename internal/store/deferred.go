@@ -21,7 +21,7 @@ type Deferred[T any] struct {
 }
 
 type deferredChange[T any] struct {
-	waiting       *T   // data that is yet to be added, or nil
+	pending       *T   // data that is yet to be added, or nil
 	removeIfEmpty bool // see Rules.Empty
 	yields        bool // see Deferred.Yield
 }
@@ -32,8 +32,8 @@ type Rules[T any] struct {
 	// First has the component added before the others. That decides the order in which
 	// archetypes are made, and so the order of the game's queries.
 	First bool
-	// Merge folds waiting data into a component that the game added meanwhile.
-	Merge func(e *donburi.Entry, added, waiting *T)
+	// Merge folds pending data into a component that the game added meanwhile.
+	Merge func(e *donburi.Entry, added, pending *T)
 	// Empty reports that the data says nothing, so that the component may go.
 	Empty func(*T) bool
 	// Added is told of each [Store.Add], even of a component that is there. It may be nil.
@@ -44,7 +44,7 @@ type Rules[T any] struct {
 type deferredColumn interface {
 	componentType() donburi.IComponentType
 	addNow(e *donburi.Entry)
-	dropWaiting(e *donburi.Entry)
+	dropPending(e *donburi.Entry)
 	RemoveIfEmpty(e *donburi.Entry)
 	flush()
 	capture(*snapshot.Log)
@@ -63,14 +63,14 @@ func (d *Deferred[T]) Init(s *Store, rules Rules[T]) {
 // Pending reports whether any change waits. If none does, At tells all.
 func (d *Deferred[T]) Pending() bool { return len(d.changes.Items) > 0 }
 
-// Waiting returns the data that waits to be added to e, or nil. It changes
+// PendingFor returns the data that waits to be added to e, or nil. It changes
 // nothing, so e may have data in the world as well: a getter looks at both.
-func (d *Deferred[T]) Waiting(e *donburi.Entry) *T {
+func (d *Deferred[T]) PendingFor(e *donburi.Entry) *T {
 	if !d.Pending() {
 		return nil
 	}
 	if change := d.change(e); change != nil && !(change.yields && d.At(e) != nil) {
-		return change.waiting
+		return change.pending
 	}
 	return nil
 }
@@ -85,7 +85,7 @@ func (d *Deferred[T]) newChange(e *donburi.Entry) *deferredChange[T] {
 }
 
 // Edit returns e's data for changing, or nil. If e has data both in the world
-// and waiting, it merges the two.
+// and pending, it merges the two.
 func (d *Deferred[T]) Edit(e *donburi.Entry) *T {
 	data := d.At(e)
 	if !d.Pending() {
@@ -93,13 +93,14 @@ func (d *Deferred[T]) Edit(e *donburi.Entry) *T {
 	}
 	change := d.change(e)
 	switch {
-	case change == nil || change.waiting == nil:
+	case change == nil || change.pending == nil:
 	case data == nil:
-		return change.waiting
+		return change.pending
 	default:
 		was := *change
-		if change.waiting = nil; !was.yields {
-			d.rules.Merge(e, data, was.waiting)
+		change.pending = nil
+		if !was.yields {
+			d.rules.Merge(e, data, was.pending)
 			return d.At(e) // Merge may have replaced the pointer
 		}
 	}
@@ -113,16 +114,16 @@ func (d *Deferred[T]) Ensure(e *donburi.Entry, initial T) *T {
 	if data == nil {
 		data = new(T)
 		*data = initial
-		*d.newChange(e) = deferredChange[T]{waiting: data}
+		*d.newChange(e) = deferredChange[T]{pending: data}
 	} else if d.Pending() {
 		if change := d.change(e); change != nil {
-			*change = deferredChange[T]{waiting: change.waiting}
+			*change = deferredChange[T]{pending: change.pending}
 		}
 	}
 	return data
 }
 
-// Yield has e's waiting data, if any, give way to a component that the game adds
+// Yield has e's pending data, if any, give way to a component that the game adds
 // meanwhile, instead of being merged with it.
 func (d *Deferred[T]) Yield(e *donburi.Entry) {
 	if change := d.change(e); change != nil {
@@ -135,11 +136,11 @@ func (d *Deferred[T]) RemoveIfEmpty(e *donburi.Entry) {
 	d.newChange(e).removeIfEmpty = true
 }
 
-// EachWaiting calls visit for every live entity that has waiting data.
-func (d *Deferred[T]) EachWaiting(visit func(donburi.Entity, *T)) {
+// EachPending calls visit for every live entity that has pending data.
+func (d *Deferred[T]) EachPending(visit func(donburi.Entity, *T)) {
 	for _, change := range d.changes.Items {
-		if change.Value.waiting != nil && d.store.World.Valid(change.Entity) {
-			visit(change.Entity, change.Value.waiting)
+		if change.Value.pending != nil && d.store.World.Valid(change.Entity) {
+			visit(change.Entity, change.Value.pending)
 		}
 	}
 }
@@ -148,7 +149,7 @@ func (d *Deferred[T]) componentType() donburi.IComponentType { return d.rules.Ty
 
 func (d *Deferred[T]) addNow(e *donburi.Entry) {
 	data := d.Edit(e)
-	d.dropWaiting(e)
+	d.dropPending(e)
 	d.store.add(e, d.rules.Type)
 	if data != nil {
 		d.Put(e, data)
@@ -158,7 +159,7 @@ func (d *Deferred[T]) addNow(e *donburi.Entry) {
 	}
 }
 
-func (d *Deferred[T]) dropWaiting(e *donburi.Entry) {
+func (d *Deferred[T]) dropPending(e *donburi.Entry) {
 	if change := d.change(e); change != nil {
 		*change = deferredChange[T]{}
 	}
@@ -185,15 +186,15 @@ func (d *Deferred[T]) flush() {
 	d.changes.Clear()
 	d.store.pending &^= d.Bit
 	if cap(d.changes.Items) > keptChanges {
-		d.changes.Items = nil
+		d.changes = Sparse[deferredChange[T]]{}
 	}
 }
 
 func (d *Deferred[T]) capture(log *snapshot.Log) {
 	d.changes.Capture(log)
 	for _, change := range d.changes.Items {
-		if change.Value.waiting != nil {
-			snapshot.Value(log, change.Value.waiting)
+		if change.Value.pending != nil {
+			snapshot.Value(log, change.Value.pending)
 		}
 	}
 }

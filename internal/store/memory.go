@@ -54,7 +54,12 @@ func (m *Memory) Reset() {
 	clear(m.maps)
 	clear(m.clones)
 	clear(m.seen)
-	m.blocks, m.bytes, m.words, m.pointers, m.maps, m.clones = m.blocks[:0], m.bytes[:0], m.words[:0], m.pointers[:0], m.maps[:0], m.clones[:0]
+	m.blocks = m.blocks[:0]
+	m.bytes = m.bytes[:0]
+	m.words = m.words[:0]
+	m.pointers = m.pointers[:0]
+	m.maps = m.maps[:0]
+	m.clones = m.clones[:0]
 }
 
 // Record records rows, each of which points to a value of type t.

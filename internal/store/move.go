@@ -3,7 +3,7 @@ package store
 import "github.com/yohamta/donburi"
 
 // Add gives the valid entry e the component c now, unless it has it. Data that
-// was waiting to be added comes with it, and a waiting removal is withdrawn.
+// was waiting to be added comes with it, and a pending removal is withdrawn.
 func (s *Store) Add(e *donburi.Entry, c donburi.IComponentType) {
 	s.keep(e, c)
 	if d := s.deferredOf(c); d != nil {
@@ -16,9 +16,9 @@ func (s *Store) Add(e *donburi.Entry, c donburi.IComponentType) {
 // Remove takes the component c from the valid entry e now, whether it has the
 // component or is waiting for it.
 func (s *Store) Remove(e *donburi.Entry, c donburi.IComponentType) {
-	s.waiting.withdraw(e.Entity(), c)
+	s.changes.withdraw(e.Entity(), c)
 	if d := s.deferredOf(c); d != nil {
-		d.dropWaiting(e)
+		d.dropPending(e)
 	}
 	s.remove(e, c)
 }
@@ -54,7 +54,8 @@ func (s *Store) Create(types ...donburi.IComponentType) donburi.Entity {
 // starts it one too high when the first entity arrives by a move, and the next
 // Create then panics. A counter that is right once stays right.
 func (s *Store) FixArchetypeCounters() {
-	for s.refresh(); s.fixed < len(s.masks); s.fixed++ {
+	s.refresh()
+	for ; s.fixed < len(s.masks); s.fixed++ {
 		setCounter(s.access.Components.PushComponents, s.access.Components.Move, s.fixed, s.access.Archetypes[s.fixed].Count()-1)
 	}
 }

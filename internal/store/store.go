@@ -13,22 +13,45 @@ import (
 type Store struct {
 	World donburi.World
 
-	access  donburi.StorageAccessor // as of the latest refresh
-	masks   []Mask                  // for each archetype in access
-	used    Mask                    // by any of them
-	watched []watchedType
-	fixed   int // the number of archetypes whose row counters are known to be right
+	archetypes `state:"cache"`
+	watched    []watchedType `state:"cache"`
 
 	// Removed holds the entities whose removal has begun since their state was last forgotten.
 	Removed Sparse[struct{}]
 
-	fetched int // keeps the compiler from dropping the reads of Prefetch
+	fetched int `state:"cache"` // keeps the compiler from dropping the reads of Prefetch
 
-	attached []any // one value of each type: see Attach
+	attached []any `state:"kept"` // one value of each type: see Attach
+	parts    []Part
 	deferred []deferredColumn
 	pending  Mask // of the deferred columns that have changes
-	waiting  waitingChanges
+	changes  pendingChanges
 }
+
+// archetypes is what a Store knows of the world's archetypes.
+type archetypes struct {
+	access donburi.StorageAccessor // as of the latest refresh
+	masks  []Mask                  // for each archetype in access
+	used   Mask                    // by any of them
+	fixed  int                     // the number of archetypes whose row counters are known to be right
+}
+
+// Part is a part of the library that has state for a checkpoint to rewind.
+type Part interface {
+	// Capture records the state in log.
+	Capture(log *snapshot.Log)
+	// EndHandles leaves each of the part's handles inactive and harmless, just before a
+	// log is written back over those that it knows.
+	EndHandles()
+	// Restored drops the part's caches, once the world and a log are written back.
+	Restored()
+}
+
+// AddPart adds to the world's one list of parts.
+func (s *Store) AddPart(parts ...Part) { s.parts = append(s.parts, parts...) }
+
+// Parts returns the world's parts, in the order in which they were added.
+func (s *Store) Parts() []Part { return s.parts }
 
 var (
 	// No entity has storeType. Its column is a place in the world that only we
@@ -118,20 +141,23 @@ func UsableWith(call string, e *donburi.Entry, c donburi.IComponentType) bool {
 	return Usable(call, e)
 }
 
-// Capture records the waiting changes in log.
+// Capture records the pending changes in log.
 func (s *Store) Capture(log *snapshot.Log) {
 	for _, d := range s.deferred {
 		d.capture(log)
 	}
 	s.Removed.Capture(log)
 	snapshot.Value(log, &s.pending)
-	snapshot.Slice(log, &s.waiting.all)
-	s.waiting.latest.Capture(log)
+	snapshot.Slice(log, &s.changes.all)
+	s.changes.latest.Capture(log)
 }
+
+// EndHandles does nothing, as a Store has no handles.
+func (s *Store) EndHandles() {}
 
 // Restored follows a restore of the world, which may have taken archetypes away.
 func (s *Store) Restored() {
-	s.forgetArchetypes()
+	s.resetArchetypes()
 	s.refresh()
 	s.fixed = len(s.masks)
 }

@@ -12,7 +12,9 @@ func (cocos) reset(s *State, d time.Duration) { s.Delay, s.Interval = d, d }
 
 func (cocos) fire(s *State, f Frame) (Call, bool) {
 	if s.Flags&LeadIn != 0 {
-		s.Start, s.Wait, s.Flags = f.Now, s.Interval, s.Flags&^LeadIn
+		s.Start = f.Now
+		s.Wait = s.Interval
+		s.Flags &^= LeadIn
 		if s.Delay > 0 {
 			s.Wait = s.Delay
 		}

@@ -21,7 +21,9 @@ func (during) reset(s *State, d time.Duration) { s.Delay, s.Interval = 0, d }
 
 func (during) fire(s *State, f Frame) (Call, bool) {
 	if s.Flags&LeadIn != 0 {
-		s.Start, s.Wait, s.Flags = s.End(), s.Interval, s.Flags&^LeadIn
+		s.Start = s.End()
+		s.Wait = s.Interval
+		s.Flags &^= LeadIn
 		return Call{}, false
 	}
 	before := s.Covered

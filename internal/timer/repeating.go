@@ -32,7 +32,7 @@ func (repeating) fire(s *State, f Frame) (Call, bool) {
 			end = f.Now
 		}
 	case s.Policy == Drop:
-		if longFrame := f.Now.Sub(end).Floor() >= s.Interval || f.Step > s.Interval; longFrame && s.Count != s.Repeat {
+		if longFrame := f.Now.Sub(end).Floor() >= s.Interval || f.Gain > s.Interval; longFrame && s.Count != s.Repeat {
 			end = f.Now
 		}
 	case s.Policy == Skip || f.Last:

@@ -88,7 +88,7 @@ type State struct {
 // Frame is what a rule needs to know about the frame in which a timer fires.
 type Frame struct {
 	Now  clock.Time    // the frame's end
-	Step time.Duration // how far the clock moved in it
+	Gain time.Duration // how far the clock moved in it
 	Last bool          // this call must stand for all the intervals that have passed
 }
 
@@ -106,7 +106,9 @@ func New(spec Spec) State {
 // Begin runs s from its beginning, at the time start. A paused timer stays paused.
 func (s *State) Begin(start clock.Time) {
 	s.Status, s.Flags = Running, s.Flags&^LeadIn
-	s.Count, s.Covered, s.Carry = 0, 0, 0
+	s.Count = 0
+	s.Covered = 0
+	s.Carry = 0
 	s.Start = s.read(start)
 	rules[s.Kind].begin(s)
 }

@@ -27,7 +27,7 @@ func play(spec timer.Spec, frames ...time.Duration) (s timer.State, calls []call
 	for i, step := range frames {
 		now = now.Add(at(step))
 		for again := true; again && s.Ticking() && !now.Before(s.Deadline()); {
-			c, made := s.Fire(timer.Frame{Now: now, Step: step})
+			c, made := s.Fire(timer.Frame{Now: now, Gain: step})
 			if again = s.CatchesUp() || !made && s.UnderWay(); made {
 				calls = append(calls, call{i + 1, c.Delta, c.Missed})
 			}

@@ -77,7 +77,7 @@ func (ls *Lists) tryBind(d *Data, entity donburi.Entity) bool {
 	case l == nil:
 		return false
 	case l.lists == nil && l.extra.viaCopies != nil:
-		ls.bindAll()
+		ls.searchColumn()
 	case l.lists == nil:
 		ls.bind(l, entity)
 	}
@@ -86,7 +86,7 @@ func (ls *Lists) tryBind(d *Data, entity donburi.Entity) bool {
 
 // bind makes the unbound list l entity's.
 //
-// An entity can have one more list: a waiting one, or one that the game has
+// An entity can have one more list: a pending one, or one that the game has
 // overwritten and may put back. Any list before that ends here.
 func (ls *Lists) bind(l *List, entity donburi.Entity) {
 	if l.extra != nil {
@@ -94,16 +94,17 @@ func (ls *Lists) bind(l *List, entity donburi.Entity) {
 		unbound.Add(-1)
 		l.extra = nil
 	}
-	if l.first != nil {
-		ls.ranks.confirm() // before its serials could be taken for ranks
-	}
-	l.lists, l.entity, l.entry = ls, entity, ls.store.World.Entry(entity)
+
+	l.lists = ls
+	l.entity = entity
+	l.entry = ls.store.World.Entry(entity)
 	l.reader.MoveTo(ls.clocks.Of(entity))
 
-	ls.Forget(entity)
+	ls.DropRemoved(entity)
 	if old := ls.bound(entity); old[0] != nil {
 		if old[1] != nil {
-			if old[0].extra.other = nil; old[1].Alive() {
+			old[0].extra.other = nil
+			if old[1].Alive() {
 				old[0], old[1] = old[1], old[0]
 			}
 			old[1].end()
@@ -115,18 +116,18 @@ func (ls *Lists) bind(l *List, entity donburi.Entity) {
 	*ls.byID.Ref(entity) = l
 
 	for t := range l.Timers() {
-		if t.rank > ls.seenSerial { // the running action has started it
+		if t.serial > ls.seenSerial { // the running action has started it
 			t.state.Start = t.state.Start.Add(t.ahead())
 		}
-		ls.ranks.replaceSerial(t)
+		ls.rankLast(t)
 		t.enqueue()
 	}
 }
 
-// BindWaiting binds the unbound lists that are in the world, and gives all timers their final ranks.
-func (ls *Lists) BindWaiting() {
+// BindAll binds the unbound lists that are in the world, and gives all timers their final ranks.
+func (ls *Lists) BindAll() {
 	ls.bindUnbound()
-	ls.ranks.renumber()
+	ls.renumber()
 }
 
 // BindOf binds the unbound list that the valid entry e has, if any.
@@ -141,14 +142,14 @@ func (ls *Lists) BindOf(e *donburi.Entry) {
 // BindNew follows each callback of an action, so that a timer that the callback
 // added to an unbound list counts from the action's moment.
 func (ls *Lists) BindNew() {
-	if serials.Load() != ls.seenSerial {
+	if latestSerial() != ls.seenSerial {
 		ls.bindUnbound()
 		ls.SkipNew()
 	}
 }
 
 // SkipNew tells BindNew that no action has started any of the timers that exist now.
-func (ls *Lists) SkipNew() { ls.seenSerial = serials.Load() }
+func (ls *Lists) SkipNew() { ls.seenSerial = latestSerial() }
 
 func (ls *Lists) bindUnbound() {
 	if unbound.Load() == 0 {
@@ -162,14 +163,14 @@ func (ls *Lists) bindUnbound() {
 		}
 	}
 	if unbound.Load() > 0 {
-		ls.bindAll()
+		ls.searchColumn()
 	}
 }
 
-// bindAll searches the whole column. A list that several entities hold goes to the
+// searchColumn searches the whole column. A list that several entities hold goes to the
 // one on which it was started, or else to the first. Each of the others gets the
 // timers that were added through its own copy.
-func (ls *Lists) bindAll() {
+func (ls *Lists) searchColumn() {
 	type holder struct {
 		data     *Data
 		entity   donburi.Entity
@@ -234,14 +235,15 @@ func (ls *Lists) DropCopies() {
 
 // merge moves the timers of a component that the game added into the list that
 // was waiting for one.
-func (ls *Lists) merge(e *donburi.Entry, added, waiting *Data) {
-	to := waiting.list
+func (ls *Lists) merge(e *donburi.Entry, added, pending *Data) {
+	to := pending.list
 	ours := ls.tryBind(added, to.entity)
 	from := added.list
 	if !ours {
 		added = ls.detachCopy(e, added)
 	}
-	if added.list = to; ours && from != to {
+	added.list = to
+	if ours && from != to {
 		to.adopt(slices.Collect(from.Timers()))
 		from.end()
 	}
@@ -250,12 +252,12 @@ func (ls *Lists) merge(e *donburi.Entry, added, waiting *Data) {
 // adopt moves timers from other lists to l. Of two with one key, the later stays.
 func (l *List) adopt(timers []*Timer) {
 	timers = slices.AppendSeq(timers, l.Timers())
-	slices.SortFunc(timers, l.lists.ranks.compare)
+	slices.SortFunc(timers, byScheduling)
 	for _, t := range timers {
-		rank, passed := t.rank, t.state.Passed(t.now())
+		passed := t.state.Passed(t.now())
 		t.dequeue()
 		t.list.unlink(t)
-		t.list, t.rank = l, rank
+		t.list = l
 		if t.has(onParentTime) {
 			l.ensureParentTime()
 		}
@@ -277,7 +279,7 @@ func (l *List) losesKey(t *Timer) bool {
 		return false
 	}
 	for _, other := range l.lists.peek(l.entry) {
-		if rival := other.Find(t.key); rival != nil && rival != t && l.lists.ranks.compare(t, rival) < 0 {
+		if rival := other.Find(t.key); rival != nil && rival != t && byScheduling(t, rival) < 0 {
 			return true
 		}
 	}

@@ -17,15 +17,15 @@ const maxCalls = 1000
 
 // firing is the timers that are due in the running frame.
 //
-// The token of an entry is -n for the timer's nth call. An entry counts only while
-// its timer's ticket is that token, so changing the ticket cancels the entry.
+// An entry counts only while its timer has the flag inOrder, and the entry's rank.
 type firing struct {
 	order   due.Order[*Timer]
 	current due.Entry[*Timer] // the latest that NextDue gave out
-	offers  int32
-	cleared bool // the entity of the current timer has been cleared during its call
-	popped  []*Timer
-	fetched int64 // keeps the compiler from dropping the reads of prefetch
+
+	withdrawn bool // the current timer has lost its entry
+	cleared   bool // the entity of the current timer has been cleared during its call
+	popped    []*Timer
+	fetched   int64 // keeps the compiler from dropping the reads of prefetch
 }
 
 // queue returns the queue that t belongs in, or nil if its clock stands still for now.
@@ -42,7 +42,7 @@ func (t *Timer) queue() *due.Queue {
 
 // enqueue gives t's deadline to its clock, unless t is in the firing order.
 func (t *Timer) enqueue() {
-	if t.ticket != 0 || !t.state.Ticking() || t.state.Wait == clock.Never && !t.state.UnderWay() {
+	if t.ticket != 0 || t.has(inOrder) || !t.state.Ticking() || t.state.Wait == clock.Never && !t.state.UnderWay() {
 		return
 	}
 	if q, r := t.queue(), t.reader(); q != nil {
@@ -52,7 +52,7 @@ func (t *Timer) enqueue() {
 
 // dequeue undoes enqueue.
 func (t *Timer) dequeue() {
-	if t.ticket > 0 {
+	if t.ticket != 0 {
 		t.list.lists.deadlines.Remove(t.queue(), t.ticket)
 		t.ticket = 0
 	}
@@ -61,23 +61,27 @@ func (t *Timer) dequeue() {
 // withdraw takes t out of its clock's queue, and out of the firing order.
 func (t *Timer) withdraw() {
 	t.dequeue()
-	t.ticket = 0
+	if t.has(inOrder) {
+		t.state.Flags &^= inOrder
+		if f := &t.list.lists.firing; f.current.Item == t {
+			f.withdrawn = true
+		}
+	}
 }
 
 // CollectDue puts the timers that are due into firing order. It follows the clocks' advance.
 func (ls *Lists) CollectDue() {
 	for _, c := range ls.clocks.All {
-		ls.collect(c)
+		if now := c.Now.Floor(); !c.Rate.Paused && (c.Timers.MayBeDue(now) || c.SkippingTimers.MayBeDue(now)) {
+			ls.collect(c, now)
+		}
 
 	}
 	ls.firing.order.Start()
 }
 
-func (ls *Lists) collect(c *rate.Clock) {
-	f, now := &ls.firing, c.Now.Floor()
-	if c.Rate.Paused || !c.Timers.MayBeDue(now) && !c.SkippingTimers.MayBeDue(now) {
-		return
-	}
+func (ls *Lists) collect(c *rate.Clock, now time.Duration) {
+	f := &ls.firing
 	f.popped = ls.deadlines.PopDue(&c.Timers, now, f.popped[:0])
 	if !c.SkippingTimers.Empty() {
 		f.popped = ls.deadlines.PopDue(&c.SkippingTimers, now, f.popped)
@@ -86,8 +90,9 @@ func (ls *Lists) collect(c *rate.Clock) {
 		if i%prefetchBatch == 0 {
 			ls.prefetchTimers(f.popped[i:min(i+prefetchBatch, len(f.popped))])
 		}
-		if t.ticket = 0; t.Due() {
-			ls.addToOrder(t, -1)
+		t.ticket = 0
+		if t.Due() {
+			ls.addToOrder(t, 0)
 		} else {
 			t.enqueue() // it is a fraction of a nanosecond short
 		}
@@ -95,13 +100,13 @@ func (ls *Lists) collect(c *rate.Clock) {
 	clear(f.popped)
 }
 
-func (ls *Lists) addToOrder(t *Timer, token int32) {
-	t.ticket = due.Ticket(token)
-	ls.firing.order.Add(ls.entryOf(t, token))
+func (ls *Lists) addToOrder(t *Timer, calls int32) {
+	t.state.Flags |= inOrder
+	ls.firing.order.Add(ls.entryOf(t, calls))
 }
 
-func (ls *Lists) entryOf(t *Timer, token int32) due.Entry[*Timer] {
-	e := due.Entry[*Timer]{Rank: t.rank, Item: t, Tag: due.Tag{Owner: uint32(t.list.entity.Id()), Token: token}}
+func (ls *Lists) entryOf(t *Timer, calls int32) due.Entry[*Timer] {
+	e := due.Entry[*Timer]{Rank: t.rank, Item: t, Tag: due.Tag{Owner: uint32(t.list.entity.Id()), Calls: calls}}
 	if t.state.Kind == timer.Cocos {
 		return e // at the frame's end, and so in the order of scheduling
 	}
@@ -118,10 +123,9 @@ func (ls *Lists) entryOf(t *Timer, token int32) due.Entry[*Timer] {
 // running frame, unless that place has gone by. cocos2d-x looks at each in its turn.
 func (ls *Lists) offer(t *Timer) {
 	f := &ls.firing
-	if f.order.Started() && t.ticket >= 0 && f.current.Compare(ls.entryOf(t, 0)) < 0 {
+	if f.order.Started() && !t.has(inOrder) && f.current.Compare(ls.entryOf(t, 0)) < 0 {
 		t.dequeue()
-		f.offers++
-		ls.addToOrder(t, -maxCalls-f.offers)
+		ls.addToOrder(t, 0)
 	}
 }
 
@@ -137,7 +141,12 @@ func (ls *Lists) NextDue() *Timer {
 			f.current.Item = nil
 			return nil
 		}
-		if t := f.current.Item; ls.isCurrent(t) {
+		switch t := f.current.Item; {
+		case !t.has(inOrder):
+		case t.rank != f.current.Rank: // it has been restarted or renumbered since
+			ls.addToOrder(t, f.current.Calls)
+		default:
+			f.withdrawn = false
 			return t
 		}
 	}
@@ -147,7 +156,7 @@ func (ls *Lists) NextDue() *Timer {
 func (ls *Lists) CurrentRank() int64 { return ls.firing.current.Rank }
 
 func (ls *Lists) isCurrent(t *Timer) bool {
-	return ls.firing.current.Item == t && t.ticket == due.Ticket(ls.firing.current.Token)
+	return ls.firing.current.Item == t && !ls.firing.withdrawn
 }
 
 // EndIfGone reports whether the game has removed the entity of the running timer
@@ -178,13 +187,13 @@ func (t *Timer) EntityPaused() bool {
 // Fire applies the rule of the current timer t, and then makes its call. It reports
 // whether the rule lets t fire again in this frame.
 func (ls *Lists) Fire(t *Timer) (again bool) {
-	r, last := t.reader(), ls.firing.current.Token == -maxCalls
-	call, made := t.state.Fire(timer.Frame{Now: r.Now(), Step: r.Clock.Gain.Floor(), Last: last})
+	r, last := t.reader(), ls.firing.current.Calls == maxCalls-1
+	call, made := t.state.Fire(timer.Frame{Now: r.Now(), Gain: r.Clock.Gain.Floor(), Last: last})
 	if !made {
 		return t.state.UnderWay()
 	}
 	ls.firing.cleared = false
-	t.markFired(ls.frame.Number)
+	t.firedIn = ls.frameMark()
 	entry := store.Repair(t.list.entry, t.list.entity)
 	if t.Done() {
 		t.finish()
@@ -222,14 +231,14 @@ func (t *Timer) finish() {
 // Repeat puts the current timer t, which is due again, back into firing order.
 func (ls *Lists) Repeat(t *Timer) {
 	if ls.isCurrent(t) {
-		ls.addToOrder(t, ls.firing.current.Token-1)
+		ls.addToOrder(t, ls.firing.current.Calls+1)
 	}
 }
 
 // Release hands the current timer t back to its clock.
 func (ls *Lists) Release(t *Timer) {
 	if ls.isCurrent(t) {
-		t.ticket = 0
+		t.withdraw()
 		t.enqueue()
 	}
 }
@@ -249,7 +258,7 @@ func (ls *Lists) EndFiring() {
 	}
 	ls.tree.Prune()
 	f.order.Reset()
-	f.offers = 0
+
 }
 
 // NextEvent looks for FastForward's next step. It returns the unscaled time until

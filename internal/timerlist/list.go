@@ -29,7 +29,7 @@ type List struct {
 }
 
 type extra struct {
-	index      map[name]*Timer // of a long list
+	index      map[name]*Timer `state:"cache"` // of a long list
 	parentTime rate.Reader     // has no clock until a timer needs it
 	other      *List           // a second list of the entity: see Lists.bind
 
@@ -176,7 +176,9 @@ func (l *List) link(t *Timer) {
 		l.first, t.prev = t, t
 	} else {
 		last := l.first.prev
-		last.next, t.prev, l.first.prev = t, last, t
+		last.next = t
+		t.prev = last
+		l.first.prev = t
 	}
 	l.addToIndex(t)
 }
@@ -197,9 +199,9 @@ func (l *List) unlink(t *Timer) {
 	} else {
 		t.prev.next = t.next
 	}
-	t.prev, t.next, t.rank = nil, nil, 0
+	t.prev, t.next = nil, nil
 	if l.lists != nil {
-		t.rank = int64(l.lists.history.Era())
+		t.endedIn = l.lists.history.Era()
 	}
 	if l.first == nil && l.extra != nil {
 		l.extra.index = nil
@@ -215,16 +217,16 @@ func (l *List) Alive() bool {
 		return false
 	}
 	d := l.lists.column.At(l.entry)
-	return d != nil && d.list == l || l.isWaiting()
+	return d != nil && d.list == l || l.isPending()
 }
 
 func (l *List) entityAlive() bool {
 	return l.entry != nil && l.lists.store.StillAlive(l.entry, l.entity)
 }
 
-// isWaiting reports whether the bound list l waits for its entity to get the component.
-func (l *List) isWaiting() bool {
-	d := l.lists.column.Waiting(l.entry)
+// isPending reports whether the bound list l waits for its entity to get the component.
+func (l *List) isPending() bool {
+	d := l.lists.column.PendingFor(l.entry)
 	return d != nil && d.list == l
 }
 

@@ -26,18 +26,20 @@ type Lists struct {
 	column    store.Deferred[Data]
 	byID      store.ByID[*List] // the list that was last bound to an entity of each id
 	deadlines due.Pool[*Timer]
-	ranks     ranks
-	finished  []*Timer // keyed timers that can be found until the next frame
-	firing    firing
+	// Ranks numbers the timers in the order of scheduling.
+	Ranks    due.Counter
+	recent   []recentRank // by rank
+	finished []*Timer     // keyed timers that can be found until the next frame
+	firing   firing       `state:"cache"` // empty between frames
 
 	seenRows   []int // the length of each table of the column, at the latest DropCopies
-	seenSerial int64 // see BindNew
+	seenSerial int64 `state:"cache"` // see BindNew
 }
 
 // New returns the lists of the world of s, which are in the component type timers.
 func New(s *store.Store, tree *hierarchy.Tree, f *frame.Frame, rates *rate.Rates, clocks *rate.Clocks, history *snapshot.History, timers donburi.IComponentType) *Lists {
 	ls := &Lists{store: s, tree: tree, frame: f, rates: rates, clocks: clocks, history: history}
-	ls.ranks.highest = ls.highestRank
+
 	ls.column.Init(s, store.Rules[Data]{
 		Type: timers, First: true, Merge: ls.merge,
 		Empty: func(d *Data) bool { return d.list == nil || d.list.first == nil },
@@ -58,16 +60,16 @@ func (ls *Lists) Ensure(e *donburi.Entry) *List {
 
 // IfAny is Ensure, but returns nil if e neither has the component nor is about to get it.
 func (ls *Lists) IfAny(e *donburi.Entry) *List {
-	if ls.column.At(e) == nil && ls.column.Waiting(e) == nil {
+	if ls.column.At(e) == nil && ls.column.PendingFor(e) == nil {
 		return nil
 	}
 	return ls.Ensure(e)
 }
 
-// peek returns e's list in the world and its waiting one. Either may be nil.
+// peek returns e's list in the world and its pending one. Either may be nil.
 // It changes nothing, so that a getter has no effect on a result.
 func (ls *Lists) peek(e *donburi.Entry) (lists [2]*List) {
-	for i, d := range [2]*Data{ls.column.At(e), ls.column.Waiting(e)} {
+	for i, d := range [2]*Data{ls.column.At(e), ls.column.PendingFor(e)} {
 		if d != nil && d.list != nil && (d.list.lists == nil || d.list.belongsTo(ls, ls.store.EntityOf(e))) {
 			lists[i] = d.list
 		}
@@ -82,9 +84,9 @@ func (l *List) belongsTo(ls *Lists, entity donburi.Entity) bool {
 // Find returns e's timer of key that is running or has just finished, or nil.
 func (ls *Lists) Find(e *donburi.Entry, key string) *Timer {
 	lists := ls.peek(e)
-	t, waiting := lists[0].Find(key), lists[1].Find(key)
-	if t == nil || waiting != nil && ls.ranks.compare(t, waiting) < 0 {
-		t = waiting
+	t, pending := lists[0].Find(key), lists[1].Find(key)
+	if t == nil || pending != nil && byScheduling(t, pending) < 0 {
+		t = pending
 	}
 	if t != nil && t.state.Status == timer.Running && !t.hasItsReason() {
 		return nil
@@ -114,7 +116,7 @@ func (ls *Lists) Timers(found []*Timer, e *donburi.Entry) []*Timer {
 		}
 	}
 	if lists[0] != nil && lists[1] != nil {
-		slices.SortFunc(found[first:], ls.ranks.compare)
+		slices.SortFunc(found[first:], byScheduling)
 	}
 	return found
 }
@@ -149,7 +151,7 @@ func (ls *Lists) Owners() (entities []donburi.Entity) {
 			}
 		}
 	}
-	ls.column.EachWaiting(func(entity donburi.Entity, _ *Data) {
+	ls.column.EachPending(func(entity donburi.Entity, _ *Data) {
 		if d := ls.column.At(ls.store.World.Entry(entity)); d == nil || d.list == nil || d.list.first == nil {
 			entities = append(entities, entity)
 		}
@@ -187,8 +189,8 @@ func (ls *Lists) Move(entity donburi.Entity, c *rate.Clock) {
 	}
 }
 
-// Forget ends the timers of a removed entity that had entity's id.
-func (ls *Lists) Forget(entity donburi.Entity) {
+// DropRemoved ends the timers of a removed entity that had entity's id.
+func (ls *Lists) DropRemoved(entity donburi.Entity) {
 	lists := ls.bound(entity)
 	if lists[0] == nil || ls.store.World.Valid(lists[0].entity) {
 		return

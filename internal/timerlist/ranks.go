@@ -11,102 +11,74 @@ import (
 // so what other worlds do has no effect on a rank.
 var serials atomic.Int64
 
-// ranks numbers a world's timers in the order of scheduling.
-//
-// A timer that is bound late gets the next rank at first. The method renumber then
-// reassigns the recent ranks in the order of the serials.
-type ranks struct {
-	last    int64
-	loaded  bool         // last was loaded, and may be below the rank of a running timer
-	highest func() int64 // of all running timers
-	recent  []recentRank // by rank
+// giveSerial places t, which is on an unbound list, after every timer of every world.
+func (t *Timer) giveSerial() { t.serial = 2 * serials.Add(1) }
+
+// latestSerial returns a serial that comes after all that have been given, and before the next.
+func latestSerial() int64 { return 2*serials.Load() + 1 }
+
+// giveRank places t after every other timer.
+func (ls *Lists) giveRank(t *Timer) {
+	t.serial = 0
+	if len(ls.recent) > 0 || unbound.Load() > 0 {
+		t.serial = latestSerial()
+	}
+	ls.rankLast(t)
 }
 
-// recentRank is a rank that renumber may still change, and when its timer was scheduled.
+// rankLast gives t the next rank. If t has a serial, renumber may yet swap that rank for another.
+func (ls *Lists) rankLast(t *Timer) {
+	t.rank = ls.Ranks.Take(1, ls)
+	if t.serial == 0 {
+		return
+	}
+	if len(ls.recent) == cap(ls.recent) {
+		ls.dropEnded()
+		ls.recent = slices.Grow(ls.recent, len(ls.recent))
+	}
+	ls.recent = append(ls.recent, recentRank{t, t.rank})
+}
+
+// recentRank is a rank that renumber may still change.
 type recentRank struct {
 	timer *Timer
 	rank  int64
-	// when is twice the serial of a timer that had one. For any other it is one
-	// more than twice the latest serial.
-	when int64
 }
 
-// counter returns the latest number given.
-func (r *ranks) counter() int64 {
-	if r.loaded {
-		return max(r.last, r.highest())
-	}
-	return r.last
+func (ls *Lists) dropEnded() {
+	ls.recent = slices.DeleteFunc(ls.recent, func(r recentRank) bool { return r.timer.prev == nil || r.timer.rank != r.rank })
 }
 
-func (r *ranks) confirm() { r.last, r.loaded = r.counter(), false }
-
-func (r *ranks) next() int64 {
-	r.confirm()
-	r.last++
-	return r.last
+// byScheduling orders two listed timers by when they were scheduled, renumbered or not.
+func byScheduling(a, b *Timer) int {
+	return cmp.Or(cmp.Compare(a.serial, b.serial), cmp.Compare(a.rank, b.rank))
 }
 
-// give ranks t after every other timer.
-func (r *ranks) give(t *Timer) {
-	if t.rank = r.next(); len(r.recent) > 0 || unbound.Load() > 0 {
-		r.note(t, 2*serials.Load()+1)
-	}
-}
-
-// replaceSerial replaces t's serial with a rank.
-func (r *ranks) replaceSerial(t *Timer) {
-	serial := t.rank
-	t.rank = r.next()
-	r.note(t, 2*serial)
-}
-
-func (r *ranks) note(t *Timer, when int64) {
-	if len(r.recent) == cap(r.recent) {
-		r.dropEnded()
-		r.recent = slices.Grow(r.recent, len(r.recent))
-	}
-	r.recent = append(r.recent, recentRank{t, t.rank, when})
-}
-
-func (r *ranks) dropEnded() {
-	r.recent = slices.DeleteFunc(r.recent, func(s recentRank) bool { return s.timer.prev == nil || s.timer.rank != s.rank })
-}
-
-// compare orders two listed timers by when they were scheduled, renumbered or not.
-func (r *ranks) compare(a, b *Timer) int {
-	return cmp.Or(cmp.Compare(r.when(a), r.when(b)), cmp.Compare(a.rank, b.rank))
-}
-
-func (r *ranks) when(t *Timer) int64 {
-	if t.list.lists == nil {
-		return 2 * t.rank
-	}
-	if i, ok := slices.BinarySearchFunc(r.recent, t.rank, func(s recentRank, rank int64) int { return cmp.Compare(s.rank, rank) }); ok {
-		return r.recent[i].when
-	}
-	return 0
-}
-
-func (r *ranks) renumber() {
-	if len(r.recent) == 0 {
+// renumber deals the recent ranks out again, in the order of scheduling.
+func (ls *Lists) renumber() {
+	if len(ls.recent) == 0 {
 		return
 	}
-	r.dropEnded()
-	bySerial := func(a, b recentRank) int { return cmp.Or(cmp.Compare(a.when, b.when), cmp.Compare(a.rank, b.rank)) }
-	if !slices.IsSortedFunc(r.recent, bySerial) {
-		for i, s := range slices.SortedFunc(slices.Values(r.recent), bySerial) {
-			s.timer.rank = r.recent[i].rank
-		}
+	ls.dropEnded()
+	byTimer := func(a, b recentRank) int { return byScheduling(a.timer, b.timer) }
+	sorted := ls.recent
+	if !slices.IsSortedFunc(sorted, byTimer) {
+		sorted = slices.SortedFunc(slices.Values(sorted), byTimer)
+	}
+	for i, r := range sorted {
+		r.timer.rank = ls.recent[i].rank
+		r.timer.serial = 0
 	}
 	const kept = 256
-	if clear(r.recent); cap(r.recent) > kept {
-		r.recent = nil
+	clear(ls.recent)
+	if cap(ls.recent) > kept {
+		ls.recent = nil
 	}
-	r.recent = r.recent[:0]
+	ls.recent = ls.recent[:0]
 }
 
-func (ls *Lists) highestRank() (highest int64) {
+// HighestRank implements due.Ranked.
+func (ls *Lists) HighestRank() (highest int64) {
 	ls.eachBound(func(l *List) {
 		if l.first != nil && l.Alive() {
 			for t := range l.Timers() {
@@ -116,9 +88,3 @@ func (ls *Lists) highestRank() (highest int64) {
 	})
 	return highest
 }
-
-// Counter returns the rank of the latest timer scheduled.
-func (ls *Lists) Counter() int64 { return ls.ranks.counter() }
-
-// SetCounter undoes Counter. New timers still rank after all that are running by then.
-func (ls *Lists) SetCounter(n int64) { ls.ranks.last, ls.ranks.loaded = n, true }

@@ -29,26 +29,28 @@ func (t *Timer) Save() Saved {
 func (l *List) Load(saved Saved, effect Effect) {
 	ls, t := l.lists, l.newTimer(saved.State, saved.Key, effect)
 	t.state.SetPassed(t.now(), saved.State.Passed(clock.Time{}))
-	t.rank, ls.ranks.last = saved.Rank, max(ls.ranks.last, saved.Rank)
+	t.rank = saved.Rank
+	ls.Ranks.Raise(saved.Rank)
 	if saved.JustFired {
-		t.markFired(ls.frame.Number)
+		t.firedIn = ls.frameMark()
 	}
-	if t.enter(); t.Done() {
+	t.enter()
+	if t.Done() {
 		t.finish()
 	}
 }
 
 // Capture records every timer of the world in log.
 func (ls *Lists) Capture(log *snapshot.Log) {
-	ls.BindWaiting()
 	ls.byID.Capture(log)
 	ls.deadlines.Capture(log)
-	snapshot.Value(log, &ls.ranks)
+	snapshot.Value(log, &ls.Ranks)
 	snapshot.Slice(log, &ls.finished)
 	snapshot.Slice(log, &ls.seenRows)
 	lists, extras, timers := snapshot.ValuesOf[List](log), snapshot.ValuesOf[extra](log), snapshot.HandlesOf[Timer](log)
 	ls.eachBound(func(l *List) {
-		if lists.Add(l); l.extra != nil {
+		lists.Add(l)
+		if l.extra != nil {
 			extras.Add(l.extra)
 		}
 		for t := l.first; t != nil; t = t.next {
@@ -60,11 +62,10 @@ func (ls *Lists) Capture(log *snapshot.Log) {
 // EndHandles leaves every handle of the world inactive and harmless, for a restore
 // to overwrite those that it knows.
 func (ls *Lists) EndHandles() {
-	ls.BindWaiting()
-	era := int64(ls.history.Era())
+	era := ls.history.Era()
 	ls.eachBound(func(l *List) {
 		for t := range l.Timers() {
-			*t = Timer{rank: era}
+			*t = Timer{endedIn: era}
 		}
 		l.entry, l.first = nil, nil
 	})

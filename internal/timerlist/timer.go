@@ -33,24 +33,24 @@ const (
 	builtin      = timer.FirstFreeFlag << iota // its effect is a Builtin
 	onParentTime                               // it counts on its entity's rate.Clocks.ParentTime
 	timedReason                                // it is a PauseFor or a ScaleFor
-	hasFired                                   // firedIn is set
+	inOrder                                    // it has an entry in the running frame's firing order
+
 )
 
 // Timer is the handle of one timer: its state, and its place among an entity's
 // timers. The methods that package components offers are safe on nil.
 type Timer struct {
-	state timer.State
-	list  *List
-	// ticket is its place in a clock's queue if it is positive, and the token of
-	// its entry in the frame's firing order if it is negative.
-	ticket  due.Ticket
-	firedIn uint32 // the frame of its latest call
-	// rank is its place in the order of scheduling. Once it is off its list, that
-	// means nothing, and the field holds the era in which it left: see EndedIn.
-	rank       int64
-	effect     Effect // may be nil
-	prev, next *Timer // prev is nil once it is off its list
+	state      timer.State
+	list       *List      `save:"shared"`
+	ticket     due.Ticket `save:"cache"`        // its place in a clock's queue, or 0
+	firedIn    uint32     `save:"as JustFired"` // the frameMark of its latest call, or 0
+	rank       int64      // its place in the order of scheduling
+	effect     Effect     // may be nil
+	prev, next *Timer     `save:"cache"` // prev is nil once it is off its list
 	key        string
+
+	serial  int64        `state:"cache"` // see serials; 0 once its rank is final
+	endedIn snapshot.Era `state:"cache"` // when it last left its list
 }
 
 func (t *Timer) has(flag timer.Flags) bool { return t.state.Flags&flag != 0 }
@@ -79,9 +79,9 @@ func (t *Timer) begin() {
 	}
 	t.state.Begin(t.now().Add(t.ahead()))
 	if l.lists == nil {
-		t.rank = serials.Add(1)
+		t.giveSerial()
 	} else {
-		l.lists.ranks.give(t)
+		l.lists.giveRank(t)
 	}
 	t.enter()
 	if t.state.Kind == timer.Cocos {
@@ -220,7 +220,7 @@ func (t *Timer) undone() bool {
 }
 
 // EndedIn implements snapshot.Handle.
-func (t *Timer) EndedIn() (snapshot.Era, bool) { return snapshot.Era(t.rank), t.prev == nil }
+func (t *Timer) EndedIn() (snapshot.Era, bool) { return t.endedIn, t.prev == nil }
 
 // Active reports whether t has calls to come.
 func (t *Timer) Active() bool {
@@ -230,13 +230,12 @@ func (t *Timer) Active() bool {
 // Done reports whether t ran to its end.
 func (t *Timer) Done() bool { return t != nil && t.state.Status == timer.Done }
 
-func (t *Timer) markFired(frame uint64) {
-	t.firedIn, t.state.Flags = uint32(frame), t.state.Flags|hasFired
-}
+// frameMark returns a number for the running or the latest frame, which is never 0.
+func (ls *Lists) frameMark() uint32 { return uint32(ls.frame.Number)<<1 | 1 }
 
 // JustFired reports whether t fired in the running or the latest frame.
 func (t *Timer) JustFired() bool {
-	return t != nil && t.has(hasFired) && t.firedIn == uint32(t.list.lists.frame.Number) && !t.undone()
+	return t != nil && t.firedIn != 0 && t.firedIn == t.list.lists.frameMark() && !t.undone()
 }
 
 // Paused reports whether t has a pause of its own.

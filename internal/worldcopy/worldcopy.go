@@ -66,7 +66,8 @@ func (c *Copy) Capture(log *snapshot.Log) {
 	c.data.Reset()
 	entities := snapshot.SlicesOf[donburi.Entity](log)
 	for i, a := range w.archetypes {
-		if entities.Add(&a.entities); len(a.entities) == 0 {
+		entities.Add(&a.entities)
+		if len(a.entities) == 0 {
 			continue
 		}
 		for k, component := range a.layout.componentTypes {
@@ -105,7 +106,8 @@ func (c *Copy) Fill() {
 	recorded := c.rows
 	for i, a := range w.archetypes {
 		n := len(a.entities)
-		if w.components.componentIndices[i] = n - 1; n == 0 {
+		w.components.componentIndices[i] = n - 1
+		if n == 0 {
 			continue
 		}
 		for _, component := range a.layout.componentTypes {
@@ -121,7 +123,8 @@ func (c *Copy) Fill() {
 			*loc = store.Location{}
 			continue
 		}
-		if *loc = c.ids[i].location; w.entries[i+1].Entity() != c.ids[i].entity {
+		*loc = c.ids[i].location
+		if w.entries[i+1].Entity() != c.ids[i].entity {
 			c.public.Entry(c.ids[i].entity)
 		}
 	}

@@ -23,8 +23,7 @@ func (f *field[T]) begin() { *f = field[T]{get: f.get} }
 // address returns the value's address, and whether this round has found it for the first
 // time. It returns nil if get does, and without asking get while e lacks the holder.
 func (f *field[T]) address(e *donburi.Entry) (p *T, first bool) {
-	spot, _ := store.SpotOf(e)
-	table := int32(spot.Table + 1)
+	table := int32(store.TableOf(e) + 1)
 	if f.table == table {
 		return f.get(e), false
 	}

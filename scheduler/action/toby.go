@@ -5,8 +5,6 @@ import (
 	"time"
 
 	"github.com/yohamta/donburi"
-	"github.com/yohamta/donburi/features/math"
-	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/internal/actions"
 	"github.com/ecstimer/ecstimer/internal/savefile"
@@ -21,75 +19,34 @@ import (
 // the step writes nothing and still takes its time.
 func To[T ~float32 | ~float64](field func(e *donburi.Entry) *T, target T, d time.Duration, ease func(float64) float64) Action {
 	mustHave("To", field != nil)
-	return newChange(d, ease, &numberChange[T]{value: pair{x: float64(target)}, field: field, get: getNumber[T], set: setNumber[T]})
+	return newChange(d, ease, &numberChange[T]{motion{value: pair{x: float64(target)}}, field})
 }
 
 // By is like [To], but adds change to the field. Whatever else changes the field
 // meanwhile also counts, such as a second By.
 func By[T ~float32 | ~float64](field func(e *donburi.Entry) *T, change T, d time.Duration, ease func(float64) float64) Action {
 	mustHave("By", field != nil)
-	return newChange(d, ease, &numberChange[T]{adds: true, value: pair{x: float64(change)}, field: field, get: getNumber[T], set: setNumber[T]})
-}
-
-// MoveTo is [To] for the LocalPosition of the entity's Transform. It panics in
-// Update if the entity has no Transform as the step begins.
-func MoveTo(target math.Vec2, d time.Duration, ease func(float64) float64) Action {
-	return newChange(d, ease, &numberChange[math.Vec2]{value: pair{target.X, target.Y}, field: position("MoveTo"), get: getVector, set: setVector})
-}
-
-// MoveBy is [By] for the LocalPosition of the entity's Transform. It panics in
-// Update if the entity has no Transform as the step begins.
-func MoveBy(change math.Vec2, d time.Duration, ease func(float64) float64) Action {
-	return newChange(d, ease, &numberChange[math.Vec2]{adds: true, value: pair{change.X, change.Y}, field: position("MoveBy"), get: getVector, set: setVector})
+	return newChange(d, ease, &numberChange[T]{motion{adds: true, value: pair{x: float64(change)}}, field})
 }
 
 func newChange(d time.Duration, ease func(float64) float64, change actions.Stateful) Action {
 	return newAction(actions.Step{Kind: actions.Change, Duration: d, Ease: ease, Stateful: change})
 }
 
-// pair is the one or two numbers that a To or a By changes.
-type pair struct{ x, y float64 }
-
-func getNumber[T ~float32 | ~float64](p *T) pair    { return pair{x: float64(*p)} }
-func setNumber[T ~float32 | ~float64](p *T, v pair) { *p = T(v.x) }
-func getVector(p *math.Vec2) pair                   { return pair{p.X, p.Y} }
-func setVector(p *math.Vec2, v pair)                { *p = math.Vec2{X: v.x, Y: v.y} }
-
-func position(call string) func(*donburi.Entry) *math.Vec2 {
-	return func(e *donburi.Entry) *math.Vec2 {
-		if !e.HasComponent(transform.Transform) {
-			panic(fmt.Sprintf("action.%s: %v has no Transform", call, e.Entity()))
-		}
-		return &transform.GetTransform(e).LocalPosition
-	}
-}
-
 // numberChange describes a To or a By.
-type numberChange[T any] struct {
-	adds  bool // it is a By
-	value pair // the target of a To, or the change of a By
+type numberChange[T ~float32 | ~float64] struct {
+	motion
 	field func(*donburi.Entry) *T
-	get   func(*T) pair
-	set   func(*T, pair)
-}
-
-func (c *numberChange[T]) Name() string {
-	if c.adds {
-		return "By"
-	}
-	return "To"
 }
 
 func (c *numberChange[T]) NewState() actions.State {
-	return &numberState[T]{change: c, field: field[T]{get: c.field}}
+	return &numberState[T]{motion: c.motion, field: field[T]{get: c.field}}
 }
 
 // numberState is one round of a To or a By.
-type numberState[T any] struct {
-	change *numberChange[T]
-	field  field[T]
-	from   pair // the field's value at progress 0
-	last   pair // what a By last wrote, to tell what others have added since
+type numberState[T ~float32 | ~float64] struct {
+	motion
+	field field[T]
 }
 
 func (s *numberState[T]) Begin(e *donburi.Entry) {
@@ -100,29 +57,15 @@ func (s *numberState[T]) Begin(e *donburi.Entry) {
 func (s *numberState[T]) address(e *donburi.Entry) *T {
 	p, first := s.field.address(e)
 	if first {
-		s.from = s.change.get(p)
-		s.last = s.from
+		s.start(pair{x: float64(*p)})
 	}
 	return p
 }
 
-// Apply converts each product to forbid fused operations, so that all machines agree.
 func (s *numberState[T]) Apply(e *donburi.Entry, progress float64) {
-	c := s.change
-	switch p := s.address(e); {
-	case p == nil:
-	case c.adds:
-		now := c.get(p)
-		s.from.x += now.x - s.last.x
-		s.from.y += now.y - s.last.y
-		c.set(p, pair{s.from.x + float64(c.value.x*progress), s.from.y + float64(c.value.y*progress)})
-		s.last = c.get(p) // as the field has rounded it
-	case progress == 0:
-		c.set(p, s.from)
-	case progress == 1:
-		c.set(p, c.value)
-	default:
-		c.set(p, pair{s.from.x + float64((c.value.x-s.from.x)*progress), s.from.y + float64((c.value.y-s.from.y)*progress)})
+	if p := s.address(e); p != nil {
+		*p = T(s.at(pair{x: float64(*p)}, progress).x)
+		s.last.x = float64(*p) // as the field has rounded it
 	}
 }
 
@@ -130,16 +73,57 @@ func (s *numberState[T]) Capture(log *snapshot.Log) { snapshot.Value(log, s) }
 
 func (s *numberState[T]) Save() (savefile.Round, error) {
 	saved := s.field.save()
-	saved.Values = []float64{s.from.x, s.from.y, s.last.x, s.last.y}
+	saved.Values = s.values()
 	return saved, nil
 }
 
 func (s *numberState[T]) Load(saved savefile.Round) error {
-	v := saved.Values
+	s.field.load(saved)
+	return s.setValues(saved.Values)
+}
+
+// pair is the one or two numbers that a motion changes.
+type pair struct{ x, y float64 }
+
+// motion is the arithmetic of a To or a By.
+type motion struct {
+	value pair // the target of a To, or the change of a By
+	from  pair // the field's value at progress 0
+	last  pair // what was last written, to tell what others have added since
+	adds  bool // it is a By
+}
+
+func (m *motion) Name() string {
+	if m.adds {
+		return "By"
+	}
+	return "To"
+}
+
+func (m *motion) start(now pair) { m.from, m.last = now, now }
+
+// at returns the value for an eased progress, given the field's present one. It converts
+// each product to forbid fused operations, so that all machines agree.
+func (m *motion) at(now pair, progress float64) pair {
+	switch {
+	case m.adds:
+		m.from.x += now.x - m.last.x
+		m.from.y += now.y - m.last.y
+		return pair{m.from.x + float64(m.value.x*progress), m.from.y + float64(m.value.y*progress)}
+	case progress == 0:
+		return m.from
+	case progress == 1:
+		return m.value
+	}
+	return pair{m.from.x + float64((m.value.x-m.from.x)*progress), m.from.y + float64((m.value.y-m.from.y)*progress)}
+}
+
+func (m *motion) values() []float64 { return []float64{m.from.x, m.from.y, m.last.x, m.last.y} }
+
+func (m *motion) setValues(v []float64) error {
 	if len(v) != 4 {
 		return fmt.Errorf("a round has %d values, and needs 4", len(v))
 	}
-	s.field.load(saved)
-	s.from, s.last = pair{v[0], v[1]}, pair{v[2], v[3]}
+	m.from, m.last = pair{v[0], v[1]}, pair{v[2], v[3]}
 	return nil
 }

@@ -3,6 +3,7 @@ package action_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -270,7 +271,7 @@ func TestTheLengthOfFramesChangesNoCallAndNoValue(t *testing.T) {
 			"another speed":  play(func(h *action.Handle) { h.SetSpeed(0.3) }, sec/7),
 		} {
 			if got != want {
-				rt.Fatalf("%s:\n got %s\nwant %s", name, got, want)
+				check.SameLines(rt, name, strings.ReplaceAll(got, " ", "\n"), strings.ReplaceAll(want, " ", "\n"))
 			}
 		}
 	})

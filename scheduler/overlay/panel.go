@@ -50,7 +50,8 @@ func newPanel(s *store.Store) *panel { return &panel{engine: access.Engine(s.Wor
 // lines returns at most room lines, and at least the summary.
 func (p *panel) lines(room int) []line {
 	room = max(room, 1)
-	if p.reuse--; p.reuse < 0 || room != p.room {
+	p.reuse--
+	if p.reuse < 0 || room != p.room {
 		l := listing.Build(p.engine, listing.Limits{Entities: room, PerEntity: room})
 		p.latest, p.room, p.reuse = layOut(l, room), room, l.Rows()/rowsPerDraw
 	}

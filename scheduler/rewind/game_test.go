@@ -149,6 +149,13 @@ func (g *game) act(random *rand.Rand, units []*donburi.Entry) {
 		},
 		func() { scheduler.Clear(e) },
 		func() {
+			if random.IntN(3) == 0 {
+				check.Crowd(func(key string, wait time.Duration) {
+					scheduler.After(e, wait/8, nil, scheduler.Key(key), scheduler.Handler("note"))
+				})
+			}
+		},
+		func() {
 			if data, err := scheduler.Save(other); err == nil {
 				check.OK(g.t, scheduler.Load(e, data))
 			}

@@ -59,6 +59,7 @@ func (c *Checkpoint) Capture(w donburi.World) error {
 		panic(call + ": the world is nil")
 	}
 	eng := access.Engine(w)
+	access.Hooks(eng) // which makes them a part
 	if err := betweenFrames(call, eng); err != nil {
 		return err
 	}
@@ -74,7 +75,7 @@ func (c *Checkpoint) Capture(w donburi.World) error {
 	}
 
 	eng.History.Record(&c.saved.log)
-	access.Hooks(eng).Capture(&c.saved.log)
+
 	eng.Capture(&c.saved.log)
 	c.saved.world.Capture(&c.saved.log)
 	return nil

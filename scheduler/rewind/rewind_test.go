@@ -41,9 +41,7 @@ func TestRollbacksStayInSyncWithAStraightRun(t *testing.T) {
 			input := random.Uint64()
 			straight.frame(input)
 			rolled.frame(input)
-			if got, want := rolled.state(), straight.state(); got != want {
-				t.Fatalf("frame %d:\n got %s\nwant %s", frame, got, want)
-			}
+			check.SameLines(t, fmt.Sprint("frame ", frame), rolled.state(), straight.state())
 		}
 	})
 }
@@ -71,10 +69,10 @@ func TestCheckpointsRestoreInAnyOrder(t *testing.T) {
 			if i := random.IntN(2 * len(branches)); i < len(branches) {
 				check.OK(t, branches[i].checkpoint.Restore())
 				if got := g.state(); got != branches[i].state {
-					t.Fatalf("restoring %d of %d:\n got %s\nwant %s", i, len(branches), got, branches[i].state)
+					check.SameLines(t, fmt.Sprintf("restoring %d of %d", i, len(branches)), got, branches[i].state)
 				}
 				if got := future(i); got != branches[i].future {
-					t.Fatalf("after restoring %d of %d:\n got %s\nwant %s", i, len(branches), got, branches[i].future)
+					check.SameLines(t, fmt.Sprintf("after restoring %d of %d", i, len(branches)), got, branches[i].future)
 				}
 			}
 			g.frame(random.Uint64())

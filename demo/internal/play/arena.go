@@ -54,7 +54,9 @@ func newArena(base *scene) *Arena {
 	a.s.Handle("log", a.log)
 	a.spawnPlayer()
 	a.Match = match.Get(a.Player)
-	a.Speed, a.source, a.random = 1, *rand.NewPCG(base.stage.Seed, 0), rand.New(&a.source)
+	a.Speed = 1
+	a.source = *rand.NewPCG(base.stage.Seed, 0)
+	a.random = rand.New(&a.source)
 	for i, at := range []dmath.Vec2{{X: 170, Y: 190}, {X: 1110, Y: 560}, {X: 1110, Y: 190}, {X: 170, Y: 560}} {
 		a.spawnTurret(at, time.Duration(i+1)*time.Second)
 	}
@@ -122,7 +124,8 @@ func (a *Arena) update(in Input) error {
 }
 
 func (a *Arena) toggleMenu() {
-	if a.Menu.Open = !a.Menu.Open; !a.Menu.Open {
+	a.Menu.Open = !a.Menu.Open
+	if !a.Menu.Open {
 		scheduler.Resume(a.s.Root(), "menu")
 		return
 	}

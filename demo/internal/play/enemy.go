@@ -65,14 +65,16 @@ func (a *Arena) stun(enemy *donburi.Entry) {
 
 func (a *Arena) damage(enemy *donburi.Entry, damage int) {
 	at, body := position(enemy), Body.Get(enemy)
-	if body.Health -= damage; body.Health > 0 {
+	body.Health -= damage
+	if body.Health > 0 {
 		a.blast(at, 26)
 		return
 	}
 	a.Score += 100
 	transform.RemoveRecursive(enemy)
 	a.blast(at, 56)
-	if a.Kills++; a.Kills%3 == 0 {
+	a.Kills++
+	if a.Kills%3 == 0 {
 		a.dropPickup(at, Slowing)
 	} else {
 		a.dropPickup(at)

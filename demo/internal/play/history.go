@@ -32,7 +32,8 @@ func newHistory(tps int) History {
 // record precedes each frame that is played. It reuses the oldest checkpoint's memory.
 func (h *History) record(w donburi.World) error {
 	h.Rewinding, h.undone = false, 0
-	if h.frames++; h.frames%h.stride != 0 {
+	h.frames++
+	if h.frames%h.stride != 0 {
 		return nil
 	}
 	checkpoint := &h.ring[h.next]
@@ -43,10 +44,13 @@ func (h *History) record(w donburi.World) error {
 // stepBack takes the place of a frame, and undoes one.
 func (h *History) stepBack() error {
 	h.Rewinding = true
-	if h.frames++; h.frames%h.stride != 0 || h.recorded == 0 {
+	h.frames++
+	if h.frames%h.stride != 0 || h.recorded == 0 {
 		return nil
 	}
-	h.next, h.recorded, h.undone = (h.next+len(h.ring)-1)%len(h.ring), h.recorded-1, h.undone+1
+	h.next = (h.next + len(h.ring) - 1) % len(h.ring)
+	h.recorded--
+	h.undone++
 	return h.ring[h.next].Restore()
 }
 

@@ -91,7 +91,8 @@ func (a *Arena) course(enemy *donburi.Entry) dmath.Vec2 {
 }
 
 func (a *Arena) setAutopilot(on bool) {
-	if a.Autopilot = on; !on {
+	a.Autopilot = on
+	if !on {
 		scheduler.Cancel(a.Player, "patrol")
 		scheduler.Cancel(a.Player, "auto-stun")
 		return
@@ -113,7 +114,8 @@ func (a *Arena) collide(scheduler.Tick) {
 		}
 	})
 	if pickup := a.touching(a.Player, Pickup); pickup != nil {
-		if a.Score += 50; pickup.HasComponent(Slowing) {
+		a.Score += 50
+		if pickup.HasComponent(Slowing) {
 			scheduler.ScaleFor(a.s.Root(), 0.4, 2*time.Second, "pickup", scheduler.Key("slow motion"), logged)
 		} else {
 			scheduler.AddFor(a.Player, RapidFire, 2500*ms, scheduler.Key("rapid fire"), logged)

@@ -51,7 +51,9 @@ func (s *Swarm) resize(size int) {
 	for _, entity := range s.entities {
 		s.world.Remove(entity)
 	}
-	s.size, s.Columns, s.Rows = size, swarmSizes[size][0], swarmSizes[size][1]
+	s.size = size
+	s.Columns = swarmSizes[size][0]
+	s.Rows = swarmSizes[size][1]
 	s.entities = s.world.CreateMany(s.Columns*s.Rows, components.Timers)
 	s.Timers, s.Costs = make([]*components.Timer, len(s.entities)), nil
 

@@ -104,7 +104,8 @@ func drawPlayer(c canvas, e *donburi.Entry, p point, body *play.BodyData) {
 	dashes := play.Dashes.Get(e)
 	for i := range dashes.Max {
 		pip := p.Add(at(float64(i-1)*12, 36))
-		if c.ring(pip, 3.5, 1.5, 1, edge); i < dashes.Count() {
+		c.ring(pip, 3.5, 1.5, 1, edge)
+		if i < dashes.Count() {
 			c.disc(pip, 4, teal)
 		} else if i == dashes.Count() {
 			c.ring(pip, 3.5, 1.5, dashes.Progress(), teal)

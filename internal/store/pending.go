@@ -6,14 +6,14 @@ import (
 	"github.com/yohamta/donburi"
 )
 
-// waitingChanges holds the additions and removals of the game's own components
+// pendingChanges holds the additions and removals of the game's own components
 // that wait for [Store.Flush]. An entity has at most one for each component type.
-type waitingChanges struct {
-	all    []waitingChange
+type pendingChanges struct {
+	all    []pendingChange
 	latest Sparse[int] // for each entity, its latest change's place in all, from 1
 }
 
-type waitingChange struct {
+type pendingChange struct {
 	entity    donburi.Entity
 	component donburi.IComponentType // nil once it is withdrawn
 	toRemove  unsafe.Pointer         // the data to remove, or nil for an addition
@@ -21,7 +21,7 @@ type waitingChange struct {
 	earlier   int                    // the place of the entity's change before this one
 }
 
-func (w *waitingChanges) find(entity donburi.Entity, c donburi.IComponentType) *waitingChange {
+func (w *pendingChanges) find(entity donburi.Entity, c donburi.IComponentType) *pendingChange {
 	if latest := w.latest.Find(entity); latest != nil {
 		for place := *latest; place > 0; place = w.all[place-1].earlier {
 			if w.all[place-1].component == c {
@@ -32,18 +32,18 @@ func (w *waitingChanges) find(entity donburi.Entity, c donburi.IComponentType) *
 	return nil
 }
 
-func (w *waitingChanges) set(entity donburi.Entity, c donburi.IComponentType, toRemove unsafe.Pointer) {
+func (w *pendingChanges) set(entity donburi.Entity, c donburi.IComponentType, toRemove unsafe.Pointer) {
 	if change := w.find(entity, c); change != nil {
 		change.toRemove = toRemove
 		change.stale = toRemove != nil
 		return
 	}
 	latest := w.latest.Ref(entity)
-	w.all = append(w.all, waitingChange{entity, c, toRemove, toRemove != nil, *latest})
+	w.all = append(w.all, pendingChange{entity, c, toRemove, toRemove != nil, *latest})
 	*latest = len(w.all)
 }
 
-func (w *waitingChanges) withdraw(entity donburi.Entity, c donburi.IComponentType) {
+func (w *pendingChanges) withdraw(entity donburi.Entity, c donburi.IComponentType) {
 	if change := w.find(entity, c); change != nil {
 		change.component = nil
 	}
@@ -55,7 +55,7 @@ func (s *Store) AddLater(e *donburi.Entry, c donburi.IComponentType) {
 		s.keep(e, c)
 		return
 	}
-	s.waiting.set(e.Entity(), c, nil)
+	s.changes.set(e.Entity(), c, nil)
 }
 
 // RemoveLater has the next flush take the component c from the valid entry e.
@@ -64,18 +64,18 @@ func (s *Store) AddLater(e *donburi.Entry, c donburi.IComponentType) {
 func (s *Store) RemoveLater(e *donburi.Entry, c donburi.IComponentType) {
 	switch d := s.deferredOf(c); {
 	case d != nil:
-		s.waiting.withdraw(e.Entity(), c)
+		s.changes.withdraw(e.Entity(), c)
 		d.RemoveIfEmpty(e)
 	case e.HasComponent(c):
-		s.waiting.set(e.Entity(), c, e.Component(c))
+		s.changes.set(e.Entity(), c, e.Component(c))
 	default:
-		s.waiting.withdraw(e.Entity(), c)
+		s.changes.withdraw(e.Entity(), c)
 	}
 }
 
 // keep withdraws any change to the component c of the valid entry e, for an addition.
 func (s *Store) keep(e *donburi.Entry, c donburi.IComponentType) {
-	if change := s.waiting.find(e.Entity(), c); change != nil {
+	if change := s.changes.find(e.Entity(), c); change != nil {
 		if change.stale && e.HasComponent(c) && e.Component(c) == change.toRemove {
 			e.SetComponent(c, c.New())
 		}
@@ -85,16 +85,16 @@ func (s *Store) keep(e *donburi.Entry, c donburi.IComponentType) {
 
 // KeepData has the components that are about to leave e keep their data if they are added again.
 func (s *Store) KeepData(e *donburi.Entry) {
-	if latest := s.waiting.latest.Find(e.Entity()); latest != nil {
-		for place := *latest; place > 0; place = s.waiting.all[place-1].earlier {
-			s.waiting.all[place-1].stale = false
+	if latest := s.changes.latest.Find(e.Entity()); latest != nil {
+		for place := *latest; place > 0; place = s.changes.all[place-1].earlier {
+			s.changes.all[place-1].stale = false
 		}
 	}
 }
 
-// WillHave reports whether the valid entry e has c, counting the waiting changes.
+// WillHave reports whether the valid entry e has c, counting the pending changes.
 func (s *Store) WillHave(e *donburi.Entry, c donburi.IComponentType) bool {
-	change := s.waiting.find(e.Entity(), c)
+	change := s.changes.find(e.Entity(), c)
 	if change == nil {
 		return e.HasComponent(c)
 	}
@@ -110,13 +110,13 @@ func (s *Store) deferredOf(c donburi.IComponentType) deferredColumn {
 	return nil
 }
 
-// Flush makes the waiting changes. No query may be running.
+// Flush makes the pending changes. No query may be running.
 func (s *Store) Flush() {
 	for i := 0; s.pending != 0 && i < len(s.deferred); i++ {
 		s.deferred[i].flush()
 	}
-	if len(s.waiting.all) > 0 {
-		for _, change := range s.waiting.all {
+	if len(s.changes.all) > 0 {
+		for _, change := range s.changes.all {
 			switch e := s.Entry(change.entity); {
 			case e == nil || change.component == nil:
 			case s.WillHave(e, change.component):
@@ -125,7 +125,7 @@ func (s *Store) Flush() {
 				s.remove(e, change.component)
 			}
 		}
-		s.waiting = waitingChanges{}
+		s.changes = pendingChanges{}
 	}
 	s.FixArchetypeCounters()
 }

@@ -1,0 +1,34 @@
+package due
+
+// Counter gives out ranks, which break the ties between things that are due together.
+// The zero value has given none.
+type Counter struct {
+	last   int64
+	loaded bool // last is from a save, and may be below the rank of something that is running
+}
+
+// Ranked is the things that a Counter ranks.
+type Ranked interface {
+	// HighestRank returns the highest rank among those that are running.
+	HighestRank() int64
+}
+
+// Last returns the latest rank given.
+func (c *Counter) Last(running Ranked) int64 {
+	if c.loaded {
+		return max(c.last, running.HighestRank())
+	}
+	return c.last
+}
+
+// Take is Last plus n, which then counts as given.
+func (c *Counter) Take(n int64, running Ranked) int64 {
+	*c = Counter{last: c.Last(running) + n}
+	return c.last
+}
+
+// Load undoes Last. Later ranks still come after those of all that is running by then.
+func (c *Counter) Load(last int64) { *c = Counter{last, true} }
+
+// Raise has later ranks come after that of something that has been loaded.
+func (c *Counter) Raise(rank int64) { c.last = max(c.last, rank) }

@@ -1,0 +1,36 @@
+package scheduler_test
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/ecstimer/ecstimer/internal/access"
+	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/internal/timerlist"
+)
+
+// A new field of a timer must be saved, or have a tag save or state that says why it is not.
+func TestLoadPutsBackEveryFieldOfATimer(t *testing.T) {
+	check.Property(t, func(rt *rapid.T) {
+		s := newSaga(t, 2)
+		e, eng := s.entities[1], access.Engine(s.World)
+		for range rapid.IntRange(1, 12).Draw(rt, "edits") {
+			drawEdit(rt)(s, e)
+			if rapid.Bool().Draw(rt, "frame") {
+				s.run(1, sagaFrames.Draw(rt, "dt"))
+			}
+			if !e.Valid() {
+				return
+			}
+		}
+		state := func() string {
+			timers := slices.DeleteFunc(eng.Timers.Timers(nil, e), (*timerlist.Timer).Done)
+			return check.State([]any{timers, eng.Rates.OwnScale(e), eng.Rates.PauseReasons(e)}, "state", "save")
+		}
+		before := state()
+		load(t, e, save(t, e))
+		check.SameLines(rt, "the entity", state(), before)
+	})
+}
