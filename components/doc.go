@@ -15,6 +15,7 @@
 //   - To call something in every frame: [UpdateHook].
 //   - To stop or slow part of a game: [Paused], [TimeScale] and [Independent].
 //   - To keep time in a component of your own: [Cooldown], [Charges] and [Stopwatch].
+//   - To animate a sprite: [Animator] and [Clip].
 //
 // Nothing here is safe for concurrent use within one world.
 package components

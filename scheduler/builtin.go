@@ -28,8 +28,8 @@ func RemoveAfter(e *donburi.Entry, d time.Duration, options ...Option) *componen
 // AddFor gives e the component c now, and removes it when d of e's time has passed.
 // Cancel the timer to keep c. Options are as for [RemoveAfter].
 //
-// A second call for the same component keeps the later end. Options given to the
-// second call replace those of the first, and the first call's other options stay.
+// A second call for the same component keeps the larger time left. Options given to the
+// second call replace those of the first, and the first call's other options stay, [ParentTime] too.
 // If the [Key] belongs to the AddFor of another component, that component is removed.
 //
 // It moves e to another archetype at once, as AddComponent does, so a loop that
@@ -66,10 +66,6 @@ func ScaleFor(e *donburi.Entry, scale float64, d time.Duration, reason string, o
 	}
 	return startBuiltin("scheduler.ScaleFor", e, timerlist.Job{Kind: timerlist.ScaleFor, Reason: reason}, scale, d, options)
 }
-
-// SetRemover sets how [RemoveAfter] removes an entity. The default, which nil
-// restores, also removes its descendants and takes it off its parent's list.
-func (s *Scheduler) SetRemover(remove func(*donburi.Entry)) { s.remover = remove }
 
 // builtinTimer is the effect of a RemoveAfter, AddFor, PauseFor or ScaleFor. It never changes.
 type builtinTimer struct {
@@ -109,6 +105,7 @@ func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float6
 	case old == nil || job.Kind == timerlist.RemoveAfter:
 	default:
 		r = request{key: old.Key(), callbacks: old.Effect().(*builtinTimer).callbacks}
+		r.spec.ParentTime = old.OnParentTime()
 		r.apply(s, options)
 	}
 
@@ -119,12 +116,15 @@ func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float6
 		}
 	}
 	if old != nil && job.Kind != timerlist.RemoveAfter && old.Outlasts(d) {
+		if r.spec.ParentTime && !old.OnParentTime() {
+			old.UseParentTime()
+		}
 		old.Amend(r.key, effect)
 		s.addComponent(e, job)
 		return (*components.Timer)(old)
 	}
 	s.addComponent(e, job)
-	return (*components.Timer)(list.Add(timer.Spec{Delay: d, Interval: d}, r.key, effect))
+	return (*components.Timer)(list.Add(timer.Spec{Delay: d, Interval: d, ParentTime: r.spec.ParentTime}, r.key, effect))
 }
 
 // addComponent gives e the component of job now, if job is an AddFor.
@@ -137,7 +137,7 @@ func (s *Scheduler) addComponent(e *donburi.Entry, job timerlist.Job) {
 func (b *builtinTimer) Job() timerlist.Job { return b.job }
 
 func (b *builtinTimer) CallsGame() bool {
-	return b.handler != nil || b.unnamed != nil || b.onDone != nil || b.job.Kind == timerlist.RemoveAfter && b.s.remover != nil
+	return b.handler != nil || b.unnamed != nil || b.onDone != nil
 }
 
 func (b *builtinTimer) Began(e *donburi.Entry, t *timerlist.Timer, replaced timerlist.Effect) {
@@ -180,27 +180,12 @@ func (b *builtinTimer) Fire(call timerlist.Call) {
 }
 
 func (s *Scheduler) finish(e *donburi.Entry, job timerlist.Job) {
-	switch {
-	case job.Kind == timerlist.AddFor:
+	switch job.Kind {
+	case timerlist.AddFor:
 		s.engine.Store.Remove(e, job.Component)
-	case job.Kind != timerlist.RemoveAfter:
-	case s.remover != nil:
-		s.remover(e)
-	default:
-		s.removeTree(e)
+	case timerlist.RemoveAfter:
+		s.remove(e)
 	}
-}
-
-// removeTree tries again in the next frame if an OnRemove callback of the game's panics.
-func (s *Scheduler) removeTree(e *donburi.Entry) {
-	entity, removed := e.Entity(), false
-	defer func() {
-		if !removed && s.engine.Store.World.Valid(entity) {
-			RemoveAfter(s.engine.Store.Entry(entity), 0)
-		}
-	}()
-	s.engine.Tree.Remove(e)
-	removed = true
 }
 
 // String names the timer in a listing.

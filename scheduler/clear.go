@@ -13,7 +13,8 @@ import (
 //     OnDone is called.
 //   - It lifts e's pauses, sets its scale to 1, and takes away what [AddFor] gave it.
 //     If the game adds such a component again at once, it has its default data.
-//   - Cooldowns and charges on e's clock become ready, and stopwatches stop.
+//   - Cooldowns and charges on e's clock become ready, and stopwatches and animators stop.
+//   - It takes back a [RemoveLater].
 //
 // It leaves e's children alone. It is safe inside a query, because components leave
 // only at the next Update or [Scheduler.Flush].
@@ -72,4 +73,5 @@ func (s *Scheduler) reset(e *donburi.Entry) {
 		return true
 	})
 	eng.Rates.Reset(e)
+	eng.Removals.Unmark(e.Entity())
 }

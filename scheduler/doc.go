@@ -15,14 +15,16 @@
 //   - Run a frame: [Scheduler.Update], or [Scheduler.System] with Donburi's ecs package.
 //   - Call something later, often or for a while: [After], [Every], [During], and their [Option] values.
 //   - Call something in every frame: [OnUpdate].
-//   - Find or stop it: [Find], [Cancel], [CancelUpdate], [CancelAll].
+//   - Find or stop it: [Find], [All], [Cancel], [CancelUpdate], [CancelAll].
 //   - Stop or slow time: [Pause], [Resume], [SetTimeScale].
-//   - Read the time: [Delta], [Scheduler.Now], [IsPaused], [Scale].
+//   - Read the time: [Delta], [Scheduler.Now], [IsPaused], [PausedBy], [Scale].
 //   - Count in frames: [Frames], [InFrames].
 //   - Lifetimes, buffs, stuns and slow motion: [RemoveAfter], [AddFor], [PauseFor], [ScaleFor].
+//   - Keep a timer going through a stun: [ParentTime].
+//   - Remove an entity inside a query: [RemoveLater].
 //   - Reuse an entity, or restart a scene: [Clear], [Scheduler.Clear].
 //   - Skip hours of game time: [Scheduler.FastForward].
-//   - Save a game: [Scheduler.Handle], [Handler], [Data], [Save], [Load].
+//   - Save one entity: [Scheduler.Handle], [Handler], [Data], [Save], [Load]. For a whole game, see package savegame.
 //   - Come back from another goroutine: [Scheduler.Post].
 //   - See what is running: [Dump].
 //

@@ -43,7 +43,8 @@ func (s *Scheduler) FastForward(total, maxStep time.Duration) error {
 	}
 	defer eng.Clocks.SetLatestDt(clock.Time{})
 
-	eng.DropRemoved() // each Update ends with these two
+	eng.RemoveMarked() // each Update ends with these three
+	eng.DropRemoved()
 	eng.ApplyDeferred()
 	eng.Actions.BeginFastForward()
 	defer eng.Actions.EndFastForward()

@@ -70,6 +70,9 @@ func (s *Scheduler) load(e *donburi.Entry, data []byte) error {
 	if f.Root != nil && eng.Rates.IsRoot(e) {
 		s.loadRoot(f.Root)
 	}
+	if f.RemoveLater {
+		eng.Removals.Mark(e.Entity())
+	}
 	if f.Scale != nil {
 		eng.Rates.LoadScale(e, *f.Scale)
 	}

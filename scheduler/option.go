@@ -29,6 +29,7 @@ const (
 	handlerOption
 	onDoneOption
 	dataOption
+	parentTimeOption
 )
 
 // Key names the timer for [Find] and [Cancel]. It replaces the entity's running
@@ -76,6 +77,12 @@ func OnDone(f components.Func) Option { return Option{kind: onDoneOption, f: &f}
 // It lets one [Handler] serve many timers.
 func Data(text string) Option { return Option{kind: dataOption, text: text} }
 
+// ParentTime has the timer count the time that [PauseFor] counts. It ignores the entity's
+// own timed pauses and all its own scales. It stops for an untimed pause of the entity, and
+// follows everything above the entity. So poison bites on through a stun or a slow, and stops
+// in the pause menu. On the root it is real time that obeys [Pause].
+func ParentTime() Option { return Option{kind: parentTimeOption} }
+
 // request is a timer with its options applied.
 type request struct {
 	spec      timer.Spec
@@ -106,6 +113,8 @@ func (r *request) apply(s *Scheduler, options []Option) {
 			r.callbacks.handler = s.handler(o.text)
 		case onDoneOption:
 			r.callbacks.onDone = callback(*o.f)
+		case parentTimeOption:
+			r.spec.ParentTime = true
 		case dataOption:
 			r.callbacks.data = o.text
 		}

@@ -41,6 +41,13 @@ func IsPaused(e *donburi.Entry) bool {
 	return eng != nil && eng.Rates.Of(e).Paused
 }
 
+// PausedBy reports whether e itself has a pause for the reason, timed or not. It does
+// not look at e's ancestors. The reason "" is that of a [Pause] with none.
+func PausedBy(e *donburi.Entry, reason string) bool {
+	eng := access.EngineFor("scheduler.PausedBy", e)
+	return eng != nil && eng.Rates.PausedBy(e, reason)
+}
+
 // SetTimeScale sets how fast time runs for e and its descendants. Scales multiply
 // down the hierarchy. If a callback changes the root's scale, that applies from the
 // next Update. A NaN, infinite or negative scale counts as 0, and Update returns an error.

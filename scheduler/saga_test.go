@@ -58,6 +58,11 @@ func newSaga(t *testing.T, n int) *saga {
 		action.Forever(action.Sequence(step, arm, action.Wait(40*ms))),
 		action.Yoyo(action.Repeat(2, action.Parallel(action.MoveTo(dmath.Vec2{X: 7}, 90*ms, nil), action.Animate(show, 30*ms, 120*ms)))),
 		action.Sequence(action.Race(action.Until(func(e *donburi.Entry) bool { return e.HasComponent(shield) }), action.Repeat(5, step)), arm),
+		action.Forever(action.With(func(e *donburi.Entry) dmath.Vec2 { return transform.GetTransform(e).LocalPosition }, func(at dmath.Vec2) action.Action {
+			position := func(e *donburi.Entry) *dmath.Vec2 { return &transform.GetTransform(e).LocalPosition }
+			mix := func(from, to dmath.Vec2, p float64) dmath.Vec2 { return from.Add(to.Sub(from).MulScalar(p)) }
+			return action.Sequence(action.Yoyo(action.Lerp(position, at.MulScalar(0.5), 60*ms, nil, mix)), step)
+		})),
 	} {
 		s.actions = append(s.actions, action.Register(s.World, fmt.Sprint("action ", i), a))
 	}
@@ -83,6 +88,9 @@ func drawEdit(t *rapid.T) func(*saga, *donburi.Entry) {
 	options := []scheduler.Option{
 		scheduler.Key(key), scheduler.Handler(rapid.SampledFrom([]string{"log", "", "chain", "stun"}).Draw(t, "handler")),
 		scheduler.OnMissed(components.MissedPolicy(which)), scheduler.Data(key),
+	}
+	if rapid.Bool().Draw(t, "parent time") {
+		options = append(options, scheduler.ParentTime())
 	}
 	call := rapid.Uint32().Draw(t, "call") * 2654435761 >> 8 // rapid's own ranges favour their low end
 	return func(s *saga, e *donburi.Entry) {
@@ -115,6 +123,13 @@ func drawEdit(t *rapid.T) func(*saga, *donburi.Entry) {
 			},
 			func() { ecs.Remove(e, []donburi.IComponentType{shield, shield, components.Timers}[which]) },
 			func() { scheduler.Clear(e) },
+			func() { action.RunKeyed(e, key, s.actions[3]) },
+			func() { action.Find(e, key).UseParentTime() },
+			func() {
+				if which == 0 && e != s.entities[0] {
+					scheduler.RemoveLater(e)
+				}
+			},
 			func() {
 				if which == 0 {
 					check.Crowd(func(key string, wait time.Duration) {

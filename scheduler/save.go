@@ -12,8 +12,8 @@ import (
 	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
-// Save returns e's timers, pauses, time scales and registered actions as versioned
-// JSON, for [Load]. The root's save also holds [Scheduler.Now]. It does not save
+// Save returns e's timers, pauses, time scales, registered actions and [RemoveLater] as
+// versioned JSON, for [Load]. The root's save also holds [Scheduler.Now]. It does not save
 // hooks, other actions, children or the game's components. Equal histories give
 // equal bytes.
 //
@@ -39,7 +39,7 @@ func (s *Scheduler) save(e *donburi.Entry) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := savefile.File{Actions: runs}
+	f := savefile.File{Actions: runs, RemoveLater: eng.Removals.Marked(e.Entity())}
 	if eng.Rates.IsRoot(e) {
 		f.Root = s.saveRoot()
 	}
@@ -101,6 +101,9 @@ func (s *Scheduler) saveTimer(e *donburi.Entry, t *timerlist.Timer) (savefile.Ti
 			break // its job is done, so it is only a key that can still be found
 		}
 		describeJob(&saved, effect.job)
+		if _, timed := effect.job.Kind.Timed(); timed {
+			saved.ParentTime = false // it goes without saying
+		}
 		saved.Removed = effect.job.Kind == timerlist.AddFor && !s.engine.Store.WillHave(e, effect.job.Component)
 		if effect.job.Kind == timerlist.ScaleFor {
 			saved.Scale = &effect.scale

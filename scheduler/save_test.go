@@ -226,11 +226,14 @@ func TestLoadTakesOtherSpellings(t *testing.T) {
 func FuzzLoad(f *testing.F) {
 	f.Add([]byte(version1(f)))
 	f.Add([]byte(version2(f)))
+	f.Add([]byte(version3(f)))
 	f.Add([]byte(`{"version":1,"timers":[{"left":"0s","overdue":"2540400h","interval":"1ns","repeat":-1,"handler":"shoot"}]}`))
 	f.Add([]byte(`{"version":1,"timers":[{"kind":"addFor","component":"Twin","namesake":{"index":1,"of":2},"left":"0s"}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		g, _ := gameWithNames(t)
+		registerVersion3(g)
 		e := g.root()
+		ecs.Add(e, tint)
 		scheduler.After(e, sec, nil)
 		before := save(t, e)
 		if scheduler.Load(e, data) != nil {

@@ -50,6 +50,7 @@ func newScheduler(st *store.Store) *Scheduler {
 	eng := access.Engine(st.World)
 	s := &Scheduler{engine: eng, hooks: access.Hooks(eng), handlers: map[string]*handler{}}
 	s.plainRemoval = builtinTimer{s: s, job: timerlist.Job{Kind: timerlist.RemoveAfter}}
+	eng.Removals.Remove = s.remove
 	return s
 }
 
@@ -111,6 +112,11 @@ func (s *Scheduler) Post(f func()) {
 }
 
 // Flush adds and removes now the components that are waiting for the next Update,
-// such as the Paused of a new pause. It moves entities between archetypes, so do
-// not call it inside a query.
-func (s *Scheduler) Flush() { s.engine.ApplyDeferred() }
+// such as the Paused of a new pause. Outside Update, it also removes the entities of
+// [RemoveLater]. It moves entities between archetypes, so do not call it inside a query.
+func (s *Scheduler) Flush() {
+	if !s.engine.Frame.Running {
+		s.engine.RemoveMarked()
+	}
+	s.engine.ApplyDeferred()
+}

@@ -3,6 +3,7 @@ package scheduler_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -144,6 +145,14 @@ var entryCalls = map[string]func(*donburi.Entry) bool{
 	"Pause":        func(e *donburi.Entry) bool { scheduler.Pause(e, "other"); return false },
 	"Resume":       func(e *donburi.Entry) bool { scheduler.Resume(e); return false },
 	"IsPaused":     scheduler.IsPaused,
+	"PausedBy":     func(e *donburi.Entry) bool { return scheduler.PausedBy(e, "") },
+	"All":          func(e *donburi.Entry) bool { return len(slices.Collect(scheduler.All(e))) > 0 },
+	"RemoveLater": func(e *donburi.Entry) bool {
+		scheduler.RemoveLater(e)
+		saved, _ := scheduler.Save(e)
+		scheduler.Clear(e)
+		return strings.Contains(string(saved), "removeLater")
+	},
 	"SetTimeScale": func(e *donburi.Entry) bool { scheduler.SetTimeScale(e, 0); return false },
 	"Scale":        func(e *donburi.Entry) bool { return scheduler.Scale(e) != 0 },
 	"Delta":        func(e *donburi.Entry) bool { return scheduler.Delta(e) != 0 },

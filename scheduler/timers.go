@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"iter"
 	"time"
 
 	"github.com/yohamta/donburi"
@@ -54,6 +55,24 @@ func Find(e *donburi.Entry, key string) *components.Timer {
 		return (*components.Timer)(eng.Timers.Find(e, key))
 	}
 	return nil
+}
+
+// All yields e's running timers, in the order of scheduling. It is TimersData.All, but
+// also works before e has the component Timers. The loop may add and cancel timers; it is
+// not given those that it adds.
+func All(e *donburi.Entry) iter.Seq[*components.Timer] {
+	eng, entity := access.EngineFor("scheduler.All", e), e.Entity()
+	return func(yield func(*components.Timer) bool) {
+		if eng == nil || eng.Store.EntityOf(e) != entity {
+			return
+		}
+		var room [8]*timerlist.Timer
+		for _, t := range eng.Timers.Timers(room[:0], e) {
+			if t.Active() && !yield((*components.Timer)(t)) {
+				return
+			}
+		}
+	}
 }
 
 // Cancel ends e's timer of that key, if it has one.

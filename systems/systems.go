@@ -45,9 +45,10 @@ func Update(w donburi.World, dt time.Duration) error {
 		eng.Lua.Run()
 	}
 	eng.Posts.Deliver()
+	eng.RemoveMarked()
 	eng.DropRemoved()
 	eng.Actions.NotifyEnded()
-	return eng.Frame.Err()
+	return finish(eng)
 }
 
 // Hooks calls the UpdateHook of each entity that is not paused, by rising priority.
@@ -58,7 +59,7 @@ func Hooks(w donburi.World, dt time.Duration) error {
 	}
 	defer end(eng)
 	runHooks(eng, gatherHooks(eng))
-	return eng.Frame.Err()
+	return finish(eng)
 }
 
 // Timers advances each entity's clock by its share of dt. It then calls the timers
@@ -71,7 +72,7 @@ func Timers(w donburi.World, dt time.Duration) error {
 	defer end(eng)
 	advanceClocks(eng)
 	runTimers(eng)
-	return eng.Frame.Err()
+	return finish(eng)
 }
 
 // begin starts a frame. Unless it returns an error, the caller defers end.
@@ -80,6 +81,7 @@ func begin(call string, w donburi.World, dt time.Duration, scope frame.Scope) (*
 	if err := eng.Frame.Check(call, dt); err != nil {
 		return nil, err
 	}
+	eng.RemoveMarked()
 	eng.Frame.Begin(dt, scope)
 	if scope == frame.WithTimers {
 		eng.Timers.BeginFrame()
@@ -96,6 +98,12 @@ func takeInChanges(eng *engine.Engine) {
 	if eng.Frame.BadScales == nil {
 		eng.Frame.BadScales = eng.Rates.CheckScales()
 	}
+}
+
+// finish runs the last of the game's code in a frame, and returns the frame's errors.
+func finish(eng *engine.Engine) error {
+	eng.RemoveMarked()
+	return eng.Frame.Err()
 }
 
 // end finishes a frame, also one that a panic has cut short.

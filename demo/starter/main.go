@@ -60,13 +60,13 @@ func (g *game) Update() error {
 
 // step plays one frame. It reads no device, so a test can call it.
 func (g *game) step(held func(ebiten.Key) bool, togglePause bool) error {
-	if root := g.scheduler.Root(); togglePause && scheduler.IsPaused(root) {
-		scheduler.Resume(root)
+	if root := g.scheduler.Root(); togglePause && scheduler.PausedBy(root, "menu") {
+		scheduler.Resume(root, "menu")
 	} else if togglePause {
-		scheduler.Pause(root) // this stops every timer, tween and cooldown
+		scheduler.Pause(root, "menu") // this stops every timer, tween and cooldown
 	}
-	if err := g.scheduler.Update(time.Second / 60); err != nil || scheduler.IsPaused(g.player) {
-		return err
+	if err := g.scheduler.Update(time.Second / 60); err != nil || scheduler.Delta(g.player) == 0 {
+		return err // no time has passed in a pause or a hit-stop, so the game's own systems wait too
 	}
 
 	at, distance := &transform.GetTransform(g.player).LocalPosition, 240*scheduler.Delta(g.player).Seconds()
@@ -84,8 +84,8 @@ func (g *game) step(held func(ebiten.Key) bool, togglePause bool) error {
 	for s := range shot.Iter(g.world) {
 		for r := range rock.Iter(g.world) {
 			if transform.WorldPosition(s).Distance(transform.WorldPosition(r)) < 18 {
-				scheduler.RemoveAfter(s, 0) // unlike Remove, this is safe inside a query
-				scheduler.RemoveAfter(r, 0)
+				scheduler.RemoveLater(s) // unlike Remove, this is safe inside a query
+				scheduler.RemoveLater(r)
 				g.score++
 			}
 		}

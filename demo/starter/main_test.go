@@ -39,6 +39,7 @@ func TestAShotRemovesARock(t *testing.T) {
 	g := newGame()
 	scheduler.CancelAll(g.scheduler.Root()) // no other rocks
 	target := g.spawn(rock, math.Vec2{X: width / 2, Y: 100}).Entity()
+	scheduler.PauseFor(g.world.Entry(target), time.Minute, "stun") // which must not put off its removal
 	play(t, g, nil).RunUntil(func() bool { return !g.world.Valid(target) }, time.Second)
 	if g.score != 1 {
 		t.Errorf("the score is %d, want 1", g.score)

@@ -36,6 +36,9 @@ func drawAction(t *rapid.T, depth int, inYoyo bool) action.Action {
 			return action.Animate(func(e *donburi.Entry, i int) { *size.Get(e) -= float64(i) }, d, 30*ms)
 		},
 		func() action.Action { return action.Wait(d) },
+		func() action.Action {
+			return action.Lerp(size.Get, 7, d, nil, func(from, to, p float64) float64 { return from + (to-from)*p })
+		},
 	}
 	if depth > 0 {
 		kinds = append(kinds[:2],
@@ -46,6 +49,12 @@ func drawAction(t *rapid.T, depth int, inYoyo bool) action.Action {
 	}
 	if depth > 0 && !inYoyo {
 		kinds = append(kinds,
+			func() action.Action {
+				rest := part()
+				return action.With(size.GetValue, func(x float64) action.Action {
+					return action.Sequence(action.MoveTo(dmath.Vec2{X: x}, d, nil), rest)
+				})
+			},
 			func() action.Action { return action.Race(part(), action.Forever(part())) },
 			func() action.Action {
 				return action.Sequence(part(), action.Until(func(e *donburi.Entry) bool { return *size.Get(e) > 1 }))
@@ -75,7 +84,7 @@ func drawChange(t *rapid.T) func(*donburi.Entry) {
 	return func(e *donburi.Entry) {
 		h := action.Find(e, "k")
 		changes := []func(){
-			h.Pause, h.Resume, h.Resume, h.Finish, func() { h.Skip(40 * ms) }, func() { h.SetSpeed(0.7) }, func() { h.SetSpeed(1) },
+			h.Pause, h.Resume, h.Resume, h.Finish, h.UseParentTime, func() { h.Skip(40 * ms) }, func() { h.SetSpeed(0.7) }, func() { h.SetSpeed(1) },
 			func() { scheduler.SetTimeScale(e, 1.3) }, func() { scheduler.PauseFor(e, 30*ms, "stun") },
 		}
 		if n < len(changes) {

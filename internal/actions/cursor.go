@@ -44,6 +44,7 @@ type cursor struct {
 	backward bool // inside the second half of a Yoyo
 	silent   bool // its Calls are left out, as it is on the way back
 	inYoyo   bool
+	onActor  bool // inside an On
 
 	updatedIn uint32  `save:"cache"` // the latest of the run's plays that updated the tweens here or below
 	shown     float64 `save:"cache"` // the fraction that a tween was last updated to
@@ -64,6 +65,7 @@ type cursor struct {
 func (c *cursor) build(s *Step, parent *cursor) {
 	*c = cursor{step: s, parent: parent, next: never}
 	c.inYoyo = parent != nil && (parent.inYoyo || parent.step.Kind == Yoyo)
+	c.onActor = parent != nil && (parent.onActor || parent.step.Kind == On)
 	if s.is(buildsPart) {
 		c.parts = make([]cursor, 1)
 		c.parts[0].build(Nothing, c)

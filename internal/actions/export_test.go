@@ -14,6 +14,9 @@ func (c *cursor) tidy(isActive bool) {
 	if c.stage != running || !isActive {
 		c.state = nil
 	}
+	if c.step.Kind == With && c.state == nil {
+		c.parts = nil
+	}
 	if kept := c.kept(); len(kept) > 0 {
 		c.yoyo = &yoyoMemory{states: kept, kept: len(kept)}
 	} else {

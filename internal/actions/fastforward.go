@@ -67,8 +67,11 @@ func (rn *Runner) Outlook() Outlook {
 }
 
 func (o *Outlook) add(r *Run) {
-	c := r.runner.clocks.Of(r.entity)
-	if r.status != active || r.paused || c.Rate.Paused {
+	if r.status != active || r.paused {
+		return
+	}
+	c := r.clock()
+	if c.Rate.Paused {
 		return
 	}
 	o.Polling = o.Polling || r.root.needs&needsWaking != 0

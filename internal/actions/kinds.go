@@ -19,6 +19,8 @@ const (
 	Yoyo
 	Lazy
 	Script
+	With // its [State] is a [Choice]
+	On
 )
 
 // Traits is a set of facts about a kind of step.
@@ -59,4 +61,6 @@ var kinds = [...]struct {
 	Yoyo:     {"Yoyo", 0, []stage{running}},
 	Lazy:     {"Lazy", dynamic | Unsaved, nil},
 	Script:   {"Script", dynamic | Unsaved, nil},
+	With:     {"With", dynamic, []stage{starting, running}},
+	On:       {"On", Unsaved, nil},
 }

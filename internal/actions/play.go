@@ -119,7 +119,7 @@ func (r *Run) mayGoOn() bool {
 	p := &r.runner.playing
 	if p.called {
 		p.called = false
-		p.halted = p.halted || !r.Active() || r.paused || r.runner.rates.ForCall(r.entry).Paused
+		p.halted = p.halted || !r.Active() || r.paused || r.rate().Paused
 	}
 	return !p.halted
 }
@@ -175,7 +175,7 @@ func (r *Run) handle(c *cursor) {
 		r.enter(c, starting)
 	case s.Kind == Until:
 		r.ask(c, at)
-	case s.Kind == Lazy:
+	case s.Kind == Lazy || s.Kind == With:
 		r.choosePart(c, at)
 	case s.Kind == Script:
 		r.resumeScript(c, at)
@@ -197,7 +197,7 @@ func (c *cursor) endsAtItsEvent() bool {
 func (r *Run) ask(c *cursor, at clock.Time) {
 	p := &r.runner.playing
 	r.enter(c, nextFrame)
-	answer := r.finishing
+	answer := r.finishing || r.entryFor(c) == nil
 	if !answer && (len(p.answered) == 0 || !slices.Contains(p.answered, c.place())) {
 		r.call(c, at, func(e *donburi.Entry) { answer = c.step.Until(e) })
 	}
@@ -211,25 +211,49 @@ func (r *Run) ask(c *cursor, at clock.Time) {
 	r.complete(c, at)
 }
 
-// choosePart handles the event of a Lazy.
+// choosePart handles the event of a Lazy or a With.
 func (r *Run) choosePart(c *cursor, at clock.Time) {
 	s, part := c.step, Nothing
+	c.state = nil
 	r.beginPart(c, Nothing, at)
 	tail := r.tailOf(c)
 	if r.finishRounds >= maxFinishRounds {
 		r.call(&r.root, at, func(*donburi.Entry) { r.Cancel() })
 		return
 	}
-	r.call(c, at, func(e *donburi.Entry) { part = s.Lazy(e) })
+	r.call(c, at, func(e *donburi.Entry) {
+		if s.Kind == Lazy {
+			part = s.Lazy(e)
+			return
+		}
+		choice := s.Stateful.NewState().(Choice)
+		choice.Begin(e)
+		part = choice.Part()
+		tail.state = choice
+	})
 	r.beginPart(tail, part, at)
 }
 
-// call makes a call into the game for the step of c, at the time at.
+// call makes a call into the game for the step of c, at the time at, unless c's actor is gone.
 func (r *Run) call(c *cursor, at clock.Time, f func(*donburi.Entry)) {
-	p := &r.runner.playing
-	p.at = at
-	p.called = true
-	r.runner.callGame(r.momentOf(at), func() { f(store.Repair(r.entry, r.entity)) })
+	if e := r.entryFor(c); e != nil {
+		p := &r.runner.playing
+		p.at = at
+		p.called = true
+		r.runner.callGame(r.momentOf(at), func() { f(e) })
+	}
+}
+
+// entryFor returns the entry that the step of c acts on, or nil if that is an actor who is gone.
+func (r *Run) entryFor(c *cursor) *donburi.Entry {
+	if !c.onActor {
+		return store.Repair(r.entry, r.entity)
+	}
+	on := c.parent
+	for on.step.Kind != On {
+		on = on.parent
+	}
+	return r.runner.store.Entry(on.step.Actor)
 }
 
 // momentOf returns where the time at, of the run that is being played, lies in the frame.
@@ -245,29 +269,33 @@ func (r *Run) momentOf(at clock.Time) rate.Moment {
 	default: // it is catching up, or has just been resumed by another action
 		ahead = clock.Earlier(clock.Later(r.reader.Now().Neg(), ahead), p.dt)
 	}
-	return rate.Moment{Entity: r.entity, Scale: p.scale, Ahead: ahead}
+	return rate.Moment{Entity: r.entity, Scale: p.scale, Ahead: ahead, ParentTime: r.parentTime}
 }
 
-// beginPart has a Lazy or a Script run the step s.
+// beginPart has a Lazy, a With or a Script run the step s.
 func (r *Run) beginPart(c *cursor, s *Step, at clock.Time) {
 	c.parts[0].build(s, c)
 	r.begin(&c.parts[0], at)
 	r.enter(c, running)
 }
 
-// tailOf returns the outermost Lazy that has nothing left to do but the Lazy c, or
-// else c. Running c's step there keeps a Lazy that returns itself from growing
-// without end. Such a Lazy is a loop, so this also counts a round.
+// tailOf returns the outermost Lazy or With that has nothing left to do but c, which is one
+// too, or else c. Running c's step there keeps a step that returns itself from growing
+// without end. Such a step is a loop, so this also counts a round.
+//
+// A load builds a With's part from its value. So in a run that can be saved, a With
+// hands its part only to a cursor of that same With.
 func (r *Run) tailOf(c *cursor) *cursor {
 	tail, outermost, inTail := c, c, true
 	for part := c; part.parent != nil; part = part.parent {
 		p := part.parent
-		inTail = inTail && (p.step.Kind == Lazy || p.step.Kind == Sequence && r.endsWith(p, part))
-		if p.step.Kind == Lazy {
+		chooses := p.step.Kind == Lazy || p.step.Kind == With
+		inTail = inTail && (chooses || p.step.Kind == Sequence && r.endsWith(p, part))
+		if chooses {
 			outermost = p
-			if inTail {
-				tail = p
-			}
+		}
+		if chooses && inTail && (r.root.step.Name == "" || p.step.Stateful == c.step.Stateful) {
+			tail = p
 		}
 	}
 	if outermost != c {
@@ -285,12 +313,7 @@ func (r *Run) closeRace(c *cursor) {
 	for i := range c.parts {
 		r.updateTweens(&c.parts[i], &at, true)
 	}
-	if !r.mayGoOn() {
-		return
-	}
-	scripts := r.stopScripts(c)
-	r.complete(c, at)
-	if scripts {
-		r.call(&r.root, at, func(*donburi.Entry) { r.runner.unwind() })
+	if r.mayGoOn() {
+		r.drop(c, at)
 	}
 }

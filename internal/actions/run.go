@@ -35,6 +35,7 @@ type Run struct {
 	single singleTween `save:"cache"`
 
 	status       status
+	parentTime   bool // it is on its entity's rate.Clocks.ParentTime
 	paused       bool
 	finishing    bool       `save:"as toFinish"` // it plays to its end
 	toFinish     bool       // it will from its next play
@@ -95,7 +96,7 @@ func (r *Run) retime(paused bool, speed float64) {
 	}
 	p := &r.runner.playing
 	if r.reader.Clock != nil {
-		if since := r.reader.Now().Add(r.runner.clocks.Ahead(r.entry)); since.Positive() {
+		if since := r.reader.Now().Add(r.runner.clocks.AheadOn(r.entry, r.parentTime)); since.Positive() {
 			r.base, r.reader.Offset = r.timeAt(since), r.reader.Offset.Sub(since)
 		}
 	}
@@ -105,6 +106,43 @@ func (r *Run) retime(paused bool, speed float64) {
 		r.setLimit()
 	}
 	r.runner.noteChange(r)
+}
+
+// rate returns the rate of r's clock, as the world stands now, inside a frame.
+func (r *Run) rate() rate.Rate {
+	if r.parentTime {
+		return r.runner.rates.ParentTime(r.entry)
+	}
+	return r.runner.rates.ForCall(r.entry)
+}
+
+// clock returns the clock that r belongs on.
+func (r *Run) clock() *rate.Clock {
+	if r.parentTime {
+		return r.runner.clocks.ParentTime(r.entry)
+	}
+	return r.runner.clocks.Of(r.entity)
+}
+
+// UseParentTime puts r on its entity's parent time, from the present moment on.
+func (r *Run) UseParentTime() {
+	if !r.Active() || r.parentTime {
+		return
+	}
+	rn := r.runner
+	rn.noteChange(r)
+	r.parentTime = true
+	if r.reader.Clock == nil {
+		return
+	}
+	ahead := rn.clocks.AheadOn(r.entry, true)
+	r.reader = rate.Reader{Offset: r.reader.Now().Add(rn.clocks.Ahead(r.entry)).Sub(ahead)}
+	r.reader.MoveTo(r.clock())
+	if p := &rn.playing; p.run == r {
+		p.scale = r.rate().Scale
+		p.dt = rn.frame.Length(p.scale)
+		r.setLimit()
+	}
 }
 
 // Pause stops r alone.
@@ -251,15 +289,16 @@ func (r *Run) Progress() float64 {
 
 // Description is what a listing shows of an active run.
 type Description struct {
-	Entity    donburi.Entity
-	Key, Name string
-	Speed     float64
-	Left      time.Duration // negative if it is not known
+	Entity     donburi.Entity
+	Key, Name  string
+	Speed      float64
+	ParentTime bool
+	Left       time.Duration // negative if it is not known
 }
 
 // Describe returns the description of the active run r.
 func (r *Run) Describe() Description {
-	d := Description{r.entity, r.key, r.root.step.Name, r.speed, r.length}
+	d := Description{r.entity, r.key, r.root.step.Name, r.speed, r.parentTime, r.length}
 	if r.length != unknownLength && r.length != clock.Never {
 		d.Left -= r.Elapsed()
 	}

@@ -38,7 +38,7 @@ func (rn *Runner) Save(entity donburi.Entity) (saved []*savefile.Action, err err
 		a := &savefile.Action{
 			Name: r.root.step.Name, Key: r.key, Order: r.rank.saved,
 			Started: r.reader.Clock != nil, Paused: r.paused, Finish: r.toFinish, Behind: r.behind,
-			Replaced: r.replaced, FinishRounds: r.finishRounds, Skip: savefile.Duration(r.skip),
+			ParentTime: r.parentTime, Replaced: r.replaced, FinishRounds: r.finishRounds, Skip: savefile.Duration(r.skip),
 			Base: savefile.Time(r.base), Since: savefile.Time(r.reader.Now()), Played: savefile.Time(r.position()),
 		}
 		if rn.playing.run == r {
@@ -59,6 +59,18 @@ func (rn *Runner) Save(entity donburi.Entity) (saved []*savefile.Action, err err
 // has no effect, and is left out. inActiveYoyo says that c is in a Yoyo that is under way.
 func (c *cursor) save(a *savefile.Action, isActive, inActiveYoyo bool) (err error) {
 	s := &savefile.Step{Kind: c.step.KindName(), Parts: len(c.parts)}
+	if c.step.Kind == With {
+		switch {
+		case !isActive || c.stage != running:
+			s.Parts = 0
+		case c.state == nil:
+			return errors.New("a With has not chosen its value, as Save was called from its function or that has panicked")
+		default:
+			if err := c.parts[0].step.CanSave(); err != nil {
+				return fmt.Errorf("in what a With has built, %w", err)
+			}
+		}
+	}
 	if isActive {
 		s.Stage = stageNames[c.stage]
 	}
@@ -74,7 +86,7 @@ func (c *cursor) save(a *savefile.Action, isActive, inActiveYoyo bool) (err erro
 	}
 	s.Rounds, err = c.saveStates(isActive && c.stage == running)
 	a.Steps = append(a.Steps, s)
-	for i := 0; i < len(c.parts) && err == nil; i++ {
+	for i := 0; i < s.Parts && err == nil; i++ {
 		err = c.parts[i].save(a, isActive && c.waitsFor(i), inActiveYoyo || isActive && c.step.Kind == Yoyo)
 	}
 	return err
@@ -94,6 +106,7 @@ func (rn *Runner) Prepare(e *donburi.Entry, saved *savefile.Action) (*Run, error
 	r := rn.newRun(e, saved.Key, s)
 	r.rank.saved = min(saved.Order, savefile.LoadedOrderLimit)
 	r.paused = saved.Paused
+	r.parentTime = saved.ParentTime
 	r.toFinish, r.finishRounds = saved.Finish, saved.FinishRounds
 	r.skip, r.replaced = time.Duration(saved.Skip), saved.Replaced
 	r.behind = saved.Behind
@@ -103,7 +116,7 @@ func (rn *Runner) Prepare(e *donburi.Entry, saved *savefile.Action) (*Run, error
 	}
 	if saved.Started {
 		r.reader.Offset = clock.Time(saved.Since)
-		r.reader.MoveTo(rn.clocks.Of(r.entity))
+		r.reader.MoveTo(r.clock())
 	}
 	l := loader{run: r, steps: saved.Steps}
 	err := l.load(&r.root, true)
@@ -141,14 +154,18 @@ func (l *loader) load(c *cursor, isActive bool) error {
 	saved, s := l.steps[l.next], c.step
 	l.next++
 	number := l.next
-	if saved.Kind != s.KindName() || saved.Parts != len(c.parts) {
-		return fmt.Errorf("its steps have changed: step %d was a %.64s of %d parts, and is now a %s of %d", number, saved.Kind, saved.Parts, s.KindName(), len(c.parts))
+	parts := len(c.parts)
+	if s.Kind == With && (!isActive || saved.Stage != stageNames[running]) {
+		parts = 0
+	}
+	if saved.Kind != s.KindName() || saved.Parts != parts {
+		return fmt.Errorf("its steps have changed: step %d was a %.64s of %d parts, and is now a %s of %d", number, saved.Kind, saved.Parts, s.KindName(), parts)
 	}
 	if err := l.fill(c, saved, isActive); err != nil {
 		return fmt.Errorf("step %d, a %s: %w", number, s.KindName(), err)
 	}
 	isActive, unfinished := isActive && c.stage != done, false
-	for i := range c.parts {
+	for i := range parts {
 		part := &c.parts[i]
 		// A Repeat that was saved with a count of 0 has not begun its part.
 		fresh := isActive && s.Kind == Repeat && !c.isEmpty() && c.index == 0 && l.next < len(l.steps) && l.steps[l.next].Stage == ""
@@ -177,7 +194,15 @@ func (l *loader) fill(c *cursor, saved *savefile.Step, isActive bool) error {
 			return err
 		}
 	}
-	return c.loadStates(saved.AllRounds())
+	if err := c.loadStates(saved.AllRounds()); err != nil {
+		return err
+	}
+	if c.step.Kind == With && c.stage == running {
+		part := c.state.(Choice).Part()
+		c.parts[0].build(part, c)
+		return part.CanSave()
+	}
+	return nil
 }
 
 // keepsCount reports whether the Repeat c must keep its saved count until its Yoyo

@@ -20,6 +20,8 @@ import (
 // a fatal error to resume such a coroutine from another thread.
 type Coroutine struct {
 	run     *Run
+	entry   *donburi.Entry // of the run's entity, or of the actor of an On
+	entity  donburi.Entity
 	handoff chan struct{} // passes control between the two goroutines
 
 	request     *Step // what the script waits for, or nil for the next frame
@@ -35,8 +37,8 @@ type Coroutine struct {
 	exited   bool   // by a runtime.Goexit that was not ours, as in t.Fatal
 }
 
-func startCoroutine(r *Run, script func(*Coroutine)) *Coroutine {
-	co := &Coroutine{run: r, handoff: make(chan struct{})}
+func startCoroutine(r *Run, e *donburi.Entry, script func(*Coroutine)) *Coroutine {
+	co := &Coroutine{run: r, entry: e, entity: e.Entity(), handoff: make(chan struct{})}
 	go func() {
 		<-co.handoff
 		returned := false
@@ -100,11 +102,10 @@ func gameCalledGoexit() bool {
 
 // Entry returns the script's entity. Once that is removed, the entry is not valid.
 func (co *Coroutine) Entry() *donburi.Entry {
-	r := co.run
-	if r.runner.store.EntityOf(r.entry) != r.entity {
-		return store.Tombstone(r.entry, r.entity)
+	if co.run.runner.store.EntityOf(co.entry) != co.entity {
+		return store.Tombstone(co.entry, co.entity)
 	}
-	return store.Repair(r.entry, r.entity)
+	return store.Repair(co.entry, co.entity)
 }
 
 // Do returns when the step s has ended. call names the caller, for a panic.
@@ -136,8 +137,13 @@ func (co *Coroutine) Wait(call string, d time.Duration) {
 
 // resumeScript handles the event of a Script whose latest step has ended.
 func (r *Run) resumeScript(c *cursor, at clock.Time) {
+	e := r.entryFor(c)
+	if e == nil {
+		r.drop(c, at)
+		return
+	}
 	if c.coroutine == nil {
-		c.coroutine = startCoroutine(r, c.step.Script)
+		c.coroutine = startCoroutine(r, e, c.step.Script)
 	}
 	co := c.coroutine
 	r.call(c, at, func(*donburi.Entry) { co.resume() })
@@ -158,6 +164,15 @@ func (r *Run) resumeScript(c *cursor, at clock.Time) {
 		c.start = r.runner.playing.frameEnd
 		r.enter(c, nextFrame)
 		r.runner.pace.note(r)
+	}
+}
+
+// drop ends c at the time at, and unwinds the scripts at and below it.
+func (r *Run) drop(c *cursor, at clock.Time) {
+	scripts := r.stopScripts(c)
+	r.complete(c, at)
+	if scripts {
+		r.call(&r.root, at, func(*donburi.Entry) { r.runner.unwind() })
 	}
 }
 

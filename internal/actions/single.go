@@ -34,7 +34,7 @@ func (r *Run) findSingleTween() {
 				found++
 			}
 		}
-		if found != 1 {
+		if found != 1 || c.onActor {
 			return
 		}
 	}
@@ -46,7 +46,7 @@ func (rn *Runner) playSingleTween(r *Run) bool {
 	if !rn.store.StillAlive(r.entry, r.entity) {
 		return false
 	}
-	own, single := rn.rates.ForCall(r.entry), &r.single
+	own, single := r.rate(), &r.single
 	dt := rn.frame.Length(own.Scale)
 	now := r.base.Add(r.reader.Now()).Add(dt)
 	elapsed := now.Sub(single.start).Floor()
@@ -64,7 +64,7 @@ func (rn *Runner) playSingleTween(r *Run) bool {
 	if single.ease != nil {
 		progress = single.ease(progress)
 	}
-	rn.callGame(rate.Moment{Entity: r.entity, Scale: own.Scale, Ahead: dt}, func() { tween.Apply(store.Repair(r.entry, r.entity), progress) })
+	rn.callGame(rate.Moment{Entity: r.entity, Scale: own.Scale, Ahead: dt, ParentTime: r.parentTime}, func() { tween.Apply(store.Repair(r.entry, r.entity), progress) })
 	if single.tween == nil { // the callback has changed or ended the run
 		rn.endPlaying()
 	}

@@ -52,7 +52,7 @@ func (rn *Runner) wakeDue() {
 	}
 	for _, r := range rn.woken {
 		if r.reader.Clock == nil && r.status == active {
-			r.reader.MoveTo(rn.clocks.Of(r.entity))
+			r.reader.MoveTo(r.clock())
 		}
 	}
 	if rn.counts.asleep > 0 {
@@ -89,7 +89,7 @@ func (rn *Runner) playRun(r *Run) (played bool) {
 		rn.toCompact = true
 		return false
 	}
-	if rate := rn.rates.ForCall(r.entry); !rate.Paused && !r.paused && r.hasWork(rate.Scale) {
+	if rate := r.rate(); !rate.Paused && !r.paused && r.hasWork(rate.Scale) {
 		played = true
 		r.play(rate.Scale)
 		r.findSingleTween()
@@ -200,12 +200,12 @@ func (rn *Runner) noteChange(r *Run) {
 	rn.wakeUp(r)
 }
 
-// Move follows entity to the clock c.
-func (rn *Runner) Move(entity donburi.Entity, c *rate.Clock) {
+// Move follows entity to another clock.
+func (rn *Runner) Move(entity donburi.Entity) {
 	for r := rn.byID.Get(entity); r != nil && r.entity == entity; r = r.next {
 		if asleep := r.ticket != 0; r.reader.Clock != nil {
 			rn.dequeue(r)
-			r.reader.MoveTo(c)
+			r.reader.MoveTo(r.clock())
 			if asleep {
 				rn.enqueue(r)
 			}

@@ -17,6 +17,8 @@ type Stateful interface {
 	Name() string
 	// NewState returns a state that has not begun.
 	NewState() State
+	// CanSave returns an error if a state would not come back whole from a file.
+	CanSave() error
 }
 
 // State is what a step keeps through one round of one run. A Yoyo keeps the state of
@@ -32,6 +34,13 @@ type State interface {
 	Save() (savefile.Round, error)
 	// Load undoes Save, in a new state.
 	Load(savefile.Round) error
+}
+
+// Choice is the State of a With.
+type Choice interface {
+	State
+	// Part builds the step to run, once the state has begun or been loaded.
+	Part() *Step
 }
 
 // yoyoMemory is what a step inside a Yoyo needs to find its way back.

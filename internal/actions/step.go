@@ -7,6 +7,7 @@
 package actions
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -25,7 +26,8 @@ type Step struct {
 	Duration time.Duration
 	Ease     func(float64) float64
 	Tween    func(*donburi.Entry, float64)
-	Stateful Stateful // of a Change
+	Stateful Stateful       // of a Change or a With
+	Actor    donburi.Entity // of an On
 	Call     func(*donburi.Entry)
 	Show     func(*donburi.Entry, int)
 	Frames   []time.Duration
@@ -102,6 +104,22 @@ func (s *Step) First(traits Traits) *Step {
 	return nil
 }
 
+// CanSave returns an error that says why s cannot be saved, or nil.
+func (s *Step) CanSave() error {
+	if s.is(Unsaved) {
+		return fmt.Errorf("the step %s cannot be saved", s.KindName())
+	}
+	if s.Stateful != nil {
+		return s.Stateful.CanSave()
+	}
+	for _, part := range s.Parts {
+		if err := part.CanSave(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (s *Step) measure() (length time.Duration) {
 	switch {
 	case s.empty:
@@ -132,6 +150,8 @@ func (s *Step) measure() (length time.Duration) {
 		if s.Parts[0].length <= clock.Never/time.Duration(s.Times) {
 			length = s.Parts[0].length * time.Duration(s.Times)
 		}
+	case On:
+		length = s.Parts[0].length
 	case Yoyo:
 		length = clock.Sum(s.Parts[0].length, s.Parts[0].length)
 	default:

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -49,6 +50,29 @@ func countersByHand(t testing.TB) func() {
 			*left = 60
 			w.call()
 		}
+	})
+}
+
+var (
+	animators = donburi.NewComponentType[components.Animator]()
+	walk      = components.Clip{Name: "walk", Frames: slices.Repeat([]time.Duration{100 * time.Millisecond}, 6)}
+)
+
+func polledAnimators(t testing.TB) func() {
+	var w work
+	return systemOver(t, animators, func(e *donburi.Entry) {
+		a := animators.Get(e)
+		a.Play(e, walk)
+		w.calls += a.Frame()
+	})
+}
+
+func frameCounters(t testing.TB) func() {
+	var w work
+	return systemOver(t, counters, func(e *donburi.Entry) {
+		count := counters.Get(e)
+		*count++
+		w.calls += *count / 6 % 6
 	})
 }
 

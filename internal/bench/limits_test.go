@@ -36,6 +36,7 @@ var limits = []struct {
 	{"waiting-actions", 3, flatWorldOf(loop), plain(library, sceneSize)},
 	{"bullets", 1.3, bullets, bulletsByHand},
 	{"held-triggers", 2.2, heldTriggers, countersByHand},
+	{"animators", 3, polledAnimators, frameCounters},
 	{"scene-with-stuns", 2, changingScene(stunOne), changingScene(nil)},
 	{"scene-with-turnover", 2.5, changingScene(replaceOne), changingScene(nil)},
 	{"scaled-fast-forward", 40, crops(true), crops(false)},

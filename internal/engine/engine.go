@@ -17,17 +17,18 @@ import (
 
 // Engine is the parts of one world.
 type Engine struct {
-	Store   *store.Store
-	Frame   frame.Frame
-	History snapshot.History
-	Tree    *hierarchy.Tree
-	Rates   *rate.Rates
-	Clocks  *rate.Clocks
-	Timers  *timerlist.Lists
-	Fields  *fieldclock.Clocks
-	Actions *actions.Runner
-	Lua     LuaHandlers `state:"kept"` // nil until package lua is used
-	Posts   Mailbox     `state:"kept"`
+	Store    *store.Store
+	Frame    frame.Frame
+	History  snapshot.History
+	Tree     *hierarchy.Tree
+	Rates    *rate.Rates
+	Clocks   *rate.Clocks
+	Timers   *timerlist.Lists
+	Fields   *fieldclock.Clocks
+	Actions  *actions.Runner
+	Removals Removals
+	Lua      LuaHandlers `state:"kept"` // nil until package lua is used
+	Posts    Mailbox     `state:"kept"`
 
 	inSync bool `state:"cache"` // see Sync
 }
@@ -52,7 +53,7 @@ func Of(w donburi.World, timers, paused, timeScale, independent donburi.ICompone
 		e.Timers = timerlist.New(s, e.Tree, &e.Frame, e.Rates, e.Clocks, &e.History, timers)
 		e.Fields = fieldclock.New(s, e.Clocks, &e.History)
 		e.Actions = actions.NewRunner(s, &e.Frame, e.Rates, e.Clocks, e.Timers, &e.History)
-		s.AddPart(s, &e.Frame, e.Clocks, e.Timers, e.Fields, e.Actions)
+		s.AddPart(s, &e.Frame, e.Clocks, e.Timers, e.Fields, e.Actions, &e.Removals)
 		w.OnCreate(func(_ donburi.World, entity donburi.Entity) { e.Clocks.NoteCreation(entity) })
 		w.OnRemove(e.noteRemoval)
 		return e
@@ -63,7 +64,7 @@ func Of(w donburi.World, timers, paused, timeScale, independent donburi.ICompone
 func (e *Engine) move(entity donburi.Entity, c *rate.Clock) {
 	e.Timers.Move(entity, c)
 	e.Fields.Move(entity, c)
-	e.Actions.Move(entity, c)
+	e.Actions.Move(entity)
 }
 
 // noteRemoval ends nothing yet, because a later OnRemove callback of the game's may

@@ -124,6 +124,16 @@ func (c *Clock) Running() bool {
 	return c.reader.Clock != nil && c.clocks.store.EntityOf(c.entry) == c.entity
 }
 
+// RunsFor reports whether c, which may be nil, is the running clock of the valid entry e.
+func (c *Clock) RunsFor(e *donburi.Entry) bool {
+	return c != nil && c.entry == e && c.reader.Clock != nil && c.clocks.store.StillAlive(e, c.entity)
+}
+
+// WasClearedOn reports whether c, which may be nil, was the clock of the valid entry e until that was cleared.
+func (c *Clock) WasClearedOn(e *donburi.Entry) bool {
+	return c != nil && c.entry == e && c.entity == e.Entity() && c.reader.Clock == nil
+}
+
 // Successor returns the running clock of c's entity, or nil if that has been removed.
 func (c *Clock) Successor() *Clock {
 	if c.clocks.history.Undone(c.stoppedIn) && c.reader.Clock == nil {
@@ -189,6 +199,5 @@ func (s Stamp) Add(span clock.Time) Stamp { return Stamp{s.Clock, s.at.Add(span)
 // IsAheadOf reports whether s is still to come on the running clock of e. It is false in an action.
 func (s *Stamp) IsAheadOf(e *donburi.Entry) bool {
 	c := s.Clock
-	return c != nil && c.entry == e && c.reader.Clock != nil && c.reader.Clock.Now.Add(c.reader.Offset).Before(s.at) &&
-		c.clocks.shared.Moment().Entity == donburi.Null && c.clocks.store.StillAlive(e, c.entity)
+	return c.RunsFor(e) && c.reader.Clock.Now.Add(c.reader.Offset).Before(s.at) && c.clocks.shared.Moment().Entity == donburi.Null
 }

@@ -57,6 +57,7 @@ type notes struct {
 	slots          [slots]donburi.Entity
 	cooldowns      [slots]components.Cooldown
 	watches        [slots]components.Stopwatch
+	animators      [slots]components.Animator
 	handles        []*components.Timer
 	builtin        map[*components.Timer]bool // those that keep the later end
 	calls          map[callback]int
@@ -139,6 +140,11 @@ func shape(o op, call action.Action) action.Action {
 		wait = action.Race(action.Forever(action.Wait(7*ms)), wait)
 	case 30:
 		wait = action.Parallel(tween(o.D/3), action.Animate(func(*donburi.Entry, int) {}, o.D/2, o.D/2))
+	case 0:
+		wait = action.With(func(*donburi.Entry) time.Duration { return o.D }, func(d time.Duration) action.Action {
+			n := new(int)
+			return action.Lerp(func(*donburi.Entry) *int { return n }, 9, d, nil, func(from, _ int, _ float64) int { return from })
+		})
 	case 300:
 		return action.Sequence(slices.Repeat([]action.Action{wait, call}, rounds)...)
 	}
@@ -198,6 +204,7 @@ func (l *library) play(ops []op) {
 		case o.Kind == "spawn":
 			l.world.Remove(l.slots[o.Slot])
 			l.cooldowns[o.Slot], l.watches[o.Slot] = components.Cooldown{}, components.Stopwatch{}
+			l.animators[o.Slot] = components.Animator{}
 			if o.N > 1 {
 				l.slots[o.Slot] = l.world.Create(transform.Transform, components.Timers)
 			} else {
@@ -220,6 +227,7 @@ func (l *library) update(o op) {
 		e := l.entry(slot)
 		l.events = append(l.events, fieldsAre(slot, e.Valid() && e.HasComponent(shield), l.cooldowns[slot].Remaining()))
 		l.events = append(l.events, watchIs(slot, l.watches[slot].Running(), l.watches[slot].Elapsed()))
+		l.events = append(l.events, animatorIs(slot, l.animators[slot].Frame(), l.animators[slot].Elapsed()))
 	}
 	for id, t := range l.handles {
 		l.events = append(l.events, timerIs(id, t.Active(), t.Done(), t.JustFired(), t.Count(), t.Remaining()))
@@ -229,7 +237,7 @@ func (l *library) update(o op) {
 func (l *library) observeEntities() {
 	for slot := range slots {
 		e := l.entry(slot)
-		l.events = append(l.events, entityIs(slot, e.Valid(), scheduler.IsPaused(e), scheduler.Delta(e)))
+		l.events = append(l.events, entityIs(slot, e.Valid(), scheduler.IsPaused(e), scheduler.PausedBy(e, "a"), len(slices.Collect(scheduler.All(e))), scheduler.Delta(e)))
 	}
 }
 
@@ -241,9 +249,13 @@ func (l *library) keep(t *components.Timer) {
 
 func (l *library) onEntity(e *donburi.Entry, o op) {
 	f := l.callback(len(l.handles), o)
+	var clock scheduler.Option
+	if o.ParentTime {
+		clock = scheduler.ParentTime()
+	}
 	switch o.Kind {
 	case "every":
-		options := []scheduler.Option{scheduler.Key(o.Name), scheduler.Delay(o.D), scheduler.OnMissed(o.Policy)}
+		options := []scheduler.Option{scheduler.Key(o.Name), scheduler.Delay(o.D), scheduler.OnMissed(o.Policy), clock}
 		if o.N != components.Forever {
 			options = append(options, scheduler.Times(o.N+1))
 		}
@@ -254,20 +266,27 @@ func (l *library) onEntity(e *donburi.Entry, o op) {
 			Key: o.Name, Delay: o.D, Interval: o.Interval, Repeat: o.N, OnMissed: o.Policy, Func: f,
 		}))
 	case "during":
-		l.handles = append(l.handles, scheduler.During(e, o.D, nil, scheduler.Key(o.Name), l.handler(f)))
+		l.handles = append(l.handles, scheduler.During(e, o.D, nil, scheduler.Key(o.Name), l.handler(f), clock))
 	case "removeAfter":
-		l.handles = append(l.handles, scheduler.RemoveAfter(e, o.D))
+		l.handles = append(l.handles, scheduler.RemoveAfter(e, o.D, clock))
 	case "pauseFor":
-		l.keep(scheduler.PauseFor(e, max(o.D, ms), o.Name))
+		l.keep(scheduler.PauseFor(e, max(o.D, ms), o.Name, clock))
 	case "scaleFor":
 		l.keep(scheduler.ScaleFor(e, float64(o.Percent)/100, max(o.D, ms), o.Name))
 	case "addFor":
-		l.keep(scheduler.AddFor(e, shield, max(o.D, ms)))
+		l.keep(scheduler.AddFor(e, shield, max(o.D, ms), clock))
 	case "action":
 		l.actions++
 		id := l.actions
 		call := action.Call(func(*donburi.Entry) { l.call(id, o, acted(id, l.s.Now())) })
-		action.RunKeyed(e, o.Name, action.Register(l.world, fmt.Sprint("action ", id), shape(o, call)))
+		h := action.RunKeyed(e, o.Name, action.Register(l.world, fmt.Sprint("action ", id), shape(o, call)))
+		if o.ParentTime {
+			h.UseParentTime()
+		}
+	case "removeLater":
+		scheduler.RemoveLater(e)
+	case "animate":
+		l.animators[o.Slot].Play(e, components.Clip{Name: "clip " + o.Name, Frames: []time.Duration{clipImage, clipImage, clipImage}})
 	case "try":
 		c := &l.cooldowns[o.Slot]
 		l.events = append(l.events, tried(o.Slot, c.Try(e, o.D), c.Remaining()))

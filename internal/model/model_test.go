@@ -30,18 +30,18 @@ type model struct {
 
 type entity struct {
 	alive, independent bool
-	shielded           bool
+	shielded, marked   bool
 	parent             *entity
 	scale              *big.Rat
 	reasons            map[string]bool // those that are not timed
 	hook               *hook
 	fields
 
-	now       *big.Rat
-	step      *big.Rat // what the latest advance added to now; nil for an entity that is newer
-	stepScale *big.Rat
-	stood     bool // it was paused at the latest advance
-	endPaused bool // it had an untimed pause as the latest frame ended
+	now, parentNow *big.Rat
+	step           *big.Rat // what the latest advance added to now; nil for an entity that is newer
+	stepScale      *big.Rat
+	stood          bool // it was paused at the latest advance
+	endPaused      bool // it had an untimed pause as the latest frame ended
 
 	// A component that the game adds stays apart from waiting data until the library
 	// next changes or flushes that. If the game removes it first, it changed nothing.
@@ -96,7 +96,7 @@ func newModel() *model {
 }
 
 func (m *model) spawn(slot int, timers bool) {
-	e := &entity{alive: true, scale: rat(1), now: rat(0), reasons: map[string]bool{}}
+	e := &entity{alive: true, scale: rat(1), now: rat(0), parentNow: rat(0), reasons: map[string]bool{}}
 	if timers {
 		e.list = new(list)
 	}
@@ -128,6 +128,8 @@ func (m *model) cancel(e *entity, match func(*timer) bool) {
 
 func isStun(t *timer) bool  { return t.Kind == "pauseFor" }
 func isTimed(t *timer) bool { return isStun(t) || t.Kind == "scaleFor" }
+
+func onParentTime(t *timer) bool { return isTimed(t) || t.ParentTime }
 
 func isBuiltin(t *timer) bool { return isTimed(t) || t.Kind == "removeAfter" || t.Kind == "addFor" }
 
@@ -207,6 +209,7 @@ func (m *model) flush() {
 }
 
 func (m *model) update(dt *big.Rat) {
+	m.removeMarked()
 	m.frame++
 	m.dt, m.early, m.rootScale = dt, true, m.ownScale(m.slots[root])
 	m.flush()
@@ -216,12 +219,13 @@ func (m *model) update(dt *big.Rat) {
 	m.flush()
 	m.advance(dt)
 	for t := m.earliest(dt); t != nil; t = m.earliest(dt) {
-		if _, paused := m.rate(t.e, isTimed(t)); paused || t.paused {
+		if _, paused := m.rate(t.e, onParentTime(t)); paused || t.paused {
 			t.owed = false
 		} else {
 			m.fire(t)
 		}
 	}
+	m.removeMarked()
 	m.flush()
 	m.rootScale = nil
 	for _, e := range m.entities {
@@ -254,6 +258,9 @@ func (m *model) runHooks(hooks []*hook) {
 func (m *model) advance(dt *big.Rat) {
 	m.early, m.lastDt = false, dt
 	for _, e := range m.entities {
+		if scale, paused := m.rate(e, true); !paused {
+			e.parentNow = add(e.parentNow, mul(dt, scale))
+		}
 		e.step = rat(0)
 		if e.stepScale, e.stood = m.rate(e, false); !e.stood && e.alive {
 			e.step = mul(dt, e.stepScale)
@@ -263,7 +270,7 @@ func (m *model) advance(dt *big.Rat) {
 		}
 	}
 	for _, t := range m.timers {
-		scale, paused := m.rate(t.e, isTimed(t))
+		scale, paused := m.rate(t.e, onParentTime(t))
 		t.inFrame, t.owed = 0, m.active(t) && !t.paused && !paused
 		if t.owed {
 			t.rate, t.step = scale, mul(dt, scale)
@@ -338,6 +345,14 @@ func (m *model) fire(t *timer) {
 	}
 }
 
+func (m *model) removeMarked() {
+	for _, e := range m.entities {
+		if e.alive && e.marked {
+			m.removeTree(e)
+		}
+	}
+}
+
 func (m *model) removeTree(e *entity) {
 	m.remove(e)
 	for _, child := range m.entities {
@@ -358,7 +373,7 @@ func (m *model) remove(e *entity) {
 
 func (m *model) observeFrame() {
 	for slot, e := range m.slots {
-		m.events = append(m.events, fieldsAre(slot, e.alive && e.shielded, m.cooldownLeft(e)), m.observeWatch(slot))
+		m.events = append(m.events, fieldsAre(slot, e.alive && e.shielded, m.cooldownLeft(e)), m.observeWatch(slot), m.observeAnimator(slot))
 	}
 	for _, t := range m.timers {
 		var left time.Duration
@@ -381,7 +396,12 @@ func atLeast(a, b *big.Rat) *big.Rat { return slices.MaxFunc([]*big.Rat{a, b}, (
 func (m *model) observeEntities() {
 	for slot, e := range m.slots {
 		_, paused := m.rate(e, false)
-		m.events = append(m.events, entityIs(slot, e.alive, e.alive && paused, m.delta(e)))
+		byA, timers := e.reasons["a"], 0
+		m.each(e, m.active, func(t *timer) {
+			byA = byA || isStun(t) && t.Name == "a"
+			timers++
+		})
+		m.events = append(m.events, entityIs(slot, e.alive, e.alive && paused, e.alive && byA, timers, m.delta(e)))
 	}
 }
 

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 	"time"
@@ -19,6 +20,7 @@ type run struct {
 type moment struct {
 	e            *entity
 	scale, ahead *big.Rat
+	parentTime   bool
 }
 
 // fields are an entity's cooldown and stopwatch, as times on its clock. Any may be nil.
@@ -27,6 +29,8 @@ type fields struct {
 	cooldownLength        time.Duration
 	cooldownList          *list
 	watchStart, watchStop *big.Rat
+	clip                  string
+	clipStart, clipStop   *big.Rat
 }
 
 func (m *model) startAction(e *entity, o op) {
@@ -44,17 +48,17 @@ func (m *model) runActions() {
 	runs := slices.Clone(m.actions)
 	for _, r := range runs {
 		if r.start == nil {
-			r.start = r.e.now
+			r.start = r.now()
 		}
 	}
 	for _, r := range runs {
-		scale, _ := m.rate(r.e, false)
+		scale, _ := m.rate(r.e, r.ParentTime)
 		for r.calls < r.N+2 && !r.cancelled && r.e.alive {
-			ahead := sub(add(r.start, rat(time.Duration(r.calls+1)*r.D)), r.e.now)
-			if _, paused := m.rate(r.e, false); paused || ahead.Cmp(mul(m.dt, scale)) > 0 {
+			ahead := sub(add(r.start, rat(time.Duration(r.calls+1)*r.D)), r.now())
+			if _, paused := m.rate(r.e, r.ParentTime); paused || ahead.Cmp(mul(m.dt, scale)) > 0 {
 				break
 			}
-			m.moment = moment{r.e, scale, atLeast(ahead, rat(0))}
+			m.moment = moment{r.e, scale, atLeast(ahead, rat(0)), r.ParentTime}
 			m.events = append(m.events, acted(r.id, floor(m.nowOf(m.slots[root]))))
 			if r.calls++; r.calls == r.Nth {
 				m.play(r.Do)
@@ -64,10 +68,17 @@ func (m *model) runActions() {
 	m.moment = moment{}
 }
 
-// ahead returns how far the moment is ahead of e's clock.
-func (m *model) ahead(e *entity) *big.Rat {
-	switch scale, paused := m.rate(e, false); {
-	case e == m.moment.e:
+func (r *run) now() *big.Rat {
+	if r.ParentTime {
+		return r.e.parentNow
+	}
+	return r.e.now
+}
+
+// ahead returns how far the moment is ahead of e's clock, or of its parent time.
+func (m *model) ahead(e *entity, parentTime bool) *big.Rat {
+	switch scale, paused := m.rate(e, parentTime); {
+	case e == m.moment.e && parentTime == m.moment.parentTime:
 		return m.moment.ahead
 	case m.moment.e == nil || paused || m.moment.ahead.Sign() == 0:
 		return rat(0)
@@ -76,7 +87,7 @@ func (m *model) ahead(e *entity) *big.Rat {
 	}
 }
 
-func (m *model) nowOf(e *entity) *big.Rat { return add(e.now, m.ahead(e)) }
+func (m *model) nowOf(e *entity) *big.Rat { return add(e.now, m.ahead(e, false)) }
 
 func (m *model) cooldownLeft(e *entity) time.Duration {
 	if e.cooldownEnd == nil || e.lostCooldown() || e.cooldownEnd.Cmp(m.nowOf(e)) <= 0 {
@@ -111,6 +122,9 @@ func (m *model) stopFields(e *entity) {
 	if e.cooldownEnd = nil; e.watchStart != nil && e.watchStop == nil {
 		e.watchStop = m.nowOf(e)
 	}
+	if e.clipStart != nil && e.clipStop == nil {
+		e.clipStop = m.nowOf(e)
+	}
 }
 
 func (m *model) observeWatch(slot int) event {
@@ -125,3 +139,12 @@ func (m *model) observeWatch(slot int) event {
 }
 
 func (e *entity) lostCooldown() bool { return e.cooldownList != nil && !e.has(e.cooldownList) }
+
+func (m *model) observeAnimator(slot int) event {
+	e := m.slots[slot]
+	if e.clipStart == nil {
+		return animatorIs(slot, 0, 0)
+	}
+	elapsed := floor(sub(cmp.Or(e.clipStop, e.now), e.clipStart))
+	return animatorIs(slot, int(elapsed/clipImage%3), elapsed)
+}

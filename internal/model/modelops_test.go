@@ -18,6 +18,7 @@ func (m *model) play(ops []op) {
 			m.update(rat(o.D))
 		case o.Kind == "rollBack" || o.Kind == "crowd":
 		case o.Kind == "reload":
+			m.removeMarked()
 			m.flush()
 		case strings.HasPrefix(o.Kind, "t."):
 			if len(m.timers) > 0 {
@@ -33,7 +34,7 @@ func (m *model) play(ops []op) {
 	}
 }
 
-var spareTheRoot = map[string]bool{"spawn": true, "remove": true, "removeAfter": true, "reparent": true, "orphan": true, "independent": true}
+var spareTheRoot = map[string]bool{"spawn": true, "remove": true, "removeAfter": true, "removeLater": true, "reparent": true, "orphan": true, "independent": true}
 
 func (m *model) onEntity(e *entity, o op) {
 	switch o.Kind {
@@ -53,6 +54,12 @@ func (m *model) onEntity(e *entity, o op) {
 		m.startAction(e, o)
 	case "try":
 		m.try(e, o)
+	case "removeLater":
+		e.marked = true
+	case "animate":
+		if e.clip != "clip "+o.Name || e.clipStop != nil {
+			e.clip, e.clipStart, e.clipStop = "clip "+o.Name, m.nowOf(e), nil
+		}
 	case "watch":
 		e.watchStart, e.watchStop = m.nowOf(e), nil
 	case "hook":
@@ -70,6 +77,7 @@ func (m *model) onEntity(e *entity, o op) {
 		m.cancel(e, func(*timer) bool { return true })
 		m.cancelActions(e, func(*run) bool { return true })
 		e.hook, e.reasons, e.addedPause, e.scale = nil, map[string]bool{}, false, rat(1)
+		e.marked = false
 		m.stopFields(e)
 	case "cancelUpdate":
 		e.hook = nil
@@ -115,7 +123,15 @@ func (m *model) keepLaterEnd(e *entity, o op) {
 	o.N, o.Policy, o.D = 0, components.CatchUp, max(o.D, ms)
 	l, asked, kept := m.ensureList(e), &timer{op: o, e: e}, false
 	m.each(e, func(t *timer) bool { return sameJob(t, asked) }, func(t *timer) {
-		if kept = floor(sub(t.left, m.startsIn(t))) >= o.D; kept {
+		if kept = floor(sub(t.left, m.startsIn(t))) >= o.D; kept && o.ParentTime {
+			was := m.startsIn(t)
+			t.ParentTime = true
+			if shift := sub(m.startsIn(t), was); !t.paused {
+				t.left, t.since = add(t.left, shift), sub(t.since, shift)
+			}
+		}
+		o.ParentTime = o.ParentTime || t.ParentTime
+		if kept {
 			t.Percent = o.Percent
 			m.began(t)
 		}
@@ -135,7 +151,7 @@ func (m *model) schedule(e *entity, l *list, o op, key string, interval time.Dur
 func (m *model) startsIn(t *timer) *big.Rat {
 	switch {
 	case !isTimed(t):
-		return m.ahead(t.e)
+		return m.ahead(t.e, t.ParentTime)
 	case t.Kind == "scaleFor" && t.e == m.slots[root] && m.early && !t.e.untimed():
 		return m.dt // the root's scale waits for the next frame
 	}

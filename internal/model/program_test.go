@@ -27,6 +27,7 @@ type op struct {
 	N           int // a repeat, a priority or a handle
 	Policy      components.MissedPolicy
 	Percent     int // a scale
+	ParentTime  bool
 	TPS         int // of an update, or 0 for a dt of D
 
 	InAction bool // so it must not overwrite a TimeScale: see notInActions
@@ -49,9 +50,16 @@ func timerIs(id int, active, done, fired bool, count int, left time.Duration) ev
 	return event{fmt.Sprintf("timer %d: active %v, done %v, fired %v, count %d", id, active, done, fired, count), left}
 }
 
-func entityIs(slot int, alive, paused bool, delta time.Duration) event {
-	return event{fmt.Sprintf("slot %d: alive %v, paused %v", slot, alive, paused), delta}
+func entityIs(slot int, alive, paused, pausedByA bool, timers int, delta time.Duration) event {
+	return event{fmt.Sprintf("slot %d: alive %v, paused %v, by a %v, %d timers", slot, alive, paused, pausedByA, timers), delta}
 }
+
+func animatorIs(slot, image int, elapsed time.Duration) event {
+	return event{fmt.Sprintf("slot %d: the animator shows %d", slot, image), elapsed}
+}
+
+// clipImage is the length of each of the three images of every clip.
+const clipImage = 70 * ms
 
 func fieldsAre(slot int, shielded bool, cooldown time.Duration) event {
 	return event{fmt.Sprintf("slot %d: shielded %v, and the cooldown", slot, shielded), cooldown}
@@ -75,7 +83,7 @@ var kinds = []string{
 	"every", "every", "every", "add", "during", "hook", "reparent", "reparent", "scale", "scale",
 	"pause", "resume", "resume", "resume", "pauseFor", "removeAfter", "spawn", "spawn", "remove", "orphan",
 	"cancel", "cancelAll", "cancelUpdate", "independent", "addPaused", "removePaused", "removeTimers",
-	"action", "action", "try", "try", "watch", "addFor", "scaleFor", "clear", "getters", "rollBack", "reload", "crowd",
+	"action", "action", "try", "try", "watch", "addFor", "scaleFor", "clear", "getters", "rollBack", "reload", "crowd", "removeLater", "animate",
 	"t.cancel", "t.pause", "t.resume", "t.restart", "t.reset", "t.setInterval", "t.setRemaining",
 }
 
@@ -117,6 +125,7 @@ func (p palette) ops(depth, fewest, most int) *rapid.Generator[[]op] {
 			N: check.Pick(t, "n", 5) - 1, Policy: components.MissedPolicy(check.Pick(t, "policy", 3)),
 			Percent: []int{50, 200, 30, 100, 0, 300}[check.Pick(t, "scale", 6)],
 		}
+		o.ParentTime = o.Kind != "add" && check.Pick(t, "parent time", 3) == 1
 		if depth > 0 && (o.Kind == "rollBack" || o.Kind == "reload") {
 			o.Kind = "getters"
 		}

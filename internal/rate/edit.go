@@ -41,6 +41,16 @@ func (r *Rates) HasUntimedPause(e *donburi.Entry) bool {
 	return r.paused.At(e).hasUntimed() || r.paused.PendingFor(e).hasUntimed()
 }
 
+// PausedBy reports whether e itself has a pause for the reason name.
+func (r *Rates) PausedBy(e *donburi.Entry, name string) bool {
+	for _, p := range r.reasonsOf(e, Pauses) {
+		if p != nil && p.get(name).Applies() {
+			return true
+		}
+	}
+	return false
+}
+
 // Pause gives e the untimed reason name.
 func (r *Rates) Pause(e *donburi.Entry, name string) {
 	p := r.paused.Ensure(e, noReasons)

@@ -9,9 +9,10 @@ import (
 // Moment is the point within a frame that an action has reached. Actions run
 // before the clocks advance, so it lies ahead of them. The zero value is no moment.
 type Moment struct {
-	Entity donburi.Entity // the action's
-	Scale  float64        // of that entity
-	Ahead  clock.Time     // of that entity's clock
+	Entity     donburi.Entity // the action's
+	Scale      float64        // of the action's clock
+	Ahead      clock.Time     // of the action's clock
+	ParentTime bool           // that is not the entity's own clock, but its parent time
 }
 
 // Moment returns the current moment, for the running action to set.
@@ -19,9 +20,15 @@ func (c *Clocks) Moment() *Moment { return &c.moment }
 
 // Ahead returns how far the current moment is ahead of e's clock. It is the same
 // fraction of the frame for every entity, and zero outside an action.
-func (c *Clocks) Ahead(e *donburi.Entry) clock.Time {
-	if m := &c.moment; m.Entity == donburi.Null || m.Entity == c.rates.store.EntityOf(e) {
+func (c *Clocks) Ahead(e *donburi.Entry) clock.Time { return c.AheadOn(e, false) }
+
+// AheadOn is Ahead for e's own clock, or for that of its parent time.
+func (c *Clocks) AheadOn(e *donburi.Entry, parentTime bool) clock.Time {
+	if m := &c.moment; m.Entity == donburi.Null || m.ParentTime == parentTime && m.Entity == c.rates.store.EntityOf(e) {
 		return m.Ahead
+	}
+	if parentTime {
+		return c.aheadAt(c.rates.ParentTime(e))
 	}
 	return c.aheadAt(c.rates.ForCall(e))
 }

@@ -3,6 +3,7 @@
 package savefile
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -24,6 +25,8 @@ type File struct {
 	Paused  reasonList   `json:"paused,omitempty"`
 	Timers  list[Timer]  `json:"timers"`
 	Actions list[Action] `json:"actions,omitempty"`
+
+	RemoveLater bool `json:"removeLater,omitempty"`
 }
 
 // Root is what the root's save holds of the whole world.
@@ -90,6 +93,8 @@ type Timer struct {
 	Done      bool `json:"done,omitempty"`
 	Removed   bool `json:"removed,omitempty"`
 
+	ParentTime bool `json:"parentTime,omitempty"`
+
 	Order    int64       `json:"order"`
 	Fraction int64       `json:"fraction,omitempty"`
 	Carry    clock.Carry `json:"carry,omitempty"`
@@ -110,6 +115,7 @@ func NewTimer(saved timerlist.Saved) Timer {
 		Delay: Duration(s.Delay), Interval: Duration(s.Interval), Covered: Duration(s.Covered),
 		Repeat: s.Repeat, Count: s.Count, OnMissed: Policy(s.Policy), Order: saved.Rank, Carry: s.Carry,
 		Paused: s.Flags&timer.Paused != 0, Delayed: s.Flags&timer.LeadIn != 0, JustFired: saved.JustFired, Done: s.Status == timer.Done,
+		ParentTime: s.Flags&timer.ParentTime != 0,
 	}
 	if fraction, ok := rest.Sub(clock.Join(left-overdue, 0)).Units(); ok {
 		t.Fraction = fraction
@@ -138,6 +144,9 @@ func (t Timer) Saved() timerlist.Saved {
 	if t.Paused {
 		s.Flags |= timer.Paused
 	}
+	if t.ParentTime {
+		s.Flags |= timer.ParentTime
+	}
 	if t.Delayed {
 		s.Flags |= timer.LeadIn
 	}
@@ -163,6 +172,7 @@ type Action struct {
 	Speed   *float64 `json:"speed,omitempty"`
 	Skip    Duration `json:"skip,omitempty"`
 
+	ParentTime   bool  `json:"parentTime,omitempty"`
 	Replaced     bool  `json:"replaced,omitempty"`
 	FinishRounds int32 `json:"finishRounds,omitempty"`
 
@@ -200,10 +210,11 @@ func (s Step) AllRounds() []*Round {
 
 // Round is the state of one round of a Step. Each kind uses the fields that it needs.
 type Round struct {
-	Values    []float64 `json:"values,omitempty"`
-	Unread    bool      `json:"unread,omitempty"`
-	Component string    `json:"component,omitempty"`
-	Namesake  *Namesake `json:"namesake,omitempty"`
+	Values    []float64       `json:"values,omitempty"`
+	Value     json.RawMessage `json:"value,omitempty"`
+	Unread    bool            `json:"unread,omitempty"`
+	Component string          `json:"component,omitempty"`
+	Namesake  *Namesake       `json:"namesake,omitempty"`
 }
 
 // Describe names the round at index i, for a message.

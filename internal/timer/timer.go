@@ -55,6 +55,8 @@ const (
 	Paused Flags = 1 << iota
 	// LeadIn is set while the current wait ends without a call.
 	LeadIn
+	// ParentTime is set if the timer's owner is to give it the time of its entity's parent.
+	ParentTime
 	// FirstFreeFlag and the bits above it are for whoever owns the timer.
 	FirstFreeFlag
 )
@@ -65,6 +67,7 @@ type Spec struct {
 	Delay, Interval time.Duration
 	Repeat          int64
 	Policy          Policy
+	ParentTime      bool
 }
 
 // State is one timer. It is a plain value, which may be copied and compared.
@@ -100,7 +103,11 @@ type Call struct {
 
 // New returns a timer that has not begun.
 func New(spec Spec) State {
-	return State{Kind: spec.Kind, Delay: max(spec.Delay, 0), Interval: max(spec.Interval, 0), Repeat: spec.Repeat, Policy: spec.Policy}
+	s := State{Kind: spec.Kind, Delay: max(spec.Delay, 0), Interval: max(spec.Interval, 0), Repeat: spec.Repeat, Policy: spec.Policy}
+	if spec.ParentTime {
+		s.Flags = ParentTime
+	}
+	return s
 }
 
 // Begin runs s from its beginning, at the time start. A paused timer stays paused.

@@ -258,7 +258,7 @@ func (l *List) adopt(timers []*Timer) {
 		t.dequeue()
 		t.list.unlink(t)
 		t.list = l
-		if t.has(onParentTime) {
+		if t.OnParentTime() {
 			l.ensureParentTime()
 		}
 		t.state.SetPassed(t.now(), passed)

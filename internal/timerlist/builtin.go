@@ -16,7 +16,7 @@ type Builtin interface {
 	// Began is called whenever t starts, restarts, is loaded or is amended on e.
 	// replaced is the effect of the running timer whose key t has taken, or nil.
 	Began(e *donburi.Entry, t *Timer, replaced Effect)
-	// CallsGame is false if Fire runs none of the game's code but its OnRemove callbacks.
+	// CallsGame reports whether Fire begins with a callback of the game's.
 	CallsGame() bool
 }
 
@@ -114,7 +114,7 @@ func (t *Timer) Owner() donburi.Entity { return t.list.entity }
 
 // Rate returns the rate at which the bound timer t counts, as the world stands now.
 func (t *Timer) Rate() rate.Rate {
-	if t.has(onParentTime) {
+	if t.OnParentTime() {
 		return t.list.lists.rates.ParentTime(t.list.entry)
 	}
 	return t.list.lists.rates.Of(t.list.entry)

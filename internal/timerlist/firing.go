@@ -178,7 +178,7 @@ func (t *Timer) Due() bool { return t.state.Due(t.now()) }
 
 // EntityPaused reports whether a pause of an entity holds t, as the world stands now.
 func (t *Timer) EntityPaused() bool {
-	if t.has(onParentTime) {
+	if t.OnParentTime() {
 		return t.Rate().Paused
 	}
 	return t.list.lists.rates.ForCall(t.list.entry).Paused

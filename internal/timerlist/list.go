@@ -71,9 +71,11 @@ func (l *List) newTimer(state timer.State, key string, effect Effect) *Timer {
 	if effect != nil && effect.Job().Kind != NoJob {
 		t.state.Flags |= builtin
 		if _, timed := effect.Job().Kind.Timed(); timed {
-			t.state.Flags |= timedReason | onParentTime
-			l.ensureParentTime()
+			t.state.Flags |= timedReason | timer.ParentTime
 		}
+	}
+	if t.OnParentTime() {
+		l.ensureParentTime()
 	}
 	return t
 }

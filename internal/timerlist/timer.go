@@ -30,10 +30,10 @@ type Call struct {
 
 // Our flags in timer.State.
 const (
-	builtin      = timer.FirstFreeFlag << iota // its effect is a Builtin
-	onParentTime                               // it counts on its entity's rate.Clocks.ParentTime
-	timedReason                                // it is a PauseFor or a ScaleFor
-	inOrder                                    // it has an entry in the running frame's firing order
+	builtin = timer.FirstFreeFlag << iota // its effect is a Builtin
+
+	timedReason // it is a PauseFor or a ScaleFor
+	inOrder     // it has an entry in the running frame's firing order
 
 )
 
@@ -56,7 +56,7 @@ type Timer struct {
 func (t *Timer) has(flag timer.Flags) bool { return t.state.Flags&flag != 0 }
 
 func (t *Timer) reader() *rate.Reader {
-	if t.has(onParentTime) {
+	if t.OnParentTime() {
 		return &t.list.extra.parentTime
 	}
 	return &t.list.reader
@@ -65,7 +65,7 @@ func (t *Timer) reader() *rate.Reader {
 // now returns the time on t's clock. A list from frames that a checkpoint has undone
 // may have lost that clock.
 func (t *Timer) now() clock.Time {
-	if t.has(onParentTime) && t.list.extra == nil {
+	if t.OnParentTime() && t.list.extra == nil {
 		return clock.Time{}
 	}
 	return t.reader().Now()
@@ -74,7 +74,7 @@ func (t *Timer) now() clock.Time {
 // begin runs t, which is off its list, from its beginning as the latest timer scheduled.
 func (t *Timer) begin() {
 	l := t.list
-	if t.has(onParentTime) {
+	if t.OnParentTime() {
 		l.ensureParentTime()
 	}
 	t.state.Begin(t.now().Add(t.ahead()))
@@ -97,7 +97,7 @@ func (t *Timer) ahead() clock.Time {
 	case t.has(timedReason):
 		return t.timedReasonAhead()
 	default:
-		return ls.clocks.Ahead(t.list.entry)
+		return ls.clocks.AheadOn(t.list.entry, t.OnParentTime())
 	}
 }
 
@@ -182,6 +182,22 @@ func (t *Timer) SetRemaining(d time.Duration) {
 		t.state.SetRemaining(t.now(), d)
 		t.enqueue()
 	}
+}
+
+// OnParentTime reports whether t counts on its entity's rate.Clocks.ParentTime.
+func (t *Timer) OnParentTime() bool { return t.has(timer.ParentTime) }
+
+// UseParentTime has the bound, running timer t count what is left of its wait on the parent's time.
+func (t *Timer) UseParentTime() {
+	t.dequeue()
+	passed, ahead := t.state.Passed(t.now()), t.ahead()
+	t.state.Flags |= timer.ParentTime
+	t.list.ensureParentTime()
+	if t.state.Ticking() {
+		passed = passed.Add(ahead).Sub(t.ahead())
+	}
+	t.state.SetPassed(t.now(), passed)
+	t.enqueue()
 }
 
 // Restart runs t from its beginning, if its entity still has its list.

@@ -10,9 +10,10 @@
 // Tasks:
 //
 //   - Wait, or call something: [Wait], [Until], [Call].
-//   - Change a value over time: [To], [By], [MoveTo], [MoveBy], [Tween], and for sprites [Animate].
+//   - Change a value over time: [To], [By], [MoveTo], [MoveBy], [Lerp], [Tween], [Animate].
 //   - Combine steps: [Sequence], [Parallel], [Race], [Repeat], [Forever], [Yoyo].
-//   - Decide as it runs: [Lazy], or plain Go code in a [Script].
+//   - Decide as it runs: [With], [Lazy], or plain Go code in a [Script].
+//   - Move other entities, as in a cutscene: [On].
 //   - Start, find and control an action: [Run], [RunKeyed], [Find], [Handle].
 //   - Have it saved: [Register].
 //
@@ -111,7 +112,7 @@ func Forever(a Action) Action { return newAction(actions.Step{Kind: actions.Fore
 
 // Yoyo runs a forward, and then backward to where it began. It makes a's [Call]
 // steps only on the way forward. It panics if a contains a step that cannot run
-// backward: [Until], [Forever], [Race], [Lazy] or [Script].
+// backward: [Until], [Forever], [Race], [Lazy], [With] or [Script].
 func Yoyo(a Action) Action {
 	if s := a.step().First(actions.ForwardOnly); s != nil {
 		panic(fmt.Sprintf("action.Yoyo: %s cannot run backward", s.KindName()))
@@ -124,4 +125,14 @@ func Yoyo(a Action) Action {
 func Lazy(choose func(e *donburi.Entry) Action) Action {
 	mustHave("Lazy", choose != nil)
 	return newAction(actions.Step{Kind: actions.Lazy, Lazy: func(e *donburi.Entry) *actions.Step { return choose(e).step() }})
+}
+
+// On gives the steps inside a the entry of actor, in place of that of the entity which runs
+// the action. So one cutscene can move several actors, and be paused, cancelled or finished
+// as one. Time still comes from the entity that runs the action, so a pause of actor stops nothing.
+//
+// Once actor is gone, waits and tweens take their time and call nothing. An [Until], a [Lazy]
+// or a [With] ends at once, and a [Script] unwinds when it would next run. On cannot be saved.
+func On(actor donburi.Entity, a Action) Action {
+	return newAction(actions.Step{Kind: actions.On, Actor: actor}, a)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/ecs"
+	"github.com/ecstimer/ecstimer/internal/access"
 	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
@@ -108,6 +109,7 @@ func TestASkippedActionSkipsThoughItIsReplaced(t *testing.T) {
 		sim.Expect("never")
 		check.Is(t, "x, after 600 ms", xOf(e), 6)
 		check.Is(t, "active or done", old.Active() || old.Done(), false)
+		check.Is(t, "runs left", len(access.Engine(sim.World).Actions.RunsOf(e.Entity())), 0)
 	}
 }
 
@@ -305,5 +307,20 @@ func TestEasingsRoundEachProduct(t *testing.T) {
 		u := x - 1
 		check.Is(t, "OutQuad", action.OutQuad(x), 1-float64(u*u))
 		check.Is(t, "OutBack", action.OutBack(x), 1+float64(float64(u*u)*(u+float64(1.70158*(u+1)))))
+	}
+}
+
+func TestALoopThatCannotCatchUpLetsOthersGoOnAfterALoad(t *testing.T) {
+	for _, viaSave := range []bool{false, true} {
+		sim := schedulertest.New(t, 10)
+		e := sim.Spawn()
+		action.Run(e, action.Register(sim.World, "a", action.Parallel(action.Forever(action.Wait(1)), action.Sequence(action.Wait(50*ms), mark(sim, "call")))))
+		for range 3 {
+			sim.Step(1)
+			if viaSave {
+				reload(t, e)
+			}
+		}
+		sim.Expect("call", 2)
 	}
 }

@@ -32,6 +32,11 @@ func (h *Handle) SetSpeed(speed float64) {
 	h.run().SetSpeed(speed)
 }
 
+// UseParentTime has the action count time, from now on, as a timer with the option
+// scheduler.ParentTime does. A hit flash then plays on through its entity's stun or slow,
+// and still stops in the pause menu.
+func (h *Handle) UseParentTime() { h.run().UseParentTime() }
+
 // Skip moves the action ahead by d, in the next Update in which it is not paused.
 // It makes every [Call] on the way. It panics if d is negative.
 func (h *Handle) Skip(d time.Duration) {
@@ -70,6 +75,6 @@ func (h *Handle) Paused() bool { return h.run().Paused() }
 func (h *Handle) Elapsed() time.Duration { return h.run().Elapsed() }
 
 // Progress returns how far the action has come, from 0 to 1. The length of an action
-// that contains an [Until], [Forever], [Lazy] or [Script] is not known, so its
+// that contains an [Until], [Forever], [Lazy], [With] or [Script] is not known, so its
 // Progress is 0 until it is done.
 func (h *Handle) Progress() float64 { return h.run().Progress() }

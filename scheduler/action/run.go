@@ -6,7 +6,6 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/access"
-	"github.com/ecstimer/ecstimer/internal/actions"
 )
 
 // Run starts a on e. Its first step is in the next Update that begins.
@@ -42,7 +41,9 @@ func Find(e *donburi.Entry, key string) *Handle {
 // Between a save and its load, durations, counts, targets and easings may change.
 // The kinds of the steps and their nesting may not.
 //
-// It panics if w is nil, name is empty, or a contains a [Lazy] or a [Script].
+// It panics if w is nil, name is empty, or a contains a [Lazy], a [Script] or an [On].
+// It also does for a [Lerp] or a [With] of a type that holds a donburi.Entity, or of
+// which JSON would lose a part.
 func Register(w donburi.World, name string, a Action) Action {
 	if w == nil {
 		panic(fmt.Sprintf("action.Register(%q): the world is nil", name))
@@ -50,8 +51,8 @@ func Register(w donburi.World, name string, a Action) Action {
 	if name == "" {
 		panic("action.Register: the name is empty")
 	}
-	if s := a.step().First(actions.Unsaved); s != nil {
-		panic(fmt.Sprintf("action.Register(%q): a %s cannot be saved", name, s.KindName()))
+	if err := a.step().CanSave(); err != nil {
+		panic(fmt.Sprintf("action.Register(%q): %v", name, err))
 	}
 	return Action{root: access.Engine(w).Actions.Register(name, a.step())}
 }

@@ -100,6 +100,8 @@ func (m *motion) Name() string {
 	return "To"
 }
 
+func (m *motion) CanSave() error { return nil }
+
 func (m *motion) start(now pair) { m.from, m.last = now, now }
 
 // at returns the value for an eased progress, given the field's present one. It converts

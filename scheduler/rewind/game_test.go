@@ -1,6 +1,7 @@
 package rewind_test
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -29,6 +30,7 @@ type unitData struct {
 	Reload components.Cooldown
 	Dashes components.Charges
 	Age    components.Stopwatch
+	Sprite components.Animator
 	Timer  *components.Timer
 	Run    *action.Handle
 	Friend *donburi.Entry
@@ -148,6 +150,25 @@ func (g *game) act(random *rand.Rand, units []*donburi.Entry) {
 			[]func(){u.Run.Pause, u.Run.Resume, u.Run.Finish, u.Run.Cancel, func() { u.Run.SetSpeed(0.7) }}[random.IntN(5)]()
 		},
 		func() { scheduler.Clear(e) },
+		func() { scheduler.RemoveLater(e) },
+		func() {
+			u.Timer = scheduler.Every(e, d, note("poison"), key, scheduler.Times(5), scheduler.ParentTime())
+		},
+		func() { scheduler.AddFor(e, shield, d, scheduler.ParentTime()) },
+		func() { u.Run.UseParentTime() },
+		func() {
+			u.Sprite.Play(e, components.Clip{Name: fmt.Sprint(d % (2 * ms)), Frames: []time.Duration{30 * ms, d}})
+		},
+		func() {
+			u.Run = action.Run(e, action.On(other.Entity(), action.Repeat(2, action.With(func(e *donburi.Entry) float64 { return *score(e) }, func(x float64) action.Action {
+				return action.Yoyo(action.Lerp(score, x+1, d, nil, func(from, to, p float64) float64 { return from + float64((to-from)*p) }))
+			}))))
+		},
+		func() {
+			if data, err := scheduler.Save(g.s.Root()); err == nil {
+				check.OK(g.t, scheduler.Load(g.s.Root(), bytes.Replace(data, []byte(`"now": "`), []byte(`"now": "1h`), 1)))
+			}
+		},
 		func() {
 			if random.IntN(3) == 0 {
 				check.Crowd(func(key string, wait time.Duration) {
@@ -174,7 +195,7 @@ func (g *game) state() string {
 		u := unit.Get(e)
 		children, _ := transform.GetChildren(e)
 		fmt.Fprintln(&text, e.Entity(), e.Archetype().ComponentTypes(), *transform.GetTransform(e), len(children), scheduler.Delta(e), u.Score, u.events, u.counts,
-			u.Reload.Remaining(), u.Dashes.Count(), u.Dashes.Remaining(), u.Age.Elapsed(), u.Age.Running(), donburi.Valid(u.Friend),
+			u.Reload.Remaining(), u.Dashes.Count(), u.Dashes.Remaining(), u.Age.Elapsed(), u.Age.Running(), u.Sprite.Frame(), u.Sprite.Elapsed(), donburi.Valid(u.Friend),
 			u.Timer.Active(), u.Timer.Done(), u.Timer.JustFired(), u.Timer.Count(), u.Timer.Elapsed(), u.Timer.Interval(), u.Run.Active(), u.Run.Done(), u.Run.Elapsed())
 	})
 	check.OK(g.t, scheduler.Dump(&text, g.world))

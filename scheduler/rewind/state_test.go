@@ -83,3 +83,18 @@ func TestAYoyoFindsItsWayBackAfterARestore(t *testing.T) {
 		check.SameLines(t, fmt.Sprint("from frame ", frames), play(), want)
 	}
 }
+
+func TestAChildThatCameJustBeforeACaptureJoinsItsSceneAgain(t *testing.T) {
+	sim := schedulertest.New(t, 10)
+	scene, child := sim.Spawn(transform.Transform), sim.Spawn(transform.Transform)
+	scheduler.SetTimeScale(scene, 2)
+	sim.Step(1)
+	transform.AppendChild(scene, child, false)
+	var checkpoint rewind.Checkpoint
+	check.OK(t, checkpoint.Capture(sim.World))
+	for range 2 {
+		sim.Step(1)
+		check.Is(t, "Delta", scheduler.Delta(child), 200*ms)
+		check.OK(t, checkpoint.Restore())
+	}
+}

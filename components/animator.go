@@ -1,0 +1,208 @@
+package components
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+	"unicode/utf8"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/clock"
+)
+
+// ClipMode says what a [Clip] does after its last image.
+type ClipMode int
+
+const (
+	// Loop starts again from the first image.
+	Loop ClipMode = iota
+	// Once stays on the last image.
+	Once
+	// PingPong runs back to the first image, and so shows 0 1 2 1 0 1 2.
+	PingPong
+)
+
+// Clip describes a sprite's animation.
+type Clip struct {
+	Name   string          // tells the clip from others
+	Frames []time.Duration // how long each image is shown
+	Mode   ClipMode
+}
+
+// length returns the time that one pass through the images takes, or an error if c cannot be played.
+func (c *Clip) length() (total time.Duration, err error) {
+	for _, d := range c.Frames {
+		if d < 0 {
+			return 0, fmt.Errorf("the clip %q has the negative duration %v", c.Name, d)
+		}
+		total = clock.Sum(total, d)
+	}
+	switch {
+	case c.Name == "":
+		return 0, errors.New("the clip has no name")
+	case total == 0:
+		return 0, fmt.Errorf("the clip %q has a total length of 0", c.Name)
+	case c.Mode < Loop || c.Mode > PingPong:
+		return 0, fmt.Errorf("the clip %q has the mode %d, which is not Loop, Once or PingPong", c.Name, c.Mode)
+	}
+	return total, nil
+}
+
+// imageAt returns the index of the image that c shows at the time t.
+func (c *Clip) imageAt(t time.Duration) int {
+	total, err := c.length()
+	if err != nil {
+		return 0
+	}
+	last := len(c.Frames) - 1
+	switch {
+	case c.Mode == PingPong && last > 1:
+		back := max(total-c.Frames[0]-c.Frames[last], 0)
+		t %= clock.Sum(total, back)
+		if t >= total { // the way back mirrors the images between the first and the last
+			t = c.Frames[0] + back - 1 - (t - total)
+		}
+	case c.Mode != Once:
+		t %= total
+	}
+	for i, d := range c.Frames {
+		if t < d {
+			return i
+		}
+		t -= d
+	}
+	return last
+}
+
+// Animator says which image of a sprite to draw. It is a field for the game's own
+// components: the zero value shows image 0, it may be copied, and no system updates it.
+//
+// It follows the pause and scale of its entity, and stops when that entity is removed
+// or cleared. It adds no component, and costs nothing in Update.
+type Animator struct {
+	watch Stopwatch
+	clip  Clip
+}
+
+// Play shows clip, on e's clock. A game may call it in every frame. It always takes the
+// clip's Frames and Mode. It starts from image 0, and ends an [Animator.Stop], only if
+// the clip's Name is not that of the current clip, or e has been cleared.
+//
+// In a hook, e's clock has yet to advance. So a clip that starts there draws its first
+// image once fewer than one that starts after Update.
+//
+// It does nothing if e is not valid. It panics if e is nil, or if the clip has no name,
+// a negative duration, a total length of 0 or an unknown mode.
+func (a *Animator) Play(e *donburi.Entry, clip Clip) {
+	const call = "components.Animator.Play"
+	if _, err := clip.length(); err != nil {
+		panic(call + ": " + err.Error())
+	}
+	if clip.Name != a.clip.Name || !a.watch.clock.RunsFor(e) {
+		eng := engineFor(call, e)
+		if eng == nil {
+			return
+		}
+		if clip.Name != a.clip.Name || a.watch.clock.WasClearedOn(e) {
+			a.watch.Start(e)
+		} else {
+			a.Attach(e)
+		}
+	}
+	a.clip = clip
+}
+
+// seekFraction is just under a nanosecond. Elapsed rounds down, and a Seek to its result
+// must not leave the animator short of a change of image that falls on the end of a frame.
+const seekFraction = 1<<32 - 1<<32/clock.MaxTPS
+
+// Seek jumps to the time d in the current clip. Seek(0) plays a [Once] again. To turn a
+// walk and keep the stride, Play the new clip and Seek to the old Elapsed. A stopped
+// animator stays stopped. It panics if d is negative.
+func (a *Animator) Seek(d time.Duration) {
+	mustNotBeNegative("components.Animator.Seek", "the time", d)
+	var elapsed clock.Time
+	if d > 0 {
+		elapsed = clock.Join(d, seekFraction)
+	}
+	if a.watch.started {
+		a.watch.set(a.watch.clock, elapsed, a.watch.running)
+	}
+}
+
+// Stop holds the current image.
+func (a *Animator) Stop() { a.watch.Stop() }
+
+// Resume undoes [Animator.Stop].
+func (a *Animator) Resume() { a.watch.Resume() }
+
+// Attach moves the animator to e's clock, as is needed after reading it from JSON.
+// A stopped one stays stopped. It does nothing if e is not valid, and panics if e is nil.
+func (a *Animator) Attach(e *donburi.Entry) {
+	if eng := engineFor("components.Animator.Attach", e); eng != nil && a.watch.started {
+		a.watch.set(eng.Fields.Of(e), a.watch.start.Ago(), a.watch.running)
+	}
+}
+
+// Clip returns the current clip.
+func (a Animator) Clip() Clip { return a.clip }
+
+// Frame returns the index of the image to draw. It is never outside the current clip.
+func (a Animator) Frame() int { return a.clip.imageAt(a.watch.start.Ago().Left()) }
+
+// Elapsed returns the time since the clip began. It counts on through every loop.
+func (a Animator) Elapsed() time.Duration { return a.watch.Elapsed() }
+
+// Done reports whether the clip is a [Once] whose last image has had its time.
+func (a Animator) Done() bool {
+	total, _ := a.clip.length()
+	return a.clip.Mode == Once && a.Elapsed() >= total
+}
+
+// animatorJSON is the JSON of an Animator. Times are in nanoseconds.
+type animatorJSON struct {
+	Clip     *Clip         `json:",omitempty"`
+	Elapsed  time.Duration `json:",omitempty"`
+	Fraction uint32        `json:",omitempty"` // more of Elapsed, in 2⁻³² ns
+	Stopped  bool          `json:",omitempty"`
+}
+
+// MarshalJSON writes all of a but its entity.
+func (a Animator) MarshalJSON() ([]byte, error) {
+	var saved animatorJSON
+	if !utf8.ValidString(a.clip.Name) {
+		return nil, fmt.Errorf("components.Animator: the name %q is not UTF-8", a.clip.Name)
+	}
+	if a.watch.started {
+		saved = animatorJSON{Clip: &a.clip, Stopped: !a.watch.running}
+		saved.Elapsed, saved.Fraction = clock.Later(a.watch.start.Ago(), clock.Time{}).Split()
+	}
+	return json.Marshal(saved)
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote. JSON names no entity, so the animator
+// stands still until [Animator.Attach] or [Animator.Play] gives it one.
+func (a *Animator) UnmarshalJSON(data []byte) error {
+	var saved *animatorJSON
+	switch err := json.Unmarshal(data, &saved); {
+	case err != nil:
+		return fmt.Errorf("components.Animator: %w", err)
+	case saved == nil:
+		return nil
+	case *saved == animatorJSON{}:
+		*a = Animator{}
+		return nil
+	case saved.Clip == nil:
+		return errors.New("components.Animator: Clip is missing")
+	case saved.Elapsed < 0:
+		return fmt.Errorf("components.Animator: Elapsed %v is negative", saved.Elapsed)
+	}
+	if _, err := saved.Clip.length(); err != nil {
+		return fmt.Errorf("components.Animator: %w", err)
+	}
+	a.clip = *saved.Clip
+	a.watch.set(nil, clock.Join(saved.Elapsed, saved.Fraction), !saved.Stopped)
+	return nil
+}

@@ -1,0 +1,97 @@
+package action
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/actions"
+	"github.com/ecstimer/ecstimer/internal/savefile"
+	"github.com/ecstimer/ecstimer/internal/snapshot"
+	"github.com/ecstimer/ecstimer/internal/typeinfo"
+)
+
+// Lerp is [To] for a field of any type, such as a colour, an integer or the game's own
+// vector. mix returns the value at an eased progress, which an easing that overshoots takes
+// outside 0 to 1. The step ends exactly on target. It panics if field or mix is nil.
+//
+// Its start value is saved through encoding/json: see [Register].
+func Lerp[T any](field func(*donburi.Entry) *T, target T, d time.Duration, ease func(float64) float64, mix func(from, to T, progress float64) T) Action {
+	mustHave("Lerp", field != nil && mix != nil)
+	return newChange(d, ease, newLerp(field, target, mix))
+}
+
+// lerp describes a Lerp, and a copy of it is the state of one round.
+type lerp[T any] struct {
+	field        field[T]
+	from, target T
+	mix          func(from, to T, progress float64) T
+}
+
+func newLerp[T any](get func(*donburi.Entry) *T, target T, mix func(from, to T, progress float64) T) *lerp[T] {
+	return &lerp[T]{field: field[T]{get: get}, target: target, mix: mix}
+}
+
+func (l *lerp[T]) Name() string { return "Lerp" }
+
+func (l *lerp[T]) CanSave() error { return canSave[T]("Lerp") }
+
+func (l *lerp[T]) NewState() actions.State { return newLerp(l.field.get, l.target, l.mix) }
+
+func (l *lerp[T]) Begin(e *donburi.Entry) {
+	l.field.begin()
+	l.address(e)
+}
+
+func (l *lerp[T]) address(e *donburi.Entry) *T {
+	p, first := l.field.address(e)
+	if first {
+		l.from = *p
+	}
+	return p
+}
+
+func (l *lerp[T]) Apply(e *donburi.Entry, progress float64) {
+	switch p := l.address(e); {
+	case p == nil:
+	case progress == 0:
+		*p = l.from
+	case progress == 1:
+		*p = l.target
+	default:
+		*p = l.mix(l.from, l.target, progress)
+	}
+}
+
+func (l *lerp[T]) Capture(log *snapshot.Log) { snapshot.Value(log, l) }
+
+func (l *lerp[T]) Save() (saved savefile.Round, err error) {
+	saved = l.field.save()
+	saved.Value, err = typeinfo.Marshal(&l.from)
+	return saved, err
+}
+
+func (l *lerp[T]) Load(saved savefile.Round) error {
+	l.field.load(saved)
+	return loadValue(saved, &l.from)
+}
+
+// canSave returns an error if a T, the value of the step of that name, would not come back whole from JSON.
+func canSave[T any](step string) error {
+	t := reflect.TypeFor[T]()
+	if loss := typeinfo.Of(t).JSONLoss(true); loss != nil {
+		return fmt.Errorf("a %s of %v cannot be saved: %v%s %s", step, t, t, loss.Path, loss.What)
+	}
+	return nil
+}
+
+func loadValue[T any](saved savefile.Round, value *T) error {
+	if saved.Value == nil {
+		return errors.New("its value is missing")
+	}
+	return json.Unmarshal(saved.Value, value)
+}
