@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -31,29 +32,37 @@ type Clip struct {
 	Mode   ClipMode
 }
 
-// length returns the time that one pass through the images takes, or an error if c cannot be played.
-func (c *Clip) length() (total time.Duration, err error) {
+// length returns the time that one pass through the images takes, or 0 if c cannot be played.
+func (c *Clip) length() (total time.Duration) {
 	for _, d := range c.Frames {
 		if d < 0 {
-			return 0, fmt.Errorf("the clip %q has the negative duration %v", c.Name, d)
+			return 0
 		}
 		total = clock.Sum(total, d)
 	}
-	switch {
-	case c.Name == "":
-		return 0, errors.New("the clip has no name")
-	case total == 0:
-		return 0, fmt.Errorf("the clip %q has a total length of 0", c.Name)
-	case c.Mode < Loop || c.Mode > PingPong:
-		return 0, fmt.Errorf("the clip %q has the mode %d, which is not Loop, Once or PingPong", c.Name, c.Mode)
+	if c.Name == "" || c.Mode < Loop || c.Mode > PingPong {
+		return 0
 	}
-	return total, nil
+	return total
 }
 
-// imageAt returns the index of the image that c shows at the time t.
-func (c *Clip) imageAt(t time.Duration) int {
-	total, err := c.length()
-	if err != nil {
+// fault says why c, whose length is 0, cannot be played.
+func (c *Clip) fault() string {
+	switch {
+	case c.Name == "":
+		return "the clip has no name"
+	case c.Mode < Loop || c.Mode > PingPong:
+		return fmt.Sprintf("the clip %q has the mode %d, which is not Loop, Once or PingPong", c.Name, c.Mode)
+	case len(c.Frames) > 0 && slices.Min(c.Frames) < 0:
+		return fmt.Sprintf("the clip %q has the negative duration %v", c.Name, slices.Min(c.Frames))
+	}
+	return fmt.Sprintf("the clip %q has a total length of 0", c.Name)
+}
+
+// image returns the index of the image that a shows now.
+func (a *Animator) image() int {
+	c, total, t := &a.clip, a.length, a.watch.start.Ago().Left()
+	if total == 0 {
 		return 0
 	}
 	last := len(c.Frames) - 1
@@ -82,8 +91,9 @@ func (c *Clip) imageAt(t time.Duration) int {
 // It follows the pause and scale of its entity, and stops when that entity is removed
 // or cleared. It adds no component, and costs nothing in Update.
 type Animator struct {
-	watch Stopwatch
-	clip  Clip
+	watch  Stopwatch
+	clip   Clip
+	length time.Duration // of the clip
 }
 
 // Play shows clip, on e's clock. A game may call it in every frame. It always takes the
@@ -97,8 +107,9 @@ type Animator struct {
 // a negative duration, a total length of 0 or an unknown mode.
 func (a *Animator) Play(e *donburi.Entry, clip Clip) {
 	const call = "components.Animator.Play"
-	if _, err := clip.length(); err != nil {
-		panic(call + ": " + err.Error())
+	length := clip.length()
+	if length == 0 {
+		panic(call + ": " + clip.fault())
 	}
 	if clip.Name != a.clip.Name || !a.watch.clock.RunsFor(e) {
 		eng := engineFor(call, e)
@@ -111,7 +122,7 @@ func (a *Animator) Play(e *donburi.Entry, clip Clip) {
 			a.Attach(e)
 		}
 	}
-	a.clip = clip
+	a.clip, a.length = clip, length
 }
 
 // seekFraction is just under a nanosecond. Elapsed rounds down, and a Seek to its result
@@ -150,16 +161,13 @@ func (a *Animator) Attach(e *donburi.Entry) {
 func (a Animator) Clip() Clip { return a.clip }
 
 // Frame returns the index of the image to draw. It is never outside the current clip.
-func (a Animator) Frame() int { return a.clip.imageAt(a.watch.start.Ago().Left()) }
+func (a Animator) Frame() int { return a.image() }
 
 // Elapsed returns the time since the clip began. It counts on through every loop.
 func (a Animator) Elapsed() time.Duration { return a.watch.Elapsed() }
 
 // Done reports whether the clip is a [Once] whose last image has had its time.
-func (a Animator) Done() bool {
-	total, _ := a.clip.length()
-	return a.clip.Mode == Once && a.Elapsed() >= total
-}
+func (a Animator) Done() bool { return a.clip.Mode == Once && a.Elapsed() >= a.length }
 
 // animatorJSON is the JSON of an Animator. Times are in nanoseconds.
 type animatorJSON struct {
@@ -198,11 +206,10 @@ func (a *Animator) UnmarshalJSON(data []byte) error {
 		return errors.New("components.Animator: Clip is missing")
 	case saved.Elapsed < 0:
 		return fmt.Errorf("components.Animator: Elapsed %v is negative", saved.Elapsed)
+	case saved.Clip.length() == 0:
+		return errors.New("components.Animator: " + saved.Clip.fault())
 	}
-	if _, err := saved.Clip.length(); err != nil {
-		return fmt.Errorf("components.Animator: %w", err)
-	}
-	a.clip = *saved.Clip
+	a.clip, a.length = *saved.Clip, saved.Clip.length()
 	a.watch.set(nil, clock.Join(saved.Elapsed, saved.Fraction), !saved.Stopped)
 	return nil
 }

@@ -5,8 +5,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/yohamta/donburi/features/transform"
+
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
 )
 
 func TestCooldownThroughALife(t *testing.T) {
@@ -159,4 +162,21 @@ func TestAttachingALoadedCooldown(t *testing.T) {
 	check.Is(t, "the frame in which it is ready", next.frame, 50)
 	check.Panics(t, func() { c.Attach(next.e, -ms) }, "Cooldown.Attach", "-1ms")
 	check.Panics(t, func() { c.Attach(nil, ms) }, "Cooldown.Attach", "nil")
+}
+
+func TestARunningCooldownIsReadyForTheEntityThatTakesItsEntry(t *testing.T) {
+	sim := schedulertest.New(t, 60)
+	e := sim.Spawn(transform.Transform)
+	var c components.Cooldown
+	c.Start(e, time.Second)
+	e.Remove()
+	check.Is(t, "Try", c.Try(sim.Spawn(transform.Transform), time.Second), true)
+}
+
+func TestTrySucceedsOnceTheEntityHasLostItsTimers(t *testing.T) {
+	e := schedulertest.New(t, 60).Spawn(components.Timers, transform.Transform)
+	var c components.Cooldown
+	c.Start(e, time.Second)
+	e.RemoveComponent(components.Timers)
+	check.Is(t, "Try", c.Try(e, time.Second), true)
 }

@@ -7,7 +7,9 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/rate"
+	"github.com/ecstimer/ecstimer/internal/savefile"
 	"github.com/ecstimer/ecstimer/internal/store"
 	"github.com/ecstimer/ecstimer/internal/timer"
 	"github.com/ecstimer/ecstimer/internal/timerlist"
@@ -199,4 +201,15 @@ func (b *builtinTimer) String() string {
 		return "ScaleFor " + b.job.Reason
 	}
 	return "RemoveAfter"
+}
+
+// Describe is for rewind.Sum.
+func (b *builtinTimer) Describe(w *digest.Writer) {
+	b.callbacks.Describe(w)
+	w.String("Job", string(savefile.KindOf(b.job.Kind)))
+	w.String("Reason", b.job.Reason)
+	w.Float("Scale", b.scale)
+	if b.job.Component != nil {
+		w.String("Component", b.job.Component.Name())
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/frame"
 	"github.com/ecstimer/ecstimer/internal/store"
 	"github.com/ecstimer/ecstimer/internal/timerlist"
@@ -84,6 +85,14 @@ func (cs *callbacks) String() string {
 		return ""
 	}
 	return cs.handler.name
+}
+
+// Describe is for rewind.Sum.
+func (cs *callbacks) Describe(w *digest.Writer) {
+	w.String("Handler", cs.String())
+	w.String("Data", cs.data)
+	w.Bool("Func", cs.unnamed != nil)
+	w.Bool("OnDone", cs.onDone != nil)
 }
 
 func (cs *callbacks) empty() bool {

@@ -77,3 +77,12 @@ func TestADamagedVersion3ChangesNothing(t *testing.T) {
 	}
 	g.said("")
 }
+
+func TestARootThatIsSavedInAHookHasYetToCountThatFrame(t *testing.T) {
+	g := newGame60(t)
+	g.Step(4)
+	var saved string
+	scheduler.OnUpdate(g.node(), 0, func(scheduler.Tick) { saved = save(t, g.root()) })
+	g.Step(1)
+	check.Contains(t, saved, `"phase": 4,`)
+}

@@ -287,8 +287,8 @@ func (r *Run) Progress() float64 {
 	return float64(r.Elapsed()) / float64(r.length)
 }
 
-// Description is what a listing shows of an active run.
-type Description struct {
+// Listing is what the inspector shows of an active run.
+type Listing struct {
 	Entity     donburi.Entity
 	Key, Name  string
 	Speed      float64
@@ -296,9 +296,9 @@ type Description struct {
 	Left       time.Duration // negative if it is not known
 }
 
-// Describe returns the description of the active run r.
-func (r *Run) Describe() Description {
-	d := Description{r.entity, r.key, r.root.step.Name, r.speed, r.parentTime, r.length}
+// Listing returns the listing of the active run r.
+func (r *Run) Listing() Listing {
+	d := Listing{r.entity, r.key, r.root.step.Name, r.speed, r.parentTime, r.length}
 	if r.length != unknownLength && r.length != clock.Never {
 		d.Left -= r.Elapsed()
 	}

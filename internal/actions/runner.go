@@ -45,7 +45,8 @@ type Runner struct {
 	script    *Coroutine // the one that is running now
 	toUnwind  []*Coroutine
 	pace      pace
-	fetched   int64 `state:"cache"` // keeps the compiler from dropping the reads of prefetch
+	inOrder   []*Run `state:"cache"` // scratch space for Describe
+	fetched   int64  `state:"cache"` // keeps the compiler from dropping the reads of prefetch
 }
 
 type counts struct {

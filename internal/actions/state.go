@@ -7,6 +7,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/savefile"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 )
@@ -19,6 +20,8 @@ type Stateful interface {
 	NewState() State
 	// CanSave returns an error if a state would not come back whole from a file.
 	CanSave() error
+	// Describe writes the step's arguments for a checksum.
+	Describe(w *digest.Writer)
 }
 
 // State is what a step keeps through one round of one run. A Yoyo keeps the state of
@@ -30,6 +33,8 @@ type State interface {
 	Apply(e *donburi.Entry, progress float64)
 	// Capture records the state in log.
 	Capture(log *snapshot.Log)
+	// Describe writes the state for a checksum.
+	Describe(w *digest.Writer)
 	// Save returns the state for a file.
 	Save() (savefile.Round, error)
 	// Load undoes Save, in a new state.

@@ -42,6 +42,7 @@ var limits = []struct {
 	{"scaled-fast-forward", 40, crops(true), crops(false)},
 	{"capture", 15, capturing, copyingQuery},
 	{"restore", 15, restoring, copyingQuery},
+	{"sum", 4, summing, capturing},
 }
 
 // BenchmarkLimits reports each workload's ratio to its baseline.
@@ -233,6 +234,14 @@ func restoring(t testing.TB) func() {
 	checkpoint := new(rewind.Checkpoint)
 	check.OK(t, checkpoint.Capture(arena(t)))
 	return func() { check.OK(t, checkpoint.Restore()) }
+}
+
+func summing(t testing.TB) func() {
+	world := arena(t)
+	return func() {
+		_, err := rewind.Sum(world)
+		check.OK(t, err)
+	}
 }
 
 func copyingQuery(t testing.TB) func() {

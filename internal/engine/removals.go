@@ -3,6 +3,7 @@ package engine
 import (
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 	"github.com/ecstimer/ecstimer/internal/store"
 )
@@ -67,6 +68,16 @@ func (e *Engine) RemoveMarked() {
 
 // Capture records the marks in log.
 func (r *Removals) Capture(log *snapshot.Log) { r.marked.Capture(log) }
+
+// Describe writes the marks.
+func (r *Removals) Describe(w *digest.Writer) {
+	for _, item := range r.marked.Items {
+		if item.Value {
+			w.Begin(item.Entity, "pending")
+			w.Bool("RemoveLater", true)
+		}
+	}
+}
 
 // EndHandles does nothing, as a mark has no handle.
 func (r *Removals) EndHandles() {}

@@ -9,6 +9,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/rate"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 	"github.com/ecstimer/ecstimer/internal/store"
@@ -113,6 +114,22 @@ func (cs *Clocks) EndHandles() {
 	}
 }
 
+// Describe writes which entities have a clock. The fields write their own times.
+func (cs *Clocks) Describe(w *digest.Writer) {
+	for _, c := range cs.byID {
+		if c != nil {
+			w.Begin(c.entity, "clock")
+			w.Float("LatestScale", c.latestScale())
+		}
+	}
+}
+
+// Describe writes whose clock c is.
+func (c *Clock) Describe(w *digest.Writer) {
+	w.Entity("Entity", c.entity)
+	w.Bool("Running", c.Running())
+}
+
 // Restored does nothing, as there is no cache.
 func (cs *Clocks) Restored() {}
 
@@ -121,13 +138,11 @@ func (c *Clock) EndedIn() (snapshot.Era, bool) { return c.stoppedIn, c.reader.Cl
 
 // Running reports whether c's entity is alive, and has not been cleared since c was made.
 func (c *Clock) Running() bool {
-	return c.reader.Clock != nil && c.clocks.store.EntityOf(c.entry) == c.entity
+	return c.reader.Clock != nil && c.clocks.store.StillAlive(c.entry, c.entity)
 }
 
 // RunsFor reports whether c, which may be nil, is the running clock of the valid entry e.
-func (c *Clock) RunsFor(e *donburi.Entry) bool {
-	return c != nil && c.entry == e && c.reader.Clock != nil && c.clocks.store.StillAlive(e, c.entity)
-}
+func (c *Clock) RunsFor(e *donburi.Entry) bool { return c != nil && c.entry == e && c.Running() }
 
 // WasClearedOn reports whether c, which may be nil, was the clock of the valid entry e until that was cleared.
 func (c *Clock) WasClearedOn(e *donburi.Entry) bool {
@@ -151,10 +166,12 @@ func (c *Clock) now() clock.Time {
 	switch {
 	case c == nil:
 		return clock.Time{}
-	case c.InAction():
-		return c.reader.Now().Add(c.clocks.shared.Ahead(c.entry))
-	case c.reader.Clock != nil && !c.Running():
+	case c.reader.Clock == nil:
+		return c.reader.Offset
+	case !c.clocks.store.StillAlive(c.entry, c.entity):
 		return c.reader.Now().Add(c.lastAhead)
+	case c.clocks.shared.Moment().Entity != donburi.Null:
+		return c.reader.Now().Add(c.clocks.shared.Ahead(c.entry))
 	}
 	return c.reader.Now()
 }
@@ -200,4 +217,12 @@ func (s Stamp) Add(span clock.Time) Stamp { return Stamp{s.Clock, s.at.Add(span)
 func (s *Stamp) IsAheadOf(e *donburi.Entry) bool {
 	c := s.Clock
 	return c.RunsFor(e) && c.reader.Clock.Now.Add(c.reader.Offset).Before(s.at) && c.clocks.shared.Moment().Entity == donburi.Null
+}
+
+// Describe writes the time since s, and its clock.
+func (s *Stamp) Describe(w *digest.Writer) {
+	w.Time("Ago", s.Ago())
+	if s.Clock != nil {
+		s.Clock.Describe(w)
+	}
 }

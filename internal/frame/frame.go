@@ -7,7 +7,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/yohamta/donburi"
+
 	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 )
 
@@ -119,6 +122,15 @@ func (f *Frame) measure(scale float64) {
 
 // Capture records f in log.
 func (f *Frame) Capture(log *snapshot.Log) { snapshot.Value(log, f) }
+
+// Describe writes what later frames and Delta depend on.
+func (f *Frame) Describe(w *digest.Writer) {
+	w.Begin(donburi.Null, "frame")
+	w.Uint("Count", uint64(f.Counts[WithTimers]))
+	w.Uint("HookCount", uint64(f.Counts[HooksOnly]))
+	w.Time("Dt", f.Dt)
+	w.Bool("Advanced", f.Advanced)
+}
 
 // EndHandles does nothing, as a frame has no handles.
 func (f *Frame) EndHandles() {}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/due"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 	"github.com/ecstimer/ecstimer/internal/store"
@@ -190,6 +191,16 @@ func (o *Order[T]) DropEnded() {
 	if o.ended {
 		o.places = slices.DeleteFunc(o.places, func(p place[T]) bool { return o.replaced(&p) })
 		o.ended = false
+	}
+}
+
+// Describe writes each hook's place in the order. The hooks themselves are components.
+func (o *Order[T]) Describe(w *digest.Writer) {
+	for i := range o.known {
+		if r := &o.known[i]; r.rank != 0 {
+			w.Begin(r.entity, "hook")
+			w.Uint("Order", r.rank)
+		}
 	}
 }
 

@@ -109,7 +109,7 @@ func Build(eng *engine.Engine, limits Limits) Listing {
 		others.Ref(entity)
 	})
 	for run := range eng.Actions.Runs() {
-		others.Ref(run.Describe().Entity)
+		others.Ref(run.Listing().Entity)
 	}
 	owners := slices.DeleteFunc(eng.Timers.Owners(), func(entity donburi.Entity) bool { return others.Find(entity) != nil })
 	for _, item := range others.Items {
@@ -189,7 +189,7 @@ func (b *builder) itemsOf(entity donburi.Entity) []item {
 		}
 	}
 	for _, run := range b.eng.Actions.RunsOf(entity) {
-		d := run.Describe()
+		d := run.Listing()
 		it := item{run: run, rate: rate.Rate{Scale: own.Scale * d.Speed, Paused: own.Paused}, wait: float64(d.Left)}
 		if d.Left < 0 {
 			it.wait = math.Inf(1)

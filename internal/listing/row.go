@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/engine"
 )
 
@@ -30,20 +30,20 @@ func newRow(eng *engine.Engine, e *donburi.Entry, it item) Row {
 	row := Row{Left: "-", Count: "-", Scale: fmt.Sprintf("x%.3g", it.rate.Scale), Paused: why(eng, e, it), Still: it.still}
 	switch t := it.timer; {
 	case t != nil:
-		row.Key = printable(t.Key())
+		row.Key = digest.Printable(t.Key())
 		row.Progress = t.Progress()
 		row.Left = duration(t.Left())
 		row.Count = strconv.Itoa(t.Count())
 		if does, ok := t.Effect().(fmt.Stringer); ok && row.Key == "" && does.String() != "" {
-			row.Key = "(" + printable(does.String()) + ")"
+			row.Key = "(" + digest.Printable(does.String()) + ")"
 		}
 		row.Key = cmp.Or(row.Key, "-")
 		if repeat := t.State().Repeat; repeat > 0 {
 			row.Count += "/" + strconv.FormatUint(uint64(repeat)+1, 10)
 		}
 	case it.run != nil:
-		d := it.run.Describe()
-		row.Key, row.Progress = strings.TrimSpace(printable(cmp.Or(d.Key, d.Name))+" (action)"), it.run.Progress()
+		d := it.run.Listing()
+		row.Key, row.Progress = strings.TrimSpace(digest.Printable(cmp.Or(d.Key, d.Name))+" (action)"), it.run.Progress()
 		if d.Left >= 0 {
 			row.Left = duration(d.Left)
 		}
@@ -80,7 +80,7 @@ func why(eng *engine.Engine, e *donburi.Entry, it item) string {
 	}
 	for _, owner := range eng.Rates.Lineage(e) {
 		for _, r := range eng.Rates.PauseReasons(owner) {
-			cause := cmp.Or(printable(r.Name), "paused")
+			cause := cmp.Or(digest.Printable(r.Name), "paused")
 			switch {
 			case owner != e:
 				causes = append(causes, cause+" on "+entityName(eng, owner))
@@ -99,16 +99,8 @@ func entityName(eng *engine.Engine, e *donburi.Entry) string {
 	}
 	for _, c := range e.Archetype().ComponentTypes() {
 		if c.Typ() == reflect.TypeFor[donburi.Tag]() && c.Name() != "Tag" && !strings.HasPrefix(c.Name(), "ecstimer.") {
-			return fmt.Sprintf("#%d %s", e.Id(), printable(c.Name()))
+			return fmt.Sprintf("#%d %s", e.Id(), digest.Printable(c.Name()))
 		}
 	}
 	return fmt.Sprintf("#%d", e.Id())
-}
-
-// printable quotes a name that would break the table.
-func printable(name string) string {
-	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar }) {
-		return strconv.Quote(name)
-	}
-	return name
 }

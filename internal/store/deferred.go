@@ -5,6 +5,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 )
 
@@ -48,6 +49,7 @@ type deferredColumn interface {
 	RemoveIfEmpty(e *donburi.Entry)
 	flush()
 	capture(*snapshot.Log)
+	describe(*digest.Writer)
 }
 
 // Init readies d, and has the store flush it.
@@ -195,6 +197,18 @@ func (d *Deferred[T]) capture(log *snapshot.Log) {
 	for _, change := range d.changes.Items {
 		if change.Value.pending != nil {
 			snapshot.Value(log, change.Value.pending)
+		}
+	}
+}
+
+func (d *Deferred[T]) describe(w *digest.Writer) {
+	for _, change := range d.changes.Items {
+		w.Begin(change.Entity, "pending")
+		w.String("Component", d.rules.Type.Name())
+		w.Bool("RemovesIfEmpty", change.Value.removeIfEmpty)
+		w.Bool("Yields", change.Value.yields)
+		if change.Value.pending != nil {
+			w.Any("Data", change.Value.pending)
 		}
 	}
 }

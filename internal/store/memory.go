@@ -4,23 +4,26 @@ import (
 	"bytes"
 	"hash/maphash"
 	"reflect"
+	"sync"
 	"unsafe"
+
+	"github.com/ecstimer/ecstimer/internal/typeinfo"
 )
 
-// Memory records component data of any type, and writes it back to the addresses
-// that it came from. It follows structs, arrays, slices and maps, but not pointers,
-// interfaces or functions. It keeps its buffers for the next recording. The zero value
-// is ready.
+// Memory records component data of any type, and writes it back to the addresses that it
+// came from. It goes through structs, arrays, slices, maps and the pointers that are
+// [Followed]. It keeps its buffers for the next recording.
 type Memory struct {
-	plans map[reflect.Type]*copyPlan
+	followed Followed
+	plans    map[PlanKey]*copyPlan
 
 	blocks   []block
-	bytes    []byte           // of the blocks that hold no pointer
-	words    []uintptr        // of the others, apart from their pointers
+	bytes    []byte           // of the blocks, apart from their pointers
 	pointers []unsafe.Pointer // which the garbage collector must see as such
 	maps     []recordedMap
 	clones   []clone
-	seen     map[block]bool // so that shared data is recorded once, and a cycle ends
+	pools    []*sync.Pool
+	seen     Seen // so that shared data is recorded once, and a cycle ends
 }
 
 // block is n values in a row.
@@ -44,85 +47,104 @@ type clone struct {
 // bigBlock is the size in bytes from which it pays to look for a slice in seen.
 const bigBlock = 256
 
-// Reset forgets what m has recorded.
-func (m *Memory) Reset() {
+// Reset begins a new recording, which follows the pointers of followed.
+func (m *Memory) Reset(followed Followed) {
 	for _, recorded := range m.maps {
 		recorded.plan.reset()
 	}
-	clear(m.blocks)
-	clear(m.pointers)
-	clear(m.maps)
-	clear(m.clones)
-	clear(m.seen)
-	m.blocks = m.blocks[:0]
+	if m.plans == nil || len(followed) != len(m.followed) {
+		m.plans = map[PlanKey]*copyPlan{}
+		m.followed = followed
+	}
 	m.bytes = m.bytes[:0]
-	m.words = m.words[:0]
-	m.pointers = m.pointers[:0]
-	m.maps = m.maps[:0]
-	m.clones = m.clones[:0]
+	m.blocks = emptied(m.blocks)
+	m.pointers = emptied(m.pointers)
+	m.maps = emptied(m.maps)
+	m.clones = emptied(m.clones)
+	m.pools = emptied(m.pools)
+	m.seen.Clear()
+}
+
+func emptied[T any](s []T) []T {
+	clear(s)
+	return s[:0]
 }
 
 // Record records rows, each of which points to a value of type t.
-func (m *Memory) Record(t reflect.Type, rows []*byte) {
-	plan := m.planOf(t)
-	for _, row := range rows {
-		if plan.cloneMethod < 0 {
-			m.record(block{unsafe.Pointer(row), 1, plan})
-			continue
+func (m *Memory) Record(t *typeinfo.Type, rows []*byte) {
+	if t.Clone >= 0 {
+		for _, row := range rows {
+			at, saved := reflect.NewAt(t.Go, unsafe.Pointer(row)), reflect.New(t.Go)
+			saved.Elem().Set(at.Method(t.Clone).Call(nil)[0])
+			m.clones = append(m.clones, clone{at, saved, t.Clone})
 		}
-		at, saved := reflect.NewAt(t, unsafe.Pointer(row)), reflect.New(t)
-		saved.Elem().Set(at.Method(plan.cloneMethod).Call(nil)[0])
-		m.clones = append(m.clones, clone{at, saved, plan.cloneMethod})
+		return
+	}
+	plan, next := m.planOf(PlanKey{t, len(m.followed) > 0}), len(m.blocks)
+	for _, row := range rows {
+		m.blocks = append(m.blocks, block{unsafe.Pointer(row), 1, plan})
+	}
+	// The blocks are their own queue, so a long chain of pointers needs no deep stack.
+	for ; next < len(m.blocks); next++ {
+		m.record(m.blocks[next])
 	}
 }
 
-func (b block) bytes() []byte { return unsafe.Slice((*byte)(b.at), uintptr(b.n)*b.plan.size) }
+func bytesAt(at unsafe.Pointer, offset, size uintptr) []byte {
+	return unsafe.Slice((*byte)(unsafe.Add(at, offset)), size)
+}
 
 func (m *Memory) record(b block) {
-	m.blocks = append(m.blocks, b)
-	if b.plan.isPointer == nil {
-		m.bytes = append(m.bytes, b.bytes()...)
+	if b.plan.isFlat() {
+		m.bytes = append(m.bytes, bytesAt(b.at, 0, uintptr(b.n)*b.plan.size)...)
 		return
 	}
-	for i := range b.n {
+	for i := 0; i < b.n && b.plan.size > 0; i++ {
 		value := unsafe.Add(b.at, uintptr(i)*b.plan.size)
-		for word, isPointer := range b.plan.isPointer {
-			if at := unsafe.Add(value, uintptr(word)*wordSize); isPointer {
-				m.pointers = append(m.pointers, *(*unsafe.Pointer)(at))
-			} else {
-				m.words = append(m.words, *(*uintptr)(at))
+		for _, s := range b.plan.plain {
+			m.bytes = append(m.bytes, bytesAt(value, s.offset, s.size)...)
+		}
+		for _, offset := range b.plan.pointers {
+			m.pointers = append(m.pointers, *(*unsafe.Pointer)(unsafe.Add(value, offset)))
+		}
+		if len(b.plan.links) > 0 {
+			m.follow(value, b.plan)
+		}
+	}
+}
+
+// follow queues what the links of a value lead to.
+func (m *Memory) follow(value unsafe.Pointer, plan *copyPlan) {
+	for i := range plan.links {
+		l := &plan.links[i]
+		switch v := (Value{l.typ, unsafe.Add(value, l.offset)}); {
+		case l.typ.Kind == reflect.Struct:
+			m.pools = append(m.pools, As[sync.Pool](v))
+		case v.IsNil():
+		case l.typ.Kind == reflect.Pointer:
+			m.queue(v.Target(), 1, l.elem)
+		case l.typ.Kind == reflect.Slice:
+			if first, n := v.Elements(); n > 0 && len(l.elem.links) == 0 && uintptr(n)*l.elem.size < bigBlock {
+				m.blocks = append(m.blocks, block{first.at, n, l.elem})
+			} else if n > 0 {
+				m.queue(first, n, l.elem)
+			}
+		case l.typ.Kind == reflect.Interface:
+			inside := v.Dynamic()
+			m.follow(inside.at, m.planOf(PlanKey{inside.Type, true}))
+		default:
+			if _, isNew := m.seen.VisitMap(v, l.maps.valuePlan.follows); isNew {
+				// Interface gives the map itself, and not the field, which may come to hold another.
+				m.recordMap(reflect.ValueOf(v.Reflect().Interface()), l.maps)
 			}
 		}
 	}
-	for i := 0; i < b.n && b.plan.nested(); i++ {
-		m.follow(unsafe.Add(b.at, uintptr(i)*b.plan.size), b.plan)
-	}
 }
 
-// follow records the elements of the slices and maps in a value.
-func (m *Memory) follow(value unsafe.Pointer, plan *copyPlan) {
-	for _, field := range plan.slices {
-		header := *(*[]struct{})(unsafe.Add(value, field.offset))
-		b := block{unsafe.Pointer(unsafe.SliceData(header)), len(header), field.elem}
-		if b.n > 0 && (!b.plan.nested() && uintptr(b.n)*b.plan.size < bigBlock || m.firstVisit(b)) {
-			m.record(b)
-		}
+func (m *Memory) queue(first Value, n int, plan *copyPlan) {
+	if _, isNew := m.seen.Visit(first, n, plan.follows); isNew {
+		m.blocks = append(m.blocks, block{first.at, n, plan})
 	}
-	for _, field := range plan.maps {
-		if at := *(*unsafe.Pointer)(unsafe.Add(value, field.offset)); at != nil && m.firstVisit(block{at: at}) {
-			// Interface gives the map itself, and not the field, which may come to hold another.
-			m.recordMap(reflect.ValueOf(reflect.NewAt(field.plan.typ, unsafe.Add(value, field.offset)).Elem().Interface()), field.plan)
-		}
-	}
-}
-
-func (m *Memory) firstVisit(b block) bool {
-	if m.seen == nil {
-		m.seen = map[block]bool{}
-	}
-	first := !m.seen[b]
-	m.seen[b] = true
-	return first
 }
 
 func (m *Memory) recordMap(at reflect.Value, plan *mapPlan) {
@@ -138,34 +160,38 @@ func (m *Memory) recordMap(at reflect.Value, plan *mapPlan) {
 	}
 	plan.iterator.Reset(reflect.Value{})
 	m.maps = append(m.maps, recordedMap{at, plan, from, to})
-	for i := from; i < to && plan.elem.nested(); i++ {
-		m.follow(plan.values.Index(i).Addr().UnsafePointer(), plan.elem)
+	for i := from; i < to && len(plan.keyPlan.links)+len(plan.valuePlan.links) > 0; i++ {
+		m.follow(plan.keys.Index(i).Addr().UnsafePointer(), plan.keyPlan)
+		m.follow(plan.values.Index(i).Addr().UnsafePointer(), plan.valuePlan)
 	}
 }
 
 // Restore writes back all that m has recorded. It writes only what has changed, as
 // a slice or a map may hold an asset that other goroutines read.
 func (m *Memory) Restore() {
-	data, words, pointers := m.bytes, m.words, m.pointers
+	data, pointers := m.bytes, m.pointers
 	for _, b := range m.blocks {
-		if b.plan.isPointer == nil {
-			now := b.bytes()
-			if !bytes.Equal(now, data[:len(now)]) {
-				copy(now, data)
-			}
-			data = data[len(now):]
+		if b.plan.isFlat() {
+			data = putBack(bytesAt(b.at, 0, uintptr(b.n)*b.plan.size), data)
 			continue
 		}
-		for i := range b.n {
+		for i := 0; i < b.n && b.plan.size > 0; i++ {
 			value := unsafe.Add(b.at, uintptr(i)*b.plan.size)
-			for word, isPointer := range b.plan.isPointer {
-				if at := unsafe.Add(value, uintptr(word)*wordSize); isPointer {
-					pointers = putBack((*unsafe.Pointer)(at), pointers)
-				} else {
-					words = putBack((*uintptr)(at), words)
+			for _, s := range b.plan.plain {
+				data = putBack(bytesAt(value, s.offset, s.size), data)
+			}
+			for _, offset := range b.plan.pointers {
+				if at := (*unsafe.Pointer)(unsafe.Add(value, offset)); *at != pointers[0] {
+					*at = pointers[0]
 				}
+				pointers = pointers[1:]
 			}
 		}
+	}
+	for _, pool := range m.pools {
+		create := pool.New
+		reflect.ValueOf(pool).Elem().SetZero() // in one go, as the garbage collector reads pools
+		pool.New = create
 	}
 	for _, recorded := range m.maps {
 		if !recorded.changed() {
@@ -181,11 +207,12 @@ func (m *Memory) Restore() {
 	}
 }
 
-func putBack[T comparable](at *T, recorded []T) []T {
-	if *at != recorded[0] {
-		*at = recorded[0]
+// putBack overwrites now with the start of recorded, and returns the rest.
+func putBack(now, recorded []byte) []byte {
+	if !bytes.Equal(now, recorded[:len(now)]) {
+		copy(now, recorded)
 	}
-	return recorded[1:]
+	return recorded[len(now):]
 }
 
 // changed reports whether the map differs from its record. Looking a key up would

@@ -6,12 +6,14 @@ package store
 import (
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 )
 
 // Store is the library's own state in one world.
 type Store struct {
-	World donburi.World
+	World    donburi.World
+	Followed Followed `state:"kept"`
 
 	archetypes `state:"cache"`
 	watched    []watchedType `state:"cache"`
@@ -40,6 +42,8 @@ type archetypes struct {
 type Part interface {
 	// Capture records the state in log.
 	Capture(log *snapshot.Log)
+	// Describe writes the same state for a checksum, without its addresses and caches.
+	Describe(w *digest.Writer)
 	// EndHandles leaves each of the part's handles inactive and harmless, just before a
 	// log is written back over those that it knows.
 	EndHandles()
@@ -150,6 +154,21 @@ func (s *Store) Capture(log *snapshot.Log) {
 	snapshot.Value(log, &s.pending)
 	snapshot.Slice(log, &s.changes.all)
 	s.changes.latest.Capture(log)
+}
+
+// Describe writes the pending changes.
+func (s *Store) Describe(w *digest.Writer) {
+	for _, d := range s.deferred {
+		d.describe(w)
+	}
+	for _, change := range s.changes.all {
+		if change.component != nil {
+			w.Begin(change.entity, "pending")
+			w.String("Component", change.component.Name())
+			w.Bool("Removes", change.toRemove != nil)
+			w.Bool("Stale", change.stale)
+		}
+	}
 }
 
 // EndHandles does nothing, as a Store has no handles.

@@ -32,8 +32,9 @@ type Lists struct {
 	finished []*Timer     // keyed timers that can be found until the next frame
 	firing   firing       `state:"cache"` // empty between frames
 
-	seenRows   []int // the length of each table of the column, at the latest DropCopies
-	seenSerial int64 `state:"cache"` // see BindNew
+	inOrder    []*Timer `state:"cache"` // scratch space for Describe
+	seenRows   []int    // the length of each table of the column, at the latest DropCopies
+	seenSerial int64    `state:"cache"` // see BindNew
 }
 
 // New returns the lists of the world of s, which are in the component type timers.

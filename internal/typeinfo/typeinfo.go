@@ -195,6 +195,11 @@ func IsLibrary(path string) bool {
 		!strings.HasSuffix(within, "_test") && within != "internal/compat" && within != "internal/bench"
 }
 
+// IsEbitengine reports whether a package is part of Ebitengine.
+func IsEbitengine(path string) bool {
+	return strings.HasPrefix(path+"/", "github.com/hajimehoshi/ebiten/")
+}
+
 func isClockField(t reflect.Type) bool {
 	return t.PkgPath() == libraryPath+"components" && slices.Contains([]string{"Cooldown", "Charges", "Stopwatch", "Animator"}, t.Name())
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/typeinfo"
 )
 
 // Copy is the entities and components of a world at one time. Get one from [New].
@@ -63,7 +64,7 @@ func (c *Copy) Capture(log *snapshot.Log) {
 
 	clear(c.rows)
 	c.archetypes, c.rows = append(c.archetypes[:0], w.archetypes...), c.rows[:0]
-	c.data.Reset()
+	c.data.Reset(store.Of(c.public).Followed)
 	entities := snapshot.SlicesOf[donburi.Entity](log)
 	for i, a := range w.archetypes {
 		entities.Add(&a.entities)
@@ -73,7 +74,7 @@ func (c *Copy) Capture(log *snapshot.Log) {
 		for k, component := range a.layout.componentTypes {
 			rows := *w.rowsOf(component, i)
 			c.rows = append(c.rows, rows...)
-			c.data.Record(store.DataType(a.layout.componentTypes, k), rows)
+			c.data.Record(typeinfo.Of(store.DataType(a.layout.componentTypes, k)), rows)
 		}
 	}
 }

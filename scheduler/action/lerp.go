@@ -10,6 +10,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/actions"
+	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/savefile"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 	"github.com/ecstimer/ecstimer/internal/typeinfo"
@@ -68,6 +69,12 @@ func (l *lerp[T]) Apply(e *donburi.Entry, progress float64) {
 }
 
 func (l *lerp[T]) Capture(log *snapshot.Log) { snapshot.Value(log, l) }
+
+func (l *lerp[T]) Describe(w *digest.Writer) {
+	w.Any("From", &l.from)
+	w.Any("Target", &l.target)
+	w.Bool("Read", l.field.read)
+}
 
 func (l *lerp[T]) Save() (saved savefile.Round, err error) {
 	saved = l.field.save()

@@ -7,6 +7,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/actions"
+	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/savefile"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 )
@@ -71,6 +72,11 @@ func (s *numberState[T]) Apply(e *donburi.Entry, progress float64) {
 
 func (s *numberState[T]) Capture(log *snapshot.Log) { snapshot.Value(log, s) }
 
+func (s *numberState[T]) Describe(w *digest.Writer) {
+	s.motion.Describe(w)
+	w.Bool("Read", s.field.read)
+}
+
 func (s *numberState[T]) Save() (savefile.Round, error) {
 	saved := s.field.save()
 	saved.Values = s.values()
@@ -101,6 +107,8 @@ func (m *motion) Name() string {
 }
 
 func (m *motion) CanSave() error { return nil }
+
+func (m *motion) Describe(w *digest.Writer) { w.Any("motion", m) }
 
 func (m *motion) start(now pair) { m.from, m.last = now, now }
 

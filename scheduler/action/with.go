@@ -4,6 +4,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/actions"
+	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/savefile"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
 	"github.com/ecstimer/ecstimer/internal/typeinfo"
@@ -43,6 +44,8 @@ func (c *choice[T]) Apply(*donburi.Entry, float64) {}
 
 // Capture records nothing, as the value never changes once it is chosen.
 func (c *choice[T]) Capture(*snapshot.Log) {}
+
+func (c *choice[T]) Describe(w *digest.Writer) { w.Any("Value", &c.value) }
 
 func (c *choice[T]) Save() (savefile.Round, error) {
 	value, err := typeinfo.Marshal(&c.value)

@@ -29,7 +29,7 @@ func PauseAllTargetsWithMinPriority(w donburi.World, priority int) []donburi.Ent
 	targets := slices.Concat(withTimers(eng), eng.Fields.Owners(), withHooks(eng, priority))
 	if priority <= PrioritySystem {
 		for run := range eng.Actions.Runs() {
-			targets = append(targets, run.Describe().Entity)
+			targets = append(targets, run.Listing().Entity)
 		}
 	}
 	slices.Sort(targets)

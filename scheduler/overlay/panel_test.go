@@ -8,11 +8,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/internal/store"
 	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/rewind"
 	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
 )
 
@@ -87,4 +89,8 @@ func BenchmarkRenewing100000(b *testing.B) {
 		p.reuse = 0
 		p.lines(42)
 	}
+}
+
+func TestFollowRefusesTheTypesOfEbitengine(t *testing.T) {
+	check.Panics(t, func() { rewind.Follow[ebiten.Image](donburi.NewWorld()) }, "Ebitengine's")
 }

@@ -16,11 +16,14 @@
 //
 // A component is restored through its structs, arrays, slices and maps. Pointers,
 // interfaces and functions are put back but not followed, so images are not copied.
-// If a component of type T needs more, give it a method Clone() T, which is then
-// used for all of it.
+// For state behind pointers, such as a physics library's, call [Follow]. A component of
+// type T that has a method Clone() T is copied with that instead.
+//
+// [Check] proves in a test that a game can be rolled back. [Sum] tells two peers whether
+// they are in sync, and [Describe] where they are not.
 //
 // A checkpoint lives in memory, and belongs to one world. To write a game to disk,
-// use scheduler.Save.
+// use package savegame.
 package rewind
 
 import (
@@ -55,12 +58,8 @@ type contents struct {
 // is running, or on a Donburi whose layout it does not know. It panics if w is nil.
 func (c *Checkpoint) Capture(w donburi.World) error {
 	const call = "rewind.Checkpoint.Capture"
-	if w == nil {
-		panic(call + ": the world is nil")
-	}
-	eng := access.Engine(w)
-	access.Hooks(eng) // which makes them a part
-	if err := betweenFrames(call, eng); err != nil {
+	eng, err := engineBetweenFrames(call, w)
+	if err != nil {
 		return err
 	}
 	if entity, found := eng.Actions.RunsScript(); found {
@@ -110,6 +109,16 @@ func (c *Checkpoint) Restore() error {
 	c.saved.world.Fill()
 	eng.Restored()
 	return nil
+}
+
+// engineBetweenFrames returns the engine of w with all its parts, or an error inside a frame.
+func engineBetweenFrames(call string, w donburi.World) (*engine.Engine, error) {
+	if w == nil {
+		panic(call + ": the world is nil")
+	}
+	eng := access.Engine(w)
+	access.Hooks(eng) // which makes them a part
+	return eng, betweenFrames(call, eng)
 }
 
 func betweenFrames(call string, eng *engine.Engine) error {

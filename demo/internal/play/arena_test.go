@@ -12,6 +12,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/rewind"
 )
 
 func newArenaSession(t *testing.T) (*session, *Arena) {
@@ -172,4 +173,16 @@ func TestRewindingReplaysTheSameGame(t *testing.T) {
 	s.press(KeyMenu)
 	hold(KeyRewind, 5)
 	check.Is(t, "paused after rewinding past the menu", scheduler.IsPaused(a.Player) && !a.HitStop().Active(), false)
+}
+
+func TestTheArenaCanBeRolledBack(t *testing.T) {
+	check.OK(t, rewind.Check(400, func() (donburi.World, func(int) error) {
+		_, a := newArenaSession(t)
+		return a.World(), func(frame int) error {
+			if frame%90 == 89 {
+				a.dash(dmath.Vec2{})
+			}
+			return a.s.Update(a.dt)
+		}
+	}))
 }

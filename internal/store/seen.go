@@ -1,0 +1,62 @@
+package store
+
+import "unsafe"
+
+// Seen numbers the places in memory that a walk has reached. A Go map would take most of
+// the time of following a pointer. The zero value is empty.
+type Seen struct {
+	places []place
+	slots  []int32 // a hash table of the places' numbers, from 1; its length is a power of 2
+}
+
+// place is n values in a row.
+type place struct {
+	first   Value
+	n       int
+	follows bool // a place is walked again if pointers are followed only the second time
+}
+
+// Visit returns the number of the place of n values from first, and whether that is new.
+func (s *Seen) Visit(first Value, n int, follows bool) (number int, isNew bool) {
+	if 2*len(s.places) >= len(s.slots) {
+		s.grow()
+	}
+	p := place{first, n, follows}
+	slot := s.find(p)
+	isNew = *slot == 0
+	if isNew {
+		s.places = append(s.places, p)
+		*slot = int32(len(s.places))
+	}
+	return int(*slot - 1), isNew
+}
+
+// VisitMap is Visit for the map in m.
+func (s *Seen) VisitMap(m Value, follows bool) (number int, isNew bool) {
+	return s.Visit(Value{m.Type, *As[unsafe.Pointer](m)}, -1, follows)
+}
+
+func (s *Seen) find(p place) *int32 {
+	const spread = 0x9e3779b97f4a7c15
+	for i := (uint64(uintptr(p.first.at)) + uint64(p.n)) * spread >> 32; ; i++ {
+		if slot := &s.slots[i&uint64(len(s.slots)-1)]; *slot == 0 || s.places[*slot-1] == p {
+			return slot
+		}
+	}
+}
+
+func (s *Seen) grow() {
+	s.slots = make([]int32, max(2*len(s.slots), 64))
+	for i, p := range s.places {
+		*s.find(p) = int32(i + 1)
+	}
+}
+
+// Clear empties s, and keeps its memory.
+func (s *Seen) Clear() {
+	if len(s.places) > 0 {
+		clear(s.places)
+		clear(s.slots)
+		s.places = s.places[:0]
+	}
+}

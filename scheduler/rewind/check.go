@@ -1,0 +1,152 @@
+package rewind
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/worldcopy"
+)
+
+// maxAhead is the most frames that Check plays before it takes them back.
+const maxAhead = 8
+
+// Check proves in a test that a game can be rolled back. newGame returns a new world, and a
+// function that plays one frame of it. That is given the frame's number, from 0 to frames-1,
+// and must take its input from that number alone.
+//
+// Check plays two new games side by side. Then it plays one while it captures, runs up to 8 frames
+// ahead and restores. It also looks at the plain fields just behind each pointer that is not
+// followed and has no tag. Its error gives the first frame, entity, component and field that differ,
+// both values, and the likely cause. It also returns any error of play or of a checkpoint.
+//
+// It panics if frames is negative or newGame is nil.
+func Check(frames int, newGame func() (w donburi.World, play func(frame int) error)) error {
+	if frames < 0 || newGame == nil {
+		panic(fmt.Sprintf("rewind.Check: want a number of frames that is not negative, and a function that is not nil; got %d frames", frames))
+	}
+	c := checker{frames, newGame}
+	err := c.playSideBySide()
+	if err == nil {
+		err = c.playWithRollbacks()
+	}
+	if err != nil {
+		return fmt.Errorf("rewind.Check: %w", err)
+	}
+	return nil
+}
+
+type checker struct {
+	frames  int
+	newGame func() (donburi.World, func(int) error)
+}
+
+type checkedGame struct {
+	world      donburi.World
+	play       func(int) error
+	checkpoint Checkpoint
+}
+
+func (c checker) start() *checkedGame {
+	w, play := c.newGame()
+	return &checkedGame{world: w, play: play}
+}
+
+func (c checker) playSideBySide() error {
+	const cause = "the order of a map, the wall clock or a global variable"
+	a, b := c.start(), c.start()
+	found, err := compareGames(a, b)
+	if found != nil {
+		return found.report("before frame 0", "two plain runs differ", "in one", "in the other", cause)
+	}
+	for frame := 0; frame < c.frames && err == nil; frame++ {
+		found, err = playBoth(a, b, frame)
+		if found != nil {
+			return found.report(fmt.Sprint("frame ", frame), "two plain runs differ", "in one", "in the other", cause)
+		}
+	}
+	return err
+}
+
+func playBoth(a, b *checkedGame, frame int) (*difference, error) {
+	if err := cmp.Or(a.play(frame), b.play(frame)); err != nil {
+		return nil, fmt.Errorf("frame %d: %w", frame, err)
+	}
+	return compareGames(a, b)
+}
+
+func (c checker) playWithRollbacks() error {
+	plain, rolled := c.start(), c.start()
+	for frame := range c.frames {
+		when := fmt.Sprint("frame ", frame)
+		before := rolled.behindPointers()
+		if err := c.rollBack(rolled, frame); err != nil {
+			return err
+		}
+		found, err := compareGames(plain, rolled)
+		if found != nil {
+			return found.report(when, "Restore left a value changed", "before", "after", "a slice or a map inside an interface, or a Clone method that does not copy all")
+		}
+		if found := firstDifference(before, rolled.behindPointers()); found != nil {
+			return found.report(when, "Restore left a value behind a pointer changed", "before", "after", pointerCause(found.target))
+		}
+		if err == nil {
+			found, err = playBoth(plain, rolled, frame)
+		}
+		if found != nil {
+			return found.report(when, "the same frame gave another result after Restore", "in a plain run", "after Restore", c.replayCause(frame, rolled.unfollowed()))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rollBack plays g ahead from the given frame, and takes that back.
+func (c checker) rollBack(g *checkedGame, from int) error {
+	if err := g.checkpoint.Capture(g.world); err != nil {
+		return fmt.Errorf("frame %d: %w", from, err)
+	}
+	for frame := from; frame < min(from+maxAhead-from%maxAhead, c.frames); frame++ {
+		if err := g.play(frame); err != nil {
+			return fmt.Errorf("frame %d, in a run ahead from frame %d: %w", frame, from, err)
+		}
+	}
+	return g.checkpoint.Restore()
+}
+
+// replayCause says why a frame may have given another result. State can lie further behind a
+// pointer than its plain fields, as in a rand.Rand. So for each type of unfollowed, it plays the
+// game again, and looks whether a Restore changes anything that following that type would reach.
+func (c checker) replayCause(lastFrame int, unfollowed []reflect.Type) string {
+	for _, t := range unfollowed {
+		if whyNotFollow(t) != "" {
+			continue
+		}
+		g := c.start()
+		view := worldcopy.View{NoSumToo: true, Followed: append(slices.Clone(store.Of(g.world).Followed), t.PkgPath())}
+		for frame := 0; frame <= lastFrame; frame++ {
+			before, _ := write("", g.world, view)
+			err := c.rollBack(g, frame)
+			if after, _ := write("", g.world, view); err == nil && after != before {
+				return pointerCause(t)
+			}
+			if cmp.Or(err, g.play(frame)) != nil {
+				break
+			}
+		}
+	}
+	return "state outside the world: a captured variable, a global variable or Post"
+}
+
+func pointerCause(target reflect.Type) string {
+	if whyNotFollow(target) != "" {
+		return fmt.Sprintf("a pointer to a %v, which cannot be followed; hold the value itself", target)
+	}
+	return fmt.Sprintf(`a pointer that is not followed; call rewind.Follow[%v](world), or give the field the tag rewind:"nofollow" if what it points to has no effect on play`, target)
+}

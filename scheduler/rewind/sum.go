@@ -1,0 +1,63 @@
+package rewind
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/worldcopy"
+)
+
+// Sum returns a checksum of all that [Checkpoint.Restore] puts back. Equal games give equal sums
+// in any process and on any processor, whether or not they were rolled back.
+//
+// Addresses, the order of a map and values of package sync count as nothing. A function, or a
+// pointer that is not followed, counts as nil or not. A map whose keys are pointers counts as its
+// length. A field with the tag rewind:"nosum" is restored but counts as nothing, here and in
+// [Describe] and [Check]. Sums may change from one release of the library to the next.
+//
+// It changes nothing, and allocates nothing in a steady world that has no maps. It returns an error
+// inside an Update, or on a Donburi whose layout it does not know. It panics if w is nil.
+func Sum(w donburi.World) (uint64, error) { return write("rewind.Sum", w, worldcopy.View{}) }
+
+// Describe writes the state that [Sum] counts as text, one value a line:
+//
+//	#4 Fighter.Combo.Hits = 3
+//
+// Two peers whose sums differ can compare their texts with diff. The layout is for people,
+// and may change. It fails and panics as Sum does, and returns any error of out.
+func Describe(out io.Writer, w donburi.World) error {
+	text := bufio.NewWriter(out)
+	line := func(path, value string) { fmt.Fprintln(text, path, "=", value) }
+	if _, err := write("rewind.Describe", w, worldcopy.View{Line: line}); err != nil {
+		return err
+	}
+	return text.Flush()
+}
+
+// describer keeps the memory that describing a world needs.
+type describer struct {
+	*worldcopy.Describer
+}
+
+// write writes w. Unless view says otherwise, it follows the pointers that w does.
+func write(call string, w donburi.World, view worldcopy.View) (uint64, error) {
+	eng, err := engineBetweenFrames(call, w)
+	if err != nil {
+		return 0, err
+	}
+	d := store.Attach(eng.Store, func(*store.Store) *describer { return new(describer) })
+	if d.Describer == nil {
+		if d.Describer, err = worldcopy.NewDescriber(eng.Store); err != nil {
+			return 0, fmt.Errorf("%s: %w", call, err)
+		}
+	}
+	if view.Followed == nil {
+		view.Followed = eng.Store.Followed
+	}
+	eng.Settle()
+	return d.Write(view), nil
+}
