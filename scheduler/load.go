@@ -40,30 +40,49 @@ func (s *Scheduler) load(e *donburi.Entry, data []byte) error {
 	if s == nil {
 		return errNotValid
 	}
-	eng := s.engine
 	f, err := savefile.Decode(data)
 	if err != nil {
 		return err
 	}
-	type loaded struct {
-		*savefile.Timer
-		effect timerlist.Effect
+	load, err := s.prepare(f)
+	if err == nil {
+		load(e)
 	}
-	timers, runs := make([]loaded, len(f.Timers)), make([]*actions.Run, len(f.Actions))
+	return err
+}
+
+// loadedTimer is a saved timer whose names have been resolved.
+type loadedTimer struct {
+	*savefile.Timer
+	effect timerlist.Effect
+}
+
+// prepare does all of a load that can fail, and changes nothing. It returns the rest.
+func (s *Scheduler) prepare(f savefile.File) (load func(*donburi.Entry), err error) {
+	timers, runs := make([]loadedTimer, len(f.Timers)), make([]actions.Prepared, len(f.Actions))
 	for i, saved := range f.Timers {
-		timers[i].Timer = saved
-		if timers[i].effect, err = s.resolve(saved); err != nil {
-			return fmt.Errorf("%s: %w", saved.Describe(i), err)
+		effect, err := s.resolve(saved)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", saved.Describe(i), err)
 		}
+		timers[i] = loadedTimer{saved, effect}
 	}
 	for i, saved := range f.Actions {
-		if runs[i], err = eng.Actions.Prepare(e, saved); err != nil {
-			return fmt.Errorf("%s, %.64q: %w", saved.Describe(i), saved.Name, err)
+		runs[i], err = s.engine.Actions.Prepare(saved)
+		if err != nil {
+			return nil, fmt.Errorf("%s, %.64q: %w", saved.Describe(i), saved.Name, err)
 		}
 	}
-	slices.SortStableFunc(timers, func(a, b loaded) int { return cmp.Compare(a.Order, b.Order) })
+	slices.SortStableFunc(timers, func(a, b loadedTimer) int { return cmp.Compare(a.Order, b.Order) })
+	return func(e *donburi.Entry) {
+		s.replace(e, f, timers)
+		s.engine.Actions.Replace(e, runs)
+	}, nil
+}
 
-	// Nothing fails from here on.
+// replace gives e all of f but its actions.
+func (s *Scheduler) replace(e *donburi.Entry, f savefile.File, timers []loadedTimer) {
+	eng := s.engine
 	eng.Settle()
 	s.reset(e)
 	eng.Store.KeepData(e)
@@ -88,8 +107,6 @@ func (s *Scheduler) load(e *donburi.Entry, data []byte) error {
 		}
 	}
 	eng.Store.KeepData(e)
-	eng.Actions.Replace(e.Entity(), runs)
-	return nil
 }
 
 func (s *Scheduler) loadRoot(root *savefile.Root) {

@@ -33,11 +33,19 @@ func (s *Scheduler) save(e *donburi.Entry) ([]byte, error) {
 	if s == nil {
 		return nil, errNotValid
 	}
+	f, err := s.fileOf(e)
+	if err != nil {
+		return nil, err
+	}
+	return savefile.Encode(f)
+}
+
+func (s *Scheduler) fileOf(e *donburi.Entry) (savefile.File, error) {
 	eng := s.engine
 	eng.Settle()
 	runs, err := eng.Actions.Save(e.Entity())
 	if err != nil {
-		return nil, err
+		return savefile.File{}, err
 	}
 	f := savefile.File{Actions: runs, RemoveLater: eng.Removals.Marked(e.Entity())}
 	if eng.Rates.IsRoot(e) {
@@ -55,7 +63,7 @@ func (s *Scheduler) save(e *donburi.Entry) ([]byte, error) {
 	for i, t := range eng.Timers.Timers(nil, e) {
 		saved, err := s.saveTimer(e, t)
 		if err != nil {
-			return nil, fmt.Errorf("%s, due in %v, %w", saved.Describe(i), t.Remaining(), err)
+			return f, fmt.Errorf("%s, due in %v, %w", saved.Describe(i), t.Remaining(), err)
 		}
 		f.Timers = append(f.Timers, &saved)
 	}
@@ -66,7 +74,7 @@ func (s *Scheduler) save(e *donburi.Entry) ([]byte, error) {
 		owed.Removed = s.ending.job.Kind == timerlist.AddFor
 		f.Timers = append(f.Timers, &owed)
 	}
-	return savefile.Encode(f)
+	return f, nil
 }
 
 func (s *Scheduler) saveRoot() *savefile.Root {

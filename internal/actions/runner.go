@@ -89,7 +89,8 @@ func NewRunner(s *store.Store, f *frame.Frame, rates *rate.Rates, clocks *rate.C
 
 // Start starts s on the valid entry e, in place of e's run of that key.
 func (rn *Runner) Start(e *donburi.Entry, key string, s *Step) *Run {
-	r := rn.newRun(e, key, s)
+	r := rn.newRun(key, s)
+	r.setEntity(e)
 	r.begin(&r.root, clock.Time{})
 	if s.Name != "" {
 		r.rank.saved = rn.Ranks.Take(1, rn)
@@ -102,10 +103,15 @@ func (rn *Runner) Start(e *donburi.Entry, key string, s *Step) *Run {
 	return r
 }
 
-func (rn *Runner) newRun(e *donburi.Entry, key string, s *Step) *Run {
-	r := &Run{runner: rn, entry: rn.store.World.Entry(e.Entity()), entity: e.Entity(), key: key, status: active, speed: 1, length: s.length}
+func (rn *Runner) newRun(key string, s *Step) *Run {
+	r := &Run{runner: rn, key: key, status: active, speed: 1, length: s.length}
 	r.root.build(s, nil)
 	return r
+}
+
+func (r *Run) setEntity(e *donburi.Entry) {
+	r.entity = e.Entity()
+	r.entry = r.runner.store.World.Entry(r.entity)
 }
 
 func (rn *Runner) add(r *Run) {

@@ -97,13 +97,33 @@ func (c *cursor) waitsFor(i int) bool {
 	return !c.isLeaf() && c.stage != stopped && (c.step.Kind != Sequence || i == c.inOrder(len(c.parts)))
 }
 
-// Prepare returns a run for e that goes on from saved. It changes nothing: see [Runner.Replace].
-func (rn *Runner) Prepare(e *donburi.Entry, saved *savefile.Action) (*Run, error) {
+// CanLoad returns an error if entity has a run that a save would miss or Prepare might refuse:
+// a script, or one whose name has since been registered again.
+func (rn *Runner) CanLoad(entity donburi.Entity) error {
+	for _, r := range rn.RunsOf(entity) {
+		if name := r.root.step.Name; name != "" && rn.registry[name] != r.root.step {
+			return fmt.Errorf("the action %q has been registered again since it was run, or was registered in another world; register each name once", name)
+		}
+		if r.root.runsScript() {
+			return errors.New("an action.Script is running, and cannot be saved; save after it has ended, or build it from steps and action.With")
+		}
+	}
+	return nil
+}
+
+// Prepared is a loaded run that has no entity yet.
+type Prepared struct {
+	run     *Run
+	started bool
+}
+
+// Prepare returns a run that goes on from saved. It changes nothing: see [Runner.Replace].
+func (rn *Runner) Prepare(saved *savefile.Action) (Prepared, error) {
 	s := rn.registry[saved.Name]
 	if s == nil {
-		return nil, fmt.Errorf("the name %.64q is unknown; give it to action.Register before Load", saved.Name)
+		return Prepared{}, fmt.Errorf("the name %.64q is unknown; give it to action.Register before Load", saved.Name)
 	}
-	r := rn.newRun(e, saved.Key, s)
+	r := rn.newRun(saved.Key, s)
 	r.rank.saved = min(saved.Order, savefile.LoadedOrderLimit)
 	r.paused = saved.Paused
 	r.parentTime = saved.ParentTime
@@ -114,26 +134,28 @@ func (rn *Runner) Prepare(e *donburi.Entry, saved *savefile.Action) (*Run, error
 	if saved.Speed != nil {
 		r.speed = *saved.Speed
 	}
-	if saved.Started {
-		r.reader.Offset = clock.Time(saved.Since)
-		r.reader.MoveTo(r.clock())
-	}
+	r.reader.Offset = clock.Time(saved.Since)
 	l := loader{run: r, steps: saved.Steps}
 	err := l.load(&r.root, true)
 	if err == nil && l.next < len(l.steps) {
 		err = errors.New("the save has more steps than the registered action")
 	}
-	return r, err
+	return Prepared{r, saved.Started}, err
 }
 
-// Replace ends entity's registered runs, and starts those that Prepare has made.
-func (rn *Runner) Replace(entity donburi.Entity, runs []*Run) {
-	for _, r := range rn.RunsOf(entity) {
+// Replace ends the registered runs of the valid entry e, and starts those that Prepare has made.
+func (rn *Runner) Replace(e *donburi.Entry, runs []Prepared) {
+	for _, r := range rn.RunsOf(e.Entity()) {
 		if r.root.step.Name != "" {
 			r.end(cancelled)
 		}
 	}
-	for _, r := range runs {
+	for _, prepared := range runs {
+		r := prepared.run
+		r.setEntity(e)
+		if prepared.started {
+			r.reader.MoveTo(r.clock())
+		}
 		rn.Ranks.Raise(r.rank.saved)
 		rn.add(r)
 	}

@@ -203,6 +203,9 @@ func (rn *Runner) unwind() {
 	}
 }
 
+// Unwind unwinds the scripts of the runs that have ended, and calls no OnEnd.
+func (rn *Runner) Unwind() { rn.unwind() }
+
 // InScript reports whether the caller is a script. Outside a frame, that is one that is unwinding.
 func (rn *Runner) InScript() bool { return rn.script != nil }
 

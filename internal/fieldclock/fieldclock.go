@@ -151,13 +151,18 @@ func (c *Clock) WasClearedOn(e *donburi.Entry) bool {
 
 // Successor returns the running clock of c's entity, or nil if that has been removed.
 func (c *Clock) Successor() *Clock {
-	if c.clocks.history.Undone(c.stoppedIn) && c.reader.Clock == nil {
+	if c.undone() {
 		return nil
 	}
 	if e := c.clocks.store.Entry(c.entity); e != nil {
 		return c.clocks.Of(e)
 	}
 	return nil
+}
+
+// undone reports whether c is from [Gone], or was made and stopped in frames that a checkpoint has undone.
+func (c *Clock) undone() bool {
+	return c.clocks == nil || c.reader.Clock == nil && c.clocks.history.Undone(c.stoppedIn)
 }
 
 // now returns the entity's time, which inside an action is that of the action's
@@ -178,7 +183,7 @@ func (c *Clock) now() clock.Time {
 
 // InAction reports whether c, which may be nil, is being read at an action's moment.
 func (c *Clock) InAction() bool {
-	return c != nil && c.clocks.shared.Moment().Entity != donburi.Null && c.Running()
+	return c != nil && c.Running() && c.clocks.shared.Moment().Entity != donburi.Null
 }
 
 // LatestFrame returns the length and the scale of the frame that brought the running

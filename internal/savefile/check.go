@@ -74,7 +74,8 @@ func (r *Root) check() error {
 	return errors.Join(checkOrder(r.Order), checkOrder(r.ActionOrder))
 }
 
-func (t Timer) check() error {
+// Check implements Element.
+func (t Timer) Check() error {
 	if t.Left == nil {
 		return errors.New("left is missing")
 	}
@@ -120,7 +121,8 @@ func (t Timer) check() error {
 	return errors.Join(checkOrder(t.Order), checkScale("its scale", t.Scale), checkText(t.Key, t.Handler, t.Data, t.Reason, t.Component))
 }
 
-func (a Action) check() error {
+// Check implements Element.
+func (a Action) Check() error {
 	switch {
 	case a.Name == "":
 		return errors.New("name is missing")
@@ -134,7 +136,8 @@ func (a Action) check() error {
 	return errors.Join(checkOrder(a.Order), checkScale("its speed", a.Speed), checkText(a.Name, a.Key))
 }
 
-func (s Step) check() error {
+// Check implements Element.
+func (s Step) Check() error {
 	switch {
 	case s.Kind == "":
 		return errors.New("kind is missing")
@@ -146,7 +149,8 @@ func (s Step) check() error {
 	return nil
 }
 
-func (r Round) check() error { return checkText(r.Component) }
+// Check implements Element.
+func (r Round) Check() error { return checkText(r.Component) }
 
 func checkScale(what string, scale *float64) error {
 	if scale != nil && !rate.GoodScale(*scale) {

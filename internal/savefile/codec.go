@@ -12,13 +12,20 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const maxSize = 16 << 20
+// Format is a kind of file.
+type Format struct {
+	Version int    // the newest
+	MaxMiB  int    // of a file
+	Holds   string // such as "one entity"
+}
+
+var entityFormat = Format{Version, 16, "one entity"}
 
 // Encode returns f as JSON. It refuses what Decode would, so no save is lost later.
 func Encode(f File) ([]byte, error) {
 	f.Version = Version
 	if f.Timers == nil {
-		f.Timers = list[Timer]{}
+		f.Timers = List[Timer]{}
 	}
 	if err := errors.Join(f.Timers.check(), f.Actions.check(), f.check()); err != nil {
 		return nil, err
@@ -28,7 +35,7 @@ func Encode(f File) ([]byte, error) {
 		return nil, err
 	}
 	data = append(data, '\n')
-	if err := checkSize(data); err != nil {
+	if err := entityFormat.CheckSize(data); err != nil {
 		return nil, err
 	}
 	return data, nil
@@ -36,12 +43,21 @@ func Encode(f File) ([]byte, error) {
 
 // Decode reads and checks a file.
 func Decode(data []byte) (File, error) {
-	if err := checkSize(data); err != nil {
+	var f File
+	if err := entityFormat.Decode(data, &f); err != nil {
 		return File{}, err
+	}
+	return f, f.check()
+}
+
+// Decode reads a file of the format into what pointer points to.
+func (format Format) Decode(data []byte, pointer any) error {
+	if err := format.CheckSize(data); err != nil {
+		return err
 	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
-		return File{}, err
+		return err
 	}
 
 	// The version comes first, as a newer file may differ in any other way.
@@ -50,33 +66,33 @@ func Decode(data []byte) (File, error) {
 	}
 	dec := json.NewDecoder(bytes.NewReader(data))
 	if err := dec.Decode(&head); err != nil {
-		return File{}, explain(err, data)
+		return explain(err, data)
 	}
 	switch _, err := dec.Token(); {
 	case err != io.EOF:
-		return File{}, errors.New("more data follows the JSON; a save holds one entity")
+		return errors.New("more data follows the JSON; a save holds " + format.Holds)
 	case !utf8.Valid(data):
-		return File{}, errors.New("the data is not UTF-8")
+		return errors.New("the data is not UTF-8")
 	case head.Version == nil:
-		return File{}, errors.New("the data has no version, so it is not from Save")
-	case *head.Version > Version:
-		return File{}, fmt.Errorf("format version %d is newer than this release, which reads up to %d", *head.Version, Version)
+		return errors.New("the data has no version, so it is not from Save")
+	case *head.Version > format.Version:
+		return fmt.Errorf("format version %d is newer than this release, which reads up to %d", *head.Version, format.Version)
 	case *head.Version < 1:
-		return File{}, fmt.Errorf("there is no format version %d", *head.Version)
+		return fmt.Errorf("there is no format version %d", *head.Version)
 	}
 
-	var f File
 	dec = json.NewDecoder(bytes.NewReader(data))
 	dec.DisallowUnknownFields()
-	if err := dec.Decode(&f); err != nil {
-		return File{}, explain(err, data)
+	if err := dec.Decode(pointer); err != nil {
+		return explain(err, data)
 	}
-	return f, f.check()
+	return nil
 }
 
-func checkSize(data []byte) error {
-	if len(data) > maxSize {
-		return fmt.Errorf("the data is too large: %d bytes, and the limit is 16 MiB", len(data))
+// CheckSize returns an error if data is too large for the format.
+func (format Format) CheckSize(data []byte) error {
+	if len(data) > format.MaxMiB<<20 {
+		return fmt.Errorf("the data is too large: %d bytes, and the limit is %d MiB", len(data), format.MaxMiB)
 	}
 	return nil
 }

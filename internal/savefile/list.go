@@ -7,18 +7,18 @@ import (
 	"fmt"
 )
 
-// element is an item of a list in a file.
-type element interface {
+// Element is an item of a list in a file.
+type Element interface {
 	Describe(i int) string
-	check() error
+	Check() error
 }
 
-// list is a JSON array whose elements are checked as they are read. A damaged file
+// List is a JSON array whose elements are checked as they are read. A damaged file
 // is thereby refused at its first bad element, before the rest has taken any memory.
-type list[T element] []*T
+type List[T Element] []*T
 
 // UnmarshalJSON implements json.Unmarshaler.
-func (l *list[T]) UnmarshalJSON(data []byte) error {
+func (l *List[T]) UnmarshalJSON(data []byte) error {
 	*l = nil
 	return eachElement(data, func(dec *json.Decoder) error {
 		item := new(T)
@@ -26,7 +26,7 @@ func (l *list[T]) UnmarshalJSON(data []byte) error {
 		if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
 			err = explainMismatch(mismatch)
 		} else if err == nil {
-			err = (*item).check()
+			err = (*item).Check()
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", (*item).Describe(len(*l)), err)
@@ -36,9 +36,9 @@ func (l *list[T]) UnmarshalJSON(data []byte) error {
 	})
 }
 
-func (l list[T]) check() error {
+func (l List[T]) check() error {
 	for i, item := range l {
-		if err := (*item).check(); err != nil {
+		if err := (*item).Check(); err != nil {
 			return fmt.Errorf("%s: %w", (*item).Describe(i), err)
 		}
 	}
@@ -69,7 +69,7 @@ func eachElement(data []byte, read func(*json.Decoder) error) error {
 	dec := json.NewDecoder(bytes.NewReader(data))
 	dec.DisallowUnknownFields()
 	if first, _ := dec.Token(); first != nil && first != json.Delim('[') {
-		return fmt.Errorf("paused, timers, actions and steps must be lists, but one is %.64s", data)
+		return fmt.Errorf("paused, timers, actions, steps and the like must be lists, but one is %.64s", data)
 	}
 	for dec.More() {
 		if err := read(dec); err != nil {

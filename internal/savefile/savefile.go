@@ -23,8 +23,8 @@ type File struct {
 	Root    *Root        `json:"root,omitempty"`
 	Scale   *float64     `json:"scale,omitempty"`
 	Paused  reasonList   `json:"paused,omitempty"`
-	Timers  list[Timer]  `json:"timers"`
-	Actions list[Action] `json:"actions,omitempty"`
+	Timers  List[Timer]  `json:"timers"`
+	Actions List[Action] `json:"actions,omitempty"`
 
 	RemoveLater bool `json:"removeLater,omitempty"`
 }
@@ -180,7 +180,7 @@ type Action struct {
 	Since  Time `json:"since,omitzero"`
 	Played Time `json:"played,omitzero"`
 
-	Steps list[Step] `json:"steps"`
+	Steps List[Step] `json:"steps"`
 }
 
 // Describe names the action at index i, for a message.
@@ -195,7 +195,7 @@ type Step struct {
 	Start  Time        `json:"start,omitzero"`
 	Length Duration    `json:"length,omitempty"`
 	Times  int         `json:"times,omitempty"`
-	Rounds list[Round] `json:"rounds,omitempty"`
+	Rounds List[Round] `json:"rounds,omitempty"`
 	Values []float64   `json:"values,omitempty"` // of all the rounds, in version 2
 }
 

@@ -99,18 +99,20 @@ func (m *Memory) record(b block) {
 		m.bytes = append(m.bytes, bytesAt(b.at, 0, uintptr(b.n)*b.plan.size)...)
 		return
 	}
+	data, pointers := m.bytes, m.pointers
 	for i := 0; i < b.n && b.plan.size > 0; i++ {
 		value := unsafe.Add(b.at, uintptr(i)*b.plan.size)
 		for _, s := range b.plan.plain {
-			m.bytes = append(m.bytes, bytesAt(value, s.offset, s.size)...)
+			data = append(data, bytesAt(value, s.offset, s.size)...)
 		}
 		for _, offset := range b.plan.pointers {
-			m.pointers = append(m.pointers, *(*unsafe.Pointer)(unsafe.Add(value, offset)))
+			pointers = append(pointers, *(*unsafe.Pointer)(unsafe.Add(value, offset)))
 		}
 		if len(b.plan.links) > 0 {
 			m.follow(value, b.plan)
 		}
 	}
+	m.bytes, m.pointers = data, pointers
 }
 
 // follow queues what the links of a value lead to.

@@ -1,6 +1,10 @@
 package store
 
-import "github.com/yohamta/donburi"
+import (
+	"slices"
+
+	"github.com/yohamta/donburi"
+)
 
 // Add gives the valid entry e the component c now, unless it has it. Data that
 // was waiting to be added comes with it, and a pending removal is withdrawn.
@@ -25,8 +29,7 @@ func (s *Store) Remove(e *donburi.Entry, c donburi.IComponentType) {
 
 func (s *Store) add(e *donburi.Entry, c donburi.IComponentType) {
 	if !e.HasComponent(c) {
-		s.makeRoom(c)
-		s.makeRoom(e.Archetype().ComponentTypes()...)
+		s.MakeRoomFor(e, c)
 		e.AddComponent(c)
 	}
 	s.FixArchetypeCounters()
@@ -64,6 +67,45 @@ func (s *Store) FixArchetypeCounters() {
 func setCounter[A, R ~int](raise func([]donburi.IComponentType, A) R, move func(from, to A), archetype, want int) {
 	for counter := int(raise(nil, A(archetype))); counter > want; counter-- {
 		move(A(archetype), -1)
+	}
+}
+
+// MakeRoomFor precedes each call of Donburi's that gives e the component c.
+func (s *Store) MakeRoomFor(e *donburi.Entry, c donburi.IComponentType) {
+	s.makeRoom(c)
+	s.makeRoom(e.Archetype().ComponentTypes()...)
+}
+
+// SortRows has the valid entries come in the given order within each archetype. They swap
+// places only among themselves. No query may be running.
+func (s *Store) SortRows(entries []*donburi.Entry) {
+	s.refresh()
+	byTable := map[int][]*donburi.Entry{}
+	for _, e := range entries {
+		byTable[TableOf(e)] = append(byTable[TableOf(e)], e)
+	}
+	for table, group := range byTable {
+		var rows []int
+		for _, e := range group {
+			rows = append(rows, locate(e).Component)
+		}
+		slices.Sort(rows)
+		for i, e := range group {
+			s.swapRows(table, locate(e).Component, rows[i])
+		}
+	}
+}
+
+func (s *Store) swapRows(table, a, b int) {
+	archetype := s.access.Archetypes[table]
+	entities := archetype.Entities()
+	entities[a], entities[b] = entities[b], entities[a]
+	for _, row := range [...]int{a, b} {
+		locate(s.World.Entry(entities[row])).Component = row
+	}
+	for _, c := range archetype.ComponentTypes() {
+		rows := storageOf[byte](s.access, c).storages[table]
+		rows[a], rows[b] = rows[b], rows[a]
 	}
 }
 

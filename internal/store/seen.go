@@ -36,9 +36,12 @@ func (s *Seen) VisitMap(m Value, follows bool) (number int, isNew bool) {
 	return s.Visit(Value{m.Type, *As[unsafe.Pointer](m)}, -1, follows)
 }
 
+// find returns the slot that has p, or is free for it. Values that lie within one kilobyte
+// get slots side by side, so that a walk through them in order rarely misses the cache.
 func (s *Seen) find(p place) *int32 {
-	const spread = 0x9e3779b97f4a7c15
-	for i := (uint64(uintptr(p.first.at)) + uint64(p.n)) * spread >> 32; ; i++ {
+	const spread, neighbours = 0x9e3779b97f4a7c15, 64
+	at := uint64(uintptr(p.first.at)) / 16
+	for i := (at/neighbours+uint64(p.n))*spread>>32 + at%neighbours; ; i += neighbours + 1 {
 		if slot := &s.slots[i&uint64(len(s.slots)-1)]; *slot == 0 || s.places[*slot-1] == p {
 			return slot
 		}

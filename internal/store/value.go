@@ -30,6 +30,9 @@ func DataOf(e *donburi.Entry, i int) Value {
 	return Value{typeinfo.Of(DataType(layout, i)), e.Component(layout[i])}
 }
 
+// Default returns new data for c, with its default value. That shares the default's maps and slices.
+func Default(c donburi.IComponentType) Value { return Value{typeinfo.Of(c.Typ()), c.New()} }
+
 // As returns v's address. v must be laid out as a T is.
 func As[T any](v Value) *T { return (*T)(v.at) }
 

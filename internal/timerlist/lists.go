@@ -59,9 +59,14 @@ func (ls *Lists) Ensure(e *donburi.Entry) *List {
 	return d.list
 }
 
-// IfAny is Ensure, but returns nil if e neither has the component nor is about to get it.
+// Has reports whether e has the component, or is about to get it.
+func (ls *Lists) Has(e *donburi.Entry) bool {
+	return ls.column.At(e) != nil || ls.column.PendingFor(e) != nil
+}
+
+// IfAny is Ensure, but returns nil unless Has is true of e.
 func (ls *Lists) IfAny(e *donburi.Entry) *List {
-	if ls.column.At(e) == nil && ls.column.PendingFor(e) == nil {
+	if !ls.Has(e) {
 		return nil
 	}
 	return ls.Ensure(e)

@@ -25,8 +25,10 @@ const (
 	Handle                         // a pointer to a type of the library's, such as a Timer
 	Sync                           // a type of package sync
 	Binary                         // it has MarshalBinary and its inverse, but no JSON methods
+	OwnJSON                        // it has JSON methods that are not the library's
 	Reference                      // any pointer, slice, map, interface, function, channel or string
 	Pointer                        // any pointer or channel
+	Container                      // any pointer, slice or map
 )
 
 // Type describes a Go type. It never changes.
@@ -162,6 +164,9 @@ func roleOf(t reflect.Type) (role Role) {
 		role = Reference
 	}
 	isPointer := t.Kind() == reflect.Pointer
+	if isPointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
+		role |= Container
+	}
 	switch {
 	case t == reflect.TypeFor[donburi.Entity]():
 		return Entity
@@ -175,7 +180,9 @@ func roleOf(t reflect.Type) (role Role) {
 		return role | Handle
 	case t.PkgPath() == "sync":
 		return role | Sync
-	case !readsJSON(t) && implements[encoding.BinaryMarshaler](t) && implements[encoding.BinaryUnmarshaler](t):
+	case readsJSON(t):
+		return role | OwnJSON
+	case implements[encoding.BinaryMarshaler](t) && implements[encoding.BinaryUnmarshaler](t):
 		return role | Binary
 	}
 	return role

@@ -1,0 +1,92 @@
+package components
+
+import (
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/engine"
+	"github.com/ecstimer/ecstimer/internal/fieldclock"
+)
+
+// These are the four fields that keep time, as a fieldclock.Field.
+type (
+	cooldownField  Cooldown
+	chargesField   Charges
+	stopwatchField Stopwatch
+)
+
+func init() {
+	fieldclock.AsField = func(pointer any) fieldclock.Field {
+		switch field := pointer.(type) {
+		case *Cooldown:
+			return (*cooldownField)(field)
+		case *Charges:
+			return (*chargesField)(field)
+		case *Stopwatch:
+			return (*stopwatchField)(field)
+		}
+		return (*stopwatchField)(&pointer.(*Animator).watch)
+	}
+}
+
+func engineOf(e *donburi.Entry) *engine.Engine { return engineFor("", e) }
+
+// state keeps a wait that is over too, as a held trigger counts on from its end.
+func (c countdown) state() fieldclock.State {
+	if c.lost() {
+		return fieldclock.State{}
+	}
+	s := c.end.Clock.State()
+	s.Live = !c.over()
+	s.Ago, s.Length = c.end.Ago(), c.length
+	s.Tied = c.list != nil
+	return s
+}
+
+func countdownOf(s fieldclock.State, on *donburi.Entry) countdown {
+	c := partCountdown(s.Ago.Neg(), s.Length)
+	if on != nil {
+		c.end = fieldclock.StampAgo(engineOf(on).Fields.Load(on, s), s.Ago)
+		if s.Tied {
+			c.list = engineOf(on).Timers.Ensure(on)
+		}
+	}
+	return c
+}
+
+func (c *cooldownField) State() fieldclock.State { return c.wait.state() }
+
+func (c *cooldownField) SetState(s fieldclock.State, on *donburi.Entry) { c.wait = countdownOf(s, on) }
+
+func (c *chargesField) State() fieldclock.State {
+	if c.next.lost() {
+		return fieldclock.State{}
+	}
+	s := c.next.state()
+	s.Live = Charges(*c).current().used > 0
+	s.Used, s.Excess = c.used, c.excess
+	s.Interval = c.interval
+	return s
+}
+
+func (c *chargesField) SetState(s fieldclock.State, on *donburi.Entry) {
+	*c = chargesField{c.Max, c.Recharge, s.Used, s.Excess, countdownOf(s, on), s.Interval}
+}
+
+func (w *stopwatchField) State() fieldclock.State {
+	s := w.clock.State()
+	s.Live = Stopwatch(*w).Running()
+	s.Ago, s.Started = w.start.Ago(), w.started
+	s.Running = w.running
+	return s
+}
+
+func (w *stopwatchField) SetState(s fieldclock.State, on *donburi.Entry) {
+	var c *fieldclock.Clock
+	if on != nil {
+		c = engineOf(on).Fields.Load(on, s)
+	} else if s.Cleared {
+		c = fieldclock.Gone()
+	}
+	(*Stopwatch)(w).set(c, s.Ago, s.Running)
+	w.started = s.Started
+}

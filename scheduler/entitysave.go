@@ -1,0 +1,52 @@
+package scheduler
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/entitysave"
+	"github.com/ecstimer/ecstimer/internal/savefile"
+	"github.com/ecstimer/ecstimer/internal/store"
+)
+
+// entitySaver is a Scheduler as package savegame sees it.
+type entitySaver Scheduler
+
+func init() {
+	entitysave.Of = func(w donburi.World) entitysave.Saver { return (*entitySaver)(store.Attach(store.Of(w), newScheduler)) }
+}
+
+func (saver *entitySaver) Save(e *donburi.Entry) ([]byte, error) {
+	s := (*Scheduler)(saver)
+	f, err := s.fileOf(e)
+	if err != nil {
+		return nil, err
+	}
+	for i, t := range f.Timers {
+		if t.Done {
+			t.Handler = "" // it is never called again
+		}
+		if h := s.handlers[t.Handler]; h != nil && h.f == nil {
+			return nil, fmt.Errorf("%s: its Handler %q has no function; give it one with Scheduler.Handle", t.Describe(i), t.Handler)
+		}
+		if _, err := s.resolve(t); err != nil {
+			return nil, fmt.Errorf("%s: %w", t.Describe(i), err)
+		}
+	}
+	f.RemoveLater = false // of all that a game saves, only the root can have it
+	if err := s.engine.Actions.CanLoad(e.Entity()); err != nil || reflect.ValueOf(f).IsZero() {
+		return nil, err
+	}
+	return savefile.Encode(f)
+}
+
+func (saver *entitySaver) Prepare(data []byte) (func(*donburi.Entry), error) {
+	f, err := savefile.Decode(data)
+	if err != nil {
+		return nil, err
+	}
+	f.RemoveLater = false
+	return (*Scheduler)(saver).prepare(f)
+}

@@ -1,0 +1,177 @@
+package savegame
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/features/transform"
+
+	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/digest"
+	"github.com/ecstimer/ecstimer/internal/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/savefile"
+)
+
+// docs/formats.md describes the file.
+var format = savefile.Format{Version: 1, MaxMiB: 64, Holds: "one game"}
+
+type file struct {
+	Version  int                        `json:"version"`
+	Root     *savedEntity               `json:"root"`
+	Entities savefile.List[savedEntity] `json:"entities"`
+}
+
+type savedEntity struct {
+	ID          donburi.Entity             `json:"id"`
+	Parent      donburi.Entity             `json:"parent,omitempty"`
+	Sibling     int                        `json:"sibling,omitempty"` // its place among its parent's children
+	Independent bool                       `json:"independent,omitempty"`
+	HasTimers   bool                       `json:"hasTimers,omitempty"`
+	Transform   *transform.TransformData   `json:"transform,omitempty"`
+	Components  map[string]json.RawMessage `json:"components,omitempty"`
+	Fields      savefile.List[savedField]  `json:"fields,omitempty"`
+	Time        json.RawMessage            `json:"time,omitempty"` // as from scheduler.Save
+}
+
+func (s savedEntity) Describe(i int) string { return fmt.Sprintf("entity %d (#%d)", i+1, s.ID.Id()) }
+
+func (s savedEntity) Check() error {
+	if s.ID.Id() == 0 {
+		return errors.New("id is missing, or is not that of an entity")
+	}
+	return nil
+}
+
+// savedField is a field of a component that plain JSON cannot carry.
+type savedField struct {
+	Component string `json:"component"`
+	Path      string `json:"path"`
+	Kind      string `json:"kind"` // the name of its type
+	Bytes     []byte `json:"bytes,omitempty"`
+
+	// The rest is a fieldclock.State.
+	Clock    donburi.Entity    `json:"clock,omitempty"`
+	Cleared  bool              `json:"cleared,omitempty"`
+	Scale    float64           `json:"scale,omitempty"`
+	Ago      savefile.Time     `json:"ago,omitzero"`
+	Length   savefile.Duration `json:"length,omitempty"`
+	Tied     bool              `json:"tied,omitempty"`
+	Used     int               `json:"used,omitempty"`
+	Excess   int               `json:"excess,omitempty"`
+	Interval savefile.Duration `json:"interval,omitempty"`
+	Started  bool              `json:"started,omitempty"`
+	Running  bool              `json:"running,omitempty"`
+}
+
+func (f savedField) Describe(i int) string {
+	return fmt.Sprintf("field %d (%.64q)", i+1, f.Component+f.Path)
+}
+
+func (f savedField) Check() error {
+	switch {
+	case f.Kind == "":
+		return errors.New("kind is missing")
+	case f.Scale < 0 || f.Length < 0 || f.Interval < 0 || f.Used < 0 || f.Excess < 0 || f.Used+f.Excess < 0:
+		return errors.New("scale, length, interval, used or excess is out of range")
+	}
+	return nil
+}
+
+func (f *savedField) setState(s fieldclock.State) {
+	f.Clock, f.Cleared = s.Entity, s.Cleared
+	f.Ago, f.Length = savefile.Time(s.Ago), savefile.Duration(s.Length)
+	f.Scale = s.LatestScale
+	f.Tied = s.Tied
+	f.Used, f.Excess = s.Used, s.Excess
+	f.Interval = savefile.Duration(s.Interval)
+	f.Started, f.Running = s.Started, s.Running
+}
+
+func (f *savedField) state() fieldclock.State {
+	return fieldclock.State{
+		Cleared: f.Cleared, LatestScale: f.Scale, Ago: clock.Time(f.Ago), Length: time.Duration(f.Length), Tied: f.Tied,
+		Used: f.Used, Excess: f.Excess, Interval: time.Duration(f.Interval), Started: f.Started, Running: f.Running,
+	}
+}
+
+// encode writes a file with one entity on each line. It stops as soon as that is too large.
+func encode(root *savedEntity, entities iter.Seq2[*savedEntity, error]) ([]byte, error) {
+	line, err := json.Marshal(root)
+	if err != nil {
+		return nil, fmt.Errorf("the root: %w", err)
+	}
+	data, comma := fmt.Appendf(nil, "{\"version\":%d,\n\"root\":%s,\n\"entities\":[", format.Version, line), ""
+	for saved, err := range entities {
+		if err != nil {
+			return nil, err
+		}
+		line, err = json.Marshal(saved)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", place(saved.ID, "Transform", ""), err)
+		}
+		data = fmt.Appendf(data, "%s\n%s", comma, line)
+		comma = ","
+		if format.CheckSize(data) != nil {
+			break
+		}
+	}
+	data = append(data, "\n]}\n"...)
+	if err := format.CheckSize(data); err != nil {
+		return nil, fmt.Errorf(`%w; leave large fields out with the tag json:"-"`, err)
+	}
+	return data, nil
+}
+
+// decode reads a file, and checks that its entities fit together.
+func decode(data []byte) (all []*savedEntity, err error) {
+	var f file
+	if err := format.Decode(data, &f); err != nil {
+		return nil, err
+	}
+	switch {
+	case f.Root == nil:
+		return nil, errors.New("the root is missing, so the data is not from savegame.Save")
+	case f.Root.Parent != donburi.Null:
+		return nil, errors.New("the root has a parent")
+	}
+	if err := f.Root.Check(); err != nil {
+		return nil, fmt.Errorf("the root: %w", err)
+	}
+	all = append([]*savedEntity{f.Root}, f.Entities...)
+	return all, checkLinks(all)
+}
+
+func checkLinks(all []*savedEntity) error {
+	byID := make(map[donburi.Entity]*savedEntity, len(all))
+	for _, s := range all {
+		if byID[s.ID] != nil {
+			return fmt.Errorf("two entities have the id %d (#%d)", s.ID, s.ID.Id())
+		}
+		byID[s.ID] = s
+	}
+	climbedFrom := make(map[*savedEntity]*savedEntity, len(all))
+	for _, s := range all {
+		if s.Parent != donburi.Null && byID[s.Parent] == nil {
+			return fmt.Errorf("the parent of #%d is %d, which the file lacks", s.ID.Id(), s.Parent)
+		}
+		if s.Parent != donburi.Null && (s.Transform == nil || byID[s.Parent].Transform == nil) {
+			return fmt.Errorf("#%d has a parent, but one of the two has no transform", s.ID.Id())
+		}
+		for _, f := range s.Fields {
+			if f.Clock != donburi.Null && byID[f.Clock] == nil {
+				return fmt.Errorf("%s is on the clock of %d, which the file lacks", place(s.ID, f.Component, digest.Printable(f.Path)), f.Clock)
+			}
+		}
+		for above := s; above != nil && climbedFrom[above] == nil; above = byID[above.Parent] {
+			climbedFrom[above] = s
+			if climbedFrom[byID[above.Parent]] == s {
+				return fmt.Errorf("#%d is in a cycle of parents", above.ID.Id())
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+// Package savegame saves and loads a whole game in two calls:
+//
+//	data, err := savegame.Save(world, Player, Tower, Enemy)
+//	…
+//	err = savegame.Load(world, data, Player, Tower, Enemy)
+//
+// A save holds the root, each entity that has one of the given component types, and their
+// ancestors. For each it holds those components, by Name and through encoding/json, its
+// Transform, parent and Independent, and all that scheduler.Save holds. References between
+// entities, cooldowns, charges, stopwatches and animators come back with no further call.
+//
+// Hooks and unregistered actions are not saved, so start them again after Load. [LeftOut]
+// lists what a save would drop.
+//
+// All three functions panic if the world or a type is nil.
+package savegame
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/features/transform"
+
+	"github.com/ecstimer/ecstimer/internal/access"
+	"github.com/ecstimer/ecstimer/internal/digest"
+	"github.com/ecstimer/ecstimer/internal/engine"
+	"github.com/ecstimer/ecstimer/internal/entitysave"
+	"github.com/ecstimer/ecstimer/internal/store"
+)
+
+// game is a world, and the component types to save.
+type game struct {
+	*engine.Engine
+	saver  entitysave.Saver
+	types  []donburi.IComponentType // as they were given
+	byName map[string]donburi.IComponentType
+	budget budget
+	doomed map[*donburi.Entry]bool // what isDoomed has found so far
+}
+
+// newGame returns an error inside Update, or if the types cannot be told apart.
+func newGame(call string, w donburi.World, types []donburi.IComponentType) (*game, error) {
+	if w == nil || slices.Contains(types, nil) {
+		panic(call + ": the world or a component type is nil")
+	}
+	g := &game{access.Engine(w), entitysave.Of(w), slices.Clone(types), map[string]donburi.IComponentType{}, budget{}, map[*donburi.Entry]bool{}}
+	if g.Frame.Running || g.Actions.InScript() {
+		return g, errors.New("called from a callback, inside Update; call it between frames")
+	}
+	for _, c := range types {
+		switch other := g.byName[c.Name()]; {
+		case isBuiltIn(c) || other == c:
+		case other != nil:
+			return g, fmt.Errorf("two component types are named %q; give each its own name with SetName", c.Name())
+		case !utf8.ValidString(c.Name()):
+			return g, fmt.Errorf("the name of the component type %q is not UTF-8; give it another with SetName", c.Name())
+		default:
+			g.byName[c.Name()] = c
+		}
+	}
+	return g, nil
+}
+
+// isBuiltIn reports whether c is the library's or package transform's. Such a component
+// is never saved as the game's own are.
+func isBuiltIn(c donburi.IComponentType) bool {
+	return c == transform.Transform || c == store.ParentType || c == store.ChildrenType || strings.HasPrefix(c.Name(), "ecstimer.")
+}
+
+// saves reports whether c is among the game's own types.
+func (g *game) saves(c donburi.IComponentType) bool { return g.byName[c.Name()] == c }
+
+// selected returns the entities that a save holds, apart from the root. Those that have the same
+// components come in the order of a query. It returns an error for a cycle of parents.
+func (g *game) selected() (entries []*donburi.Entry, err error) {
+	var chosen store.Sparse[struct{}]
+
+	all := g.all()
+	for _, e := range all {
+		if !slices.ContainsFunc(g.types, func(c donburi.IComponentType) bool { return g.Store.WillHave(e, c) }) {
+			continue
+		}
+		isDoomed, cyclic := g.isDoomed(e)
+		if cyclic {
+			err = fmt.Errorf("%s is in or below a cycle of parents; break the cycle with transform.RemoveParent", digest.EntityText(e.Entity()))
+		}
+		for above := e; !isDoomed && above != nil && chosen.Find(g.Store.EntityOf(above)) == nil; above = g.parentOf(above) {
+			chosen.Ref(g.Store.EntityOf(above))
+		}
+	}
+	return slices.DeleteFunc(all, func(e *donburi.Entry) bool { return chosen.Find(e.Entity()) == nil || g.Rates.IsRoot(e) }), err
+}
+
+func (g *game) all() (entries []*donburi.Entry) {
+	for _, archetype := range g.Store.World.Archetypes() {
+		for _, entity := range archetype.Entities() {
+			entries = append(entries, g.Store.World.Entry(entity))
+		}
+	}
+	return entries
+}
+
+// parentOf returns e's parent, or nil. Nothing is above the root.
+func (g *game) parentOf(e *donburi.Entry) *donburi.Entry {
+	if g.Rates.IsRoot(e) {
+		return nil
+	}
+	return g.Tree.Parent(e)
+}
+
+// isDoomed reports whether RemoveLater has marked e or an ancestor. It finds each cycle of parents once.
+func (g *game) isDoomed(e *donburi.Entry) (doomed, cyclic bool) {
+	known := g.doomed
+	var chain []*donburi.Entry
+	for ; e != nil && !g.Rates.IsRoot(e); e = g.parentOf(e) {
+		if was, ok := known[e]; ok {
+			doomed, cyclic = was, slices.Contains(chain, e)
+			break
+		}
+		known[e] = false
+		chain = append(chain, e)
+	}
+	for _, e := range slices.Backward(chain) {
+		doomed = doomed || g.Removals.Marked(g.Store.EntityOf(e))
+		known[e] = doomed
+	}
+	return doomed, cyclic
+}
+
+// dataOf returns e's data for c, counting the pending changes as made, and whether e has c.
+func (g *game) dataOf(e *donburi.Entry, c donburi.IComponentType) (store.Value, bool) {
+	switch i := slices.Index(e.Archetype().ComponentTypes(), c); {
+	case !g.Store.WillHave(e, c):
+		return store.Value{}, false
+	case i < 0:
+		return store.Default(c), true
+	default:
+		return store.DataOf(e, i), true
+	}
+}
+
+// place names a part of a component, for a message.
+func place(entity donburi.Entity, component, path string) string {
+	return fmt.Sprintf("#%d %s%s", entity.Id(), digest.Printable(cmp.Or(component, "(unnamed)")), path)
+}
