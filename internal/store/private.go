@@ -2,6 +2,7 @@ package store
 
 import (
 	"reflect"
+	"strings"
 	"unsafe"
 
 	"github.com/yohamta/donburi"
@@ -76,6 +77,11 @@ func transformType[Mirror any](name string) donburi.IComponentType {
 		}
 	}
 	panic(unsupported("transform." + name).Error())
+}
+
+// IsBuiltIn reports whether c is a component type of the library's or of package transform's.
+func IsBuiltIn(c donburi.IComponentType) bool {
+	return c == transform.Transform || c == ParentType || c == ChildrenType || strings.HasPrefix(c.Name(), "ecstimer.")
 }
 
 func locate(e *donburi.Entry) *Location { return (*entry)(unsafe.Pointer(e)).loc }

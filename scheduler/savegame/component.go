@@ -112,8 +112,13 @@ func (l *loadedComponent) install(e *donburi.Entry, created map[donburi.Entity]*
 			} else {
 				*entity = donburi.Null
 			}
-		} else if f := l.fieldAt(&w, v); f != nil {
-			fieldclock.AsField(v.Reflect().Addr().Interface()).SetState(f.state(), created[f.Clock])
+			return
+		}
+		field := fieldclock.AsField(v.Reflect().Addr().Interface())
+		if f := l.fieldAt(&w, v); f != nil {
+			field.SetState(f.state(), created[f.Clock])
+		} else if state := field.State(); state.Live { // a patch has moved it, so only its JSON is known
+			field.SetState(state, e)
 		}
 	}
 	w.Walk(l.data)

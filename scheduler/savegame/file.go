@@ -43,6 +43,11 @@ func (s savedEntity) Check() error {
 	if s.ID.Id() == 0 {
 		return errors.New("id is missing, or is not that of an entity")
 	}
+	for i, f := range s.Fields {
+		if s.Components[f.Component] == nil {
+			return fmt.Errorf("%s is of a component that the entity lacks", f.Describe(i))
+		}
+	}
 	return nil
 }
 

@@ -49,7 +49,7 @@ func (s *saver) leftOutOfComponents(e *donburi.Entry) (lines []string) {
 	for i, c := range e.Archetype().ComponentTypes() {
 		data := store.DataOf(e, i)
 		switch buff := s.Timers.FindJob(e, timerlist.Job{Kind: timerlist.AddFor, Component: c}); {
-		case isBuiltIn(c) || !s.Store.WillHave(e, c):
+		case store.IsBuiltIn(c) || !s.Store.WillHave(e, c):
 		case s.saves(c):
 			w := store.Walker{Roles: typeinfo.Entity, OnlyJSON: true}
 			w.Visit = func(v store.Value) {

@@ -20,11 +20,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/yohamta/donburi"
-	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/internal/access"
 	"github.com/ecstimer/ecstimer/internal/digest"
@@ -54,7 +52,7 @@ func newGame(call string, w donburi.World, types []donburi.IComponentType) (*gam
 	}
 	for _, c := range types {
 		switch other := g.byName[c.Name()]; {
-		case isBuiltIn(c) || other == c:
+		case store.IsBuiltIn(c) || other == c:
 		case other != nil:
 			return g, fmt.Errorf("two component types are named %q; give each its own name with SetName", c.Name())
 		case !utf8.ValidString(c.Name()):
@@ -64,12 +62,6 @@ func newGame(call string, w donburi.World, types []donburi.IComponentType) (*gam
 		}
 	}
 	return g, nil
-}
-
-// isBuiltIn reports whether c is the library's or package transform's. Such a component
-// is never saved as the game's own are.
-func isBuiltIn(c donburi.IComponentType) bool {
-	return c == transform.Transform || c == store.ParentType || c == store.ChildrenType || strings.HasPrefix(c.Name(), "ecstimer.")
 }
 
 // saves reports whether c is among the game's own types.

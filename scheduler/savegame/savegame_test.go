@@ -124,6 +124,7 @@ func TestADamagedFileChangesNothing(t *testing.T) {
 		{`"parent":` + boss, `"parent":5`, "which the file lacks"}, {`"parent":` + boss, `"parent":` + drone, "cycle of parents"},
 		{`{"id":` + boss, `{"parent":` + drone + `,"id":` + boss, "cycle of parents"},
 		{`{"id":` + drone, `{"id":` + boss, "two entities"}, {`{"id":` + drone, `{"id":0`, "id is missing"},
+		{`"component":"Unit"`, `"component":"Other"`, "component that the entity lacks"},
 		{`"clock":` + boss, `"clock":9`, "which the file lacks"}, {`"length":"1s"`, `"length":"-1s"`, "out of range"},
 		{`"Health":100`, `"Health":"full"`, "Health"}, {`"bytes":"`, `"bytes":"AAAA`, "Level.Random"},
 		{`"bite"`, `"sting"`, `"sting" is unknown`}, {`"patrol"`, `"stroll"`, `"stroll" is unknown`},
@@ -228,6 +229,12 @@ func TestAPatchedGameLoads(t *testing.T) {
 	check.OK(t, savegame.Load(w, data, after))
 	check.Equal(t, after.GetValue(after.MustFirst(w)), patched{Stats{1, 9}, 0, map[string]int{"sword": 1}, "new", image})
 	check.Is(t, "the default's map", defaults, map[string]int{"stick": 1})
+}
+
+func TestACooldownThatAPatchHasRenamedRunsOnItsOwnEntity(t *testing.T) {
+	g := newGame(t).load([]byte(strings.ReplaceAll(version1(t), ".Guns[1]", ".Cannons[1]")))
+	check.OK(t, g.s.Update(100*ms))
+	check.Is(t, "left", unit.Get(g.units()[1]).Guns[1].Remaining(), 900*ms)
 }
 
 func TestALoadCanBeRewound(t *testing.T) {
