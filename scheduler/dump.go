@@ -9,10 +9,11 @@ import (
 	"github.com/ecstimer/ecstimer/internal/listing"
 )
 
-// Dump writes a table of the running timers, actions and hooks of w to out, by
-// entity and soonest first. It gives the key, progress, time left, count and scale
-// of each, and why it is paused. The layout is for people, and may change. Package
-// overlay draws the same table over a game.
+// Dump writes a table of w to out, by entity: the running timers and actions, and the
+// cooldowns, charges, stopwatches and animators that lie in components. It gives the key or
+// field, progress, time left, interval, count and scale of each, and the reasons for any pause or
+// scale. An entity's hook and its actions that have no known end share one line. The layout is
+// for people, and may change. Package overlay draws the same table over a game.
 func Dump(out io.Writer, w donburi.World) error {
 	return listing.Build(access.Engine(w), listing.Unlimited).Print(out)
 }

@@ -1,4 +1,4 @@
-// Package listing lists a world's running timers, actions and hooks for people to read.
+// Package listing lists a world's timers, actions, hooks, cooldowns and their like for people to read.
 package listing
 
 import (
@@ -16,80 +16,52 @@ import (
 	"github.com/ecstimer/ecstimer/internal/timerlist"
 )
 
-// Limits bounds a listing.
-type Limits struct {
-	Entities  int // in each section
+// Options bounds and orders a listing.
+type Options struct {
+	Entities  int // at most this many, and as many more on which everything is stopped
 	PerEntity int // rows
+	// Keep, if it is not nil, chooses the entities to list.
+	Keep func(*donburi.Entry) bool
+	// Earlier has entities that come first, in that order. The others follow by id.
+	Earlier []donburi.Entity
 }
 
 // Unlimited lists everything.
-var Unlimited = Limits{math.MaxInt / 2, math.MaxInt / 2}
+var Unlimited = Options{Entities: math.MaxInt / 2, PerEntity: math.MaxInt / 2}
 
-// Listing is what runs in a world at one moment.
+// Listing is what runs in a world at one moment. Its order does not depend on the time that is left.
 type Listing struct {
-	Timers, Actions, Hooks int
-	Entities               int
-	Stopped                int // rows that are paused, or at scale 0
-
-	// Moving has the entities on which anything is moving, soonest first.
-	// Still has the others, by the time that is left.
-	Moving, Still []Group
+	Timers, Actions, Hooks, Fields int
+	Entities                       int
+	Stopped                        int // of the four counts, those that are paused, at scale 0 or not attached
+	Groups                         []Group
 }
 
-// Rows returns the number of timers, actions and hooks.
-func (l Listing) Rows() int { return l.Timers + l.Actions + l.Hooks }
+// Total returns the number of timers, actions, hooks and fields.
+func (l Listing) Total() int { return l.Timers + l.Actions + l.Hooks + l.Fields }
 
-// Group is one entity's rows, soonest first.
+// Group is what runs on one entity.
 type Group struct {
-	Entity string
+	Entity donburi.Entity
+	Name   string
+	Folded string // its hook and its actions that have no known end, or ""
+	Scale  string
+	Why    string // the reasons for its pause and its scale, or ""
+	OwnWhy string // the same without those of the root, unless it is the root
+	Still  bool   // everything on it is stopped
 	Rows   []Row
 	More   int // rows left out
+	Total  int // of the things that it shows, folded or in rows
 }
 
-// item is a timer, an action, or with neither of those a hook.
+// item is a timer, an action, a field, or with none of those a hook.
 type item struct {
 	still    bool
-	wait     float64 // until it fires or ends; unscaled, unless still
-	entity   donburi.Entity
-	index    int // on its entity
 	rate     rate.Rate
 	timer    *timerlist.Timer
 	run      *actions.Run
+	field    *field
 	priority int
-}
-
-func (a item) compare(b item) int {
-	switch {
-	case a.still && !b.still:
-		return 1
-	case b.still && !a.still:
-		return -1
-	case a.wait != b.wait:
-		return cmp.Compare(a.wait, b.wait)
-	}
-	return cmp.Or(cmp.Compare(a.entity, b.entity), cmp.Compare(a.index, b.index))
-}
-
-// soonest keeps the first items of those that it is offered.
-type soonest struct {
-	limit int
-	items []item
-	full  bool // items[limit-1] is the one to beat
-}
-
-func (s *soonest) offer(it item) {
-	if s.full && it.compare(s.items[s.limit-1]) > 0 {
-		return
-	}
-	s.items = append(s.items, it)
-	if len(s.items) == 2*s.limit {
-		s.items, s.full = s.sorted(), true
-	}
-}
-
-func (s *soonest) sorted() []item {
-	slices.SortFunc(s.items, item.compare)
-	return s.items[:min(len(s.items), s.limit)]
 }
 
 // builder lists one world.
@@ -101,47 +73,74 @@ type builder struct {
 }
 
 // Build lists what runs in the world of eng. Both limits are at least 1.
-func Build(eng *engine.Engine, limits Limits) Listing {
+func Build(eng *engine.Engine, options Options) Listing {
 	b := builder{eng: eng, hooks: map[donburi.Entity]int{}}
-	var others store.Sparse[struct{}] // the entities that have a hook or an action
-	access.Hooks(eng).Each(func(entity donburi.Entity, priority int) {
-		b.hooks[entity] = priority
-		others.Ref(entity)
-	})
-	for run := range eng.Actions.Runs() {
-		others.Ref(run.Listing().Entity)
-	}
-	owners := slices.DeleteFunc(eng.Timers.Owners(), func(entity donburi.Entity) bool { return others.Find(entity) != nil })
-	for _, item := range others.Items {
-		owners = append(owners, item.Entity)
-	}
-
 	var l Listing
-	moving, still := soonest{limit: limits.Entities}, soonest{limit: limits.Entities}
-	for _, entity := range owners {
-		items := b.itemsOf(entity)
-		if len(items) == 0 {
+	stopped := 0 // the groups beyond the limit
+	for _, entity := range b.candidates(options.Earlier) {
+		e := eng.Store.Entry(entity)
+		if e == nil || options.Keep != nil && !options.Keep(e) {
 			continue
 		}
-		l.count(items)
-		if first := slices.MinFunc(items, item.compare); first.still {
-			still.offer(first)
-		} else {
-			moving.offer(first)
+		items := b.itemsOf(e)
+		if len(items) == 0 && !b.isRootWithReasons(e) {
+			continue
 		}
+		still := l.count(items)
+		if len(l.Groups) >= options.Entities {
+			if !still || stopped == options.Entities {
+				continue
+			}
+			stopped++
+		}
+		l.Groups = append(l.Groups, b.newGroup(e, items, still, options.PerEntity))
 	}
-	l.Moving, l.Still = b.groups(moving.sorted(), limits), b.groups(still.sorted(), limits)
 	return l
 }
 
-func (l *Listing) count(items []item) {
-	l.Entities++
+func (b *builder) isRootWithReasons(e *donburi.Entry) bool {
+	return b.eng.Rates.IsRoot(e) && b.eng.Rates.Of(e) != rate.Rate{Scale: 1}
+}
+
+// candidates returns each entity that may have something to list: the root, those of earlier, and the rest by id.
+func (b *builder) candidates(earlier []donburi.Entity) (entities []donburi.Entity) {
+	var byID store.ByID[donburi.Entity]
+	note := func(entity donburi.Entity) { *byID.Ref(entity) = entity }
+	access.Hooks(b.eng).Each(func(entity donburi.Entity, priority int) {
+		b.hooks[entity] = priority
+		note(entity)
+	})
+	for run := range b.eng.Actions.Runs() {
+		note(run.Listing().Entity)
+	}
+	for _, entity := range slices.Concat(b.eng.Timers.Owners(), withFields(b.eng.Store.World)) {
+		note(entity)
+	}
+	if root := b.eng.Rates.Root(); root != nil {
+		earlier = slices.Insert(slices.Clone(earlier), 0, b.eng.Store.EntityOf(root))
+		note(earlier[0])
+	}
+	for _, entity := range slices.Concat(earlier, byID) {
+		if entity != donburi.Null && byID.Get(entity) == entity {
+			entities = append(entities, entity)
+			*byID.Ref(entity) = donburi.Null
+		}
+	}
+	return entities
+}
+
+// count adds an entity's items to the totals, and reports whether all of them are stopped.
+func (l *Listing) count(items []item) (still bool) {
+	before := l.Stopped
+	l.Entities += min(len(items), 1)
 	for _, it := range items {
 		switch {
 		case it.timer != nil:
 			l.Timers++
 		case it.run != nil:
 			l.Actions++
+		case it.field != nil:
+			l.Fields++
 		default:
 			l.Hooks++
 		}
@@ -149,55 +148,43 @@ func (l *Listing) count(items []item) {
 			l.Stopped++
 		}
 	}
+	return l.Stopped-before == len(items)
 }
 
-func (b *builder) groups(firsts []item, limits Limits) []Group {
-	groups := make([]Group, len(firsts))
-	for i, first := range firsts {
-		e, items := b.eng.Store.Entry(first.entity), b.itemsOf(first.entity)
-		slices.SortFunc(items, item.compare)
-		g := Group{Entity: entityName(b.eng, e), More: max(len(items)-limits.PerEntity, 0)}
-		for _, it := range items[:len(items)-g.More] {
-			g.Rows = append(g.Rows, newRow(b.eng, e, it))
-		}
-		groups[i] = g
-	}
-	return groups
-}
-
-// itemsOf returns all that runs on entity. The slice is good until the next call.
-func (b *builder) itemsOf(entity donburi.Entity) []item {
-	e := b.eng.Store.World.Entry(entity)
+// itemsOf returns all that runs on e, with what lasts longest first. The slice is good until the next call.
+func (b *builder) itemsOf(e *donburi.Entry) []item {
 	own := b.eng.Rates.Of(e)
-	b.items, b.timers = b.items[:0], b.eng.Timers.Timers(b.timers[:0], e)
-	add := func(it item, ownPause bool) {
-		it.entity = entity
-		it.index = len(b.items)
-		it.still = ownPause || it.rate.Paused || it.rate.Scale == 0
-		if !it.still {
-			it.wait /= it.rate.Scale
-		}
+	b.items = b.items[:0]
+	add := func(it item, held bool) {
+		it.still = held || it.rate.Paused || it.rate.Scale == 0
 		b.items = append(b.items, it)
 	}
+	if priority, ok := b.hooks[e.Entity()]; ok {
+		add(item{rate: own, priority: priority}, false)
+	}
+	for _, f := range fieldsOf(e) {
+		it := item{field: f, rate: own}
+		if f.state.Entity != donburi.Null {
+			it.rate = b.eng.Rates.Of(cmp.Or(f.clockEntry(b.eng), e))
+		}
+		add(it, f.notAttached())
+	}
+	b.timers = b.eng.Timers.Timers(b.timers[:0], e)
 	for _, t := range b.timers {
 		if it := (item{timer: t, rate: own}); !t.Done() {
-			if _, timed := t.Job().Kind.Timed(); timed {
+			if t.OnParentTime() {
 				it.rate = t.Rate()
 			}
-			it.wait = float64(t.Left())
 			add(it, t.Paused())
 		}
 	}
-	for _, run := range b.eng.Actions.RunsOf(entity) {
-		d := run.Listing()
-		it := item{run: run, rate: rate.Rate{Scale: own.Scale * d.Speed, Paused: own.Paused}, wait: float64(d.Left)}
-		if d.Left < 0 {
-			it.wait = math.Inf(1)
+	for _, run := range b.eng.Actions.RunsOf(e.Entity()) {
+		it, listed := item{run: run, rate: own}, run.Listing()
+		if listed.ParentTime {
+			it.rate = b.eng.Rates.ParentTime(e)
 		}
+		it.rate.Scale *= listed.Speed
 		add(it, run.Paused())
-	}
-	if priority, ok := b.hooks[entity]; ok {
-		add(item{rate: own, wait: math.Inf(1), priority: priority}, false)
 	}
 	return b.items
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
 )
 
-func TestLimitsKeepTheSoonestOfEachSection(t *testing.T) {
+func TestLimitsKeepTheFirstEntitiesAndSomeThatAreStopped(t *testing.T) {
 	sim := schedulertest.New(t, 60)
 	for i := range 101 {
 		e, seconds := sim.Spawn(), i*37%101
@@ -24,12 +24,12 @@ func TestLimitsKeepTheSoonestOfEachSection(t *testing.T) {
 			scheduler.Pause(e)
 		}
 	}
-	l := listing.Build(access.Engine(sim.World), listing.Limits{Entities: 2, PerEntity: 2})
+	l := listing.Build(access.Engine(sim.World), listing.Options{Entities: 2, PerEntity: 2})
 	var keys []string
-	for _, g := range append(l.Moving, l.Still...) {
+	for _, g := range l.Groups {
 		keys = append(keys, g.Rows[0].Key, g.Rows[1].Key)
 	}
-	check.Equal(t, strings.Join(keys, " "), "1+0 1+1 3+0 3+1 0+0 0+1 2+0 2+1")
+	check.Equal(t, strings.Join(keys, " "), "0+4 0+3 37+4 37+3 74+4 74+3 10+4 10+3")
 
 	var text strings.Builder
 	check.OK(t, l.Print(&text))

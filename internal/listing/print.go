@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"text/tabwriter"
 )
@@ -14,7 +13,7 @@ const barWidth = 10
 // Summary returns the totals in one line.
 func (l Listing) Summary() string {
 	var kinds []string
-	if l.Timers > 0 || l.Rows() == 0 {
+	if l.Timers > 0 || l.Total() == 0 {
 		kinds = append(kinds, count(l.Timers, "timer", "timers"))
 	}
 	if l.Actions > 0 {
@@ -22,6 +21,9 @@ func (l Listing) Summary() string {
 	}
 	if l.Hooks > 0 {
 		kinds = append(kinds, count(l.Hooks, "hook", "hooks"))
+	}
+	if l.Fields > 0 {
+		kinds = append(kinds, count(l.Fields, "field", "fields"))
 	}
 	return fmt.Sprintf("%s on %s, %d stopped", strings.Join(kinds, ", "), count(l.Entities, "entity", "entities"), l.Stopped)
 }
@@ -38,20 +40,25 @@ func (l Listing) Print(out io.Writer) error {
 	var table bytes.Buffer
 	tw := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(tw, l.Summary())
-	if l.Rows() > 0 {
-		fmt.Fprintln(tw, "entity\tkey\tprogress\tleft\tcount\tscale\tpaused by")
+	if len(l.Groups) > 0 {
+		fmt.Fprintln(tw, "entity\tkey\tprogress\tleft\tinterval\tcount\tscale\tnotes")
 	}
-	for _, g := range slices.Concat(l.Moving, l.Still) {
+	more := l.Entities
+	for _, g := range l.Groups {
+		more -= min(g.Total, 1)
+		if g.Folded != "" || len(g.Rows) == 0 {
+			fmt.Fprintf(tw, "%s\t\t\t\t\t\t%s\t%s\n", g.Name, g.Scale, Join(g.Folded, g.Why))
+		}
 		for _, r := range g.Rows {
 			filled := int(r.Progress * barWidth)
 			bar := strings.Repeat("#", filled) + strings.Repeat(".", barWidth-filled)
-			fmt.Fprintf(tw, "%s\t%s\t[%s]\t%s\t%s\t%s\t%s\n", g.Entity, r.Key, bar, r.Left, r.Count, r.Scale, r.Paused)
+			fmt.Fprintf(tw, "%s\t%s\t[%s]\t%s\t%s\t%s\t%s\t%s\n", g.Name, r.Key, bar, r.Left, r.Interval, r.Count, r.Scale, Join(r.Warning, r.Why))
 		}
 		if g.More > 0 {
-			fmt.Fprintf(tw, "%s\t%d more\t\t\t\t\t\n", g.Entity, g.More)
+			fmt.Fprintf(tw, "%s\t%d more\t\t\t\t\t\t\n", g.Name, g.More)
 		}
 	}
-	if more := l.Entities - len(l.Moving) - len(l.Still); more > 0 {
+	if more > 0 {
 		fmt.Fprintln(tw, "and", count(more, "more entity", "more entities"))
 	}
 	tw.Flush()

@@ -50,14 +50,21 @@ var font = sync.OnceValue(func() *text.GoTextFaceSource {
 	return source
 })
 
-// Draw lists the running timers, actions and hooks of w at the top right of screen,
-// by entity and soonest first. It gives the key, progress, time left, count and scale
-// of each, and why it is paused. It shows as many as fit, and keeps some room for
-// those that are stopped. Call it from the game's Draw. It changes nothing in w.
+// Draw lists, at the top right of screen, the running timers and actions of w, and the cooldowns,
+// charges, stopwatches and animators that lie in its components. It gives the key or field,
+// progress, time left, interval, count and scale of each. An entity's own line has its hook, its
+// actions that have no known end, and the reasons for a pause or a scale.
+//
+// It shows as many entities as fit, and keeps some room for those that are stopped. They keep their
+// order from one call to the next. Call it from the game's Draw. It changes nothing in w.
 //
 // In a large world it reuses the list for some calls, one for each 2,000 rows. That
 // keeps it cheap, and the list readable.
-func Draw(screen *ebiten.Image, w donburi.World) {
+func Draw(screen *ebiten.Image, w donburi.World) { DrawOnly(screen, w, nil) }
+
+// DrawOnly is [Draw] for the entities of which keep is true, such as those near the cursor.
+// keep must not change w. It is asked afresh in each call, and nil keeps all.
+func DrawOnly(screen *ebiten.Image, w donburi.World, keep func(*donburi.Entry) bool) {
 	bounds := screen.Bounds()
 	width, height := float64(bounds.Dx()), float64(bounds.Dy())
 	face := &text.GoTextFace{Source: font(), Size: max(math.Round(height/textsPerSide), smallestText)}
@@ -65,7 +72,7 @@ func Draw(screen *ebiten.Image, w donburi.World) {
 		face.Size--
 	}
 	char, step := text.AdvanceAt("0", 1, face), math.Round(face.Size*lineHeight)
-	lines := store.Attach(store.Of(w), newPanel).lines(int(height/step) - 1)
+	lines := store.Attach(store.Of(w), newPanel).lines(int(height/step)-1, keep)
 
 	x, y := float64(bounds.Max.X)-float64((columns+1)*char), float64(bounds.Min.Y)+float64(step/2)
 	fill(screen, x-char, y-float64(step/2), (columns+2)*char, float64(len(lines)+1)*step, background)

@@ -2,7 +2,9 @@ package overlay
 
 import (
 	"fmt"
-	"slices"
+	"strings"
+
+	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/access"
 	"github.com/ecstimer/ecstimer/internal/engine"
@@ -12,15 +14,19 @@ import (
 
 // Widths, in characters.
 const (
-	entityWidth, keyWidth, barWidth   = 14, 15, 7
-	leftWidth, countWidth, scaleWidth = 8, 6, 6
+	entityWidth, keyWidth, barWidth = 13, 15, 4
+	timeWidth                       = 8 // of the time left, and of the interval
+	countWidth, scaleWidth          = 5, 5
 
 	barColumn = entityWidth + 1 + keyWidth + 1
-	columns   = barColumn + barWidth + 1 + leftWidth + 1 + countWidth + 1 + scaleWidth
+	columns   = barColumn + barWidth + 2*(1+timeWidth) + 1 + countWidth + 1 + scaleWidth
 )
 
 // rowsPerDraw is how many rows a draw looks at, on average.
 const rowsPerDraw = 2000
+
+// rowsPerEntity is how many rows an entity gets, however many others there are.
+const rowsPerEntity = 8
 
 type ink uint8
 
@@ -41,76 +47,111 @@ type line struct {
 type panel struct {
 	engine *engine.Engine
 	latest []line
+	shown  []donburi.Entity // they keep their order, and newcomers go below them
 	room   int
 	reuse  int // how many more draws show latest
 }
 
 func newPanel(s *store.Store) *panel { return &panel{engine: access.Engine(s.World)} }
 
-// lines returns at most room lines, and at least the summary.
-func (p *panel) lines(room int) []line {
+// lines returns at most room lines, and at least the summary. keep may be nil.
+func (p *panel) lines(room int, keep func(*donburi.Entry) bool) []line {
 	room = max(room, 1)
 	p.reuse--
-	if p.reuse < 0 || room != p.room {
-		l := listing.Build(p.engine, listing.Limits{Entities: room, PerEntity: room})
-		p.latest, p.room, p.reuse = layOut(l, room), room, l.Rows()/rowsPerDraw
+	if p.reuse >= 0 && room == p.room && keep == nil {
+		return p.latest
+	}
+	l := listing.Build(p.engine, listing.Options{Entities: room, PerEntity: room, Keep: keep, Earlier: p.shown})
+	p.layOut(l, room)
+	p.room, p.reuse = room, l.Total()/rowsPerDraw
+	if keep != nil {
+		p.reuse = 0 // the next draw may keep others
 	}
 	return p.latest
 }
 
-func layOut(l listing.Listing, room int) []line {
-	lines := []line{{text: l.Summary()}}
+func (p *panel) layOut(l listing.Listing, room int) {
+	p.latest = []line{{text: clip(l.Summary(), columns)}}
+	p.shown = p.shown[:0]
 	const fixed = 3 // the summary, the heading, and the count of the rest
-	if l.Rows() == 0 || room <= fixed {
-		return lines
+	if len(l.Groups) == 0 || room <= fixed {
+		return
 	}
-	lines = append(lines, line{text: row("entity", "key", "left", "count", "scale"), ink: dim})
-
-	// The stopped get a third of the room, and whatever the moving leave.
+	p.latest = append(p.latest, line{text: row("entity", listing.Row{Key: "key", Left: "left", Interval: "interval", Count: "count", Scale: "scale"}), ink: dim})
 	room -= fixed
-	still, _ := section(l.Still, room/3)
-	moving, shownMoving := section(l.Moving, room-len(still))
-	still, shownStill := section(l.Still, room-len(moving))
-	lines = append(append(lines, moving...), still...)
-	if rest := l.Rows() - shownMoving - shownStill; rest > 0 {
-		lines = append(lines, line{text: fmt.Sprintf("and %d more", rest), ink: dim})
-	}
-	return lines
-}
-
-// section lays groups out in room lines, and returns how many rows it shows.
-// No entity may crowd the others out. A heading says why the rows below it are stopped.
-func section(groups []listing.Group, room int) (lines []line, shown int) {
-	heading := ""
-	for _, g := range groups {
-		for i, r := range g.Rows[:min(len(g.Rows), max(room/len(groups), 6))] {
-			timer := line{row("", r.Key, r.Left, r.Count, r.Scale), bright, true, r.Progress}
-			if i == 0 {
-				timer.text = row(g.Entity, r.Key, r.Left, r.Count, r.Scale)
+	blocks, rest := make([][]line, len(l.Groups)), l.Total()
+	// The stopped get a third of the room first, so that a crowd cannot hide them.
+	for pass, free := range [...]int{room / 3, room} {
+		for i, g := range l.Groups {
+			if blocks[i] != nil || pass == 0 && !g.Still {
+				continue
 			}
-			more, why := []line{timer}, ""
-			if r.Still {
-				more[0].ink, why = dim, "at scale 0:"
+			block, things := linesOf(g, max(room/len(l.Groups), rowsPerEntity))
+			if len(block) > min(free, room) && pass == 0 {
+				break
 			}
-			if r.Paused != "" {
-				why = "paused by " + r.Paused + ":"
+			if len(block) > room {
+				block, things = linesOf(g, room-1)
 			}
-			if why != "" && why != heading {
-				more = slices.Insert(more, 0, line{text: clip(why, columns), ink: warning})
+			if len(block) > room || things == 0 && g.Total > 0 {
+				break
 			}
-			if len(lines)+len(more) > room {
-				return lines, shown
-			}
-			lines, shown, heading = append(lines, more...), shown+1, why
+			blocks[i] = block
+			rest -= things
+			free -= len(block)
+			room -= len(block)
 		}
 	}
-	return lines, shown
+	for i, block := range blocks {
+		if block != nil {
+			p.latest = append(p.latest, block...)
+			p.shown = append(p.shown, l.Groups[i].Entity)
+		}
+	}
+	if rest > 0 {
+		p.latest = append(p.latest, line{text: fmt.Sprintf("and %d more", rest), ink: dim})
+	}
 }
 
-func row(entity, key, left, count, scale string) string {
-	return fmt.Sprintf("%-*s %-*s %*s %*s %*s %*s",
-		entityWidth, clip(entity, entityWidth), keyWidth, clip(key, keyWidth), barWidth, "",
-		leftWidth, clip(left, leftWidth), countWidth, clip(count, countWidth), scaleWidth, clip(scale, scaleWidth))
+// linesOf returns the lines of g, with at most mostRows of its rows, and how many things they show.
+// The entity has a line of its own only if there is something to say of it.
+func linesOf(g listing.Group, mostRows int) (lines []line, things int) {
+	name, rows := g.Name, g.Rows[:max(min(len(g.Rows), mostRows), 0)]
+	if notes := listing.Join(g.OwnWhy, g.Folded); notes != "" {
+		own := line{text: clip(fmt.Sprintf("%-*s %s", entityWidth, clip(name, entityWidth), notes), columns), ink: dim}
+		if g.OwnWhy != "" {
+			own.ink = warning
+		}
+		lines = append(lines, own)
+		name = ""
+	}
+	for _, r := range rows {
+		each := line{row(name, r), bright, true, r.Progress}
+		if r.Still {
+			each.ink = dim
+		}
+		if r.Warning != "" { // it takes the place of the last three columns
+			each.text = clip(string([]rune(each.text)[:barColumn+barWidth+1+timeWidth])+" "+r.Warning, columns)
+			each.ink = warning
+		}
+		lines = append(lines, each)
+		name = ""
+	}
+	return lines, g.Total - (len(g.Rows) - len(rows))
+}
+
+func row(entity string, r listing.Row) string {
+	return fmt.Sprintf("%-*s %-*s %*s %*s %*s %*s %*s",
+		entityWidth, clip(entity, entityWidth), keyWidth, clipKey(r.Key), barWidth, "", timeWidth, clip(r.Left, timeWidth),
+		timeWidth, clip(r.Interval, timeWidth), countWidth, clip(r.Count, countWidth), scaleWidth, clip(r.Scale, scaleWidth))
+}
+
+// clipKey keeps the end of a field's path, as that tells it from its neighbours.
+func clipKey(key string) string {
+	if runes := []rune(key); len(runes) > keyWidth && strings.Contains(key, ".") {
+		return "…" + string(runes[len(runes)-keyWidth+1:])
+	}
+	return clip(key, keyWidth)
 }
 
 func clip(s string, width int) string {

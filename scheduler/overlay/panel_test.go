@@ -1,7 +1,9 @@
 package overlay
 
 import (
+	"fmt"
 	"image"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -40,21 +42,21 @@ func TestACrowdLeavesRoomForTheStopped(t *testing.T) {
 	scheduler.After(e, time.Hour, nil, scheduler.Key("a key that is far too long"))
 	scheduler.Pause(e, "menu")
 	sim.Step(5)
-	lines := p.lines(9)
+	lines := p.lines(9, nil)
 	check.Equal(t, textOf(lines), `101 timers on 101 entities, 1 stopped
-entity key left count scale
-#2 - 0.500s 0 x1
-#81 - 0.501s 0 x1
-#60 - 0.502s 0 x1
-#39 - 0.503s 0 x1
-paused by menu:
-#102 a key that is … 1h0m0s 0 x1
+entity key left interval count scale
+#2 (timer) 0.500s 1.000s 0 x1
+#3 (timer) 0.519s 1.019s 0 x1
+#4 (timer) 0.538s 1.038s 0 x1
+#5 (timer) 0.557s 1.057s 0 x1
+#102 paused by menu
+a key that is … 1h0m0s 1h0m0s x1
 and 96 more
 `)
 	check.Equal(t, lines[2].progress, 0.5)
 
 	for room := -1; room < 120; room++ {
-		lines := p.lines(room)
+		lines := p.lines(room, nil)
 		check.Equal(t, len(lines) <= max(room, 1), true)
 		for _, l := range lines {
 			check.Equal(t, utf8.RuneCountInString(l.text) <= columns, true)
@@ -65,10 +67,10 @@ and 96 more
 func TestOnlyALargeListIsReused(t *testing.T) {
 	for n, want := range map[int]int{100: 1, 10_000: 6} {
 		sim, p := crowd(t, n)
-		first := textOf(p.lines(20))
+		first := textOf(p.lines(20, nil))
 		sim.Step(1)
 		draws := 1
-		for textOf(p.lines(20)) == first && draws < 100 {
+		for textOf(p.lines(20, nil)) == first && draws < 100 {
 			draws++
 		}
 		check.Equal(t, draws, want)
@@ -87,10 +89,37 @@ func BenchmarkRenewing100000(b *testing.B) {
 	_, p := crowd(b, 100_000)
 	for b.Loop() {
 		p.reuse = 0
-		p.lines(42)
+		p.lines(42, nil)
 	}
 }
 
 func TestFollowRefusesTheTypesOfEbitengine(t *testing.T) {
 	check.Panics(t, func() { rewind.Follow[ebiten.Image](donburi.NewWorld()) }, "Ebitengine's")
+}
+
+func TestEntitiesKeepTheirOrder(t *testing.T) {
+	sim, p := crowd(t, 4)
+	p.lines(20, nil)
+	first := slices.Clone(p.shown)
+	sim.World.Remove(first[0])
+	newcomer := sim.Spawn()
+	scheduler.After(newcomer, time.Minute, nil)
+	scheduler.Pause(sim.World.Entry(first[2]))
+	for range 30 {
+		sim.Step(1)
+		p.lines(20, nil)
+		check.Equal(t, p.shown, append(slices.Clone(first[1:]), newcomer.Entity()))
+	}
+}
+
+func TestDrawOnlyAsksAfreshInEachCall(t *testing.T) {
+	sim, _ := crowd(t, 5000)
+	p, screen := store.Attach(store.Of(sim.World), newPanel), ebiten.NewImage(640, 480)
+	Draw(screen, sim.World)
+	for _, id := range []uint32{7, 4000} {
+		DrawOnly(screen, sim.World, func(e *donburi.Entry) bool { return uint32(e.Id()) == id })
+		check.Contains(t, textOf(p.latest), "1 timer on 1 entity", fmt.Sprint("#", id, " "))
+	}
+	Draw(screen, sim.World)
+	check.Contains(t, textOf(p.latest), "5000 timers")
 }

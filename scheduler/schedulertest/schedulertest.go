@@ -155,6 +155,6 @@ func (s *Sim) Expect(name string, frames ...int) {
 func (s *Sim) pending() string {
 	var text strings.Builder
 	text.WriteString("pending: ")
-	listing.Build(access.Engine(s.World), listing.Limits{Entities: 20, PerEntity: 20}).Print(&text)
+	listing.Build(access.Engine(s.World), listing.Options{Entities: 20, PerEntity: 20}).Print(&text)
 	return text.String()
 }

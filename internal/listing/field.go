@@ -1,0 +1,101 @@
+package listing
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/digest"
+	"github.com/ecstimer/ecstimer/internal/engine"
+	"github.com/ecstimer/ecstimer/internal/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/typeinfo"
+)
+
+// field is a cooldown, charges, a stopwatch or an animator in a component.
+type field struct {
+	name    string
+	pointer any // to one of those four
+	state   fieldclock.State
+}
+
+// withFields returns the entities whose components may hold a field.
+func withFields(w donburi.World) (entities []donburi.Entity) {
+	for _, archetype := range w.Archetypes() {
+		if archetype.Count() > 0 && slices.ContainsFunc(archetype.ComponentTypes(), mayHoldField) {
+			entities = append(entities, archetype.Entities()...)
+		}
+	}
+	return entities
+}
+
+func mayHoldField(c donburi.IComponentType) bool {
+	return typeinfo.Of(c.Typ()).Holds&typeinfo.ClockField != 0
+}
+
+func fieldsOf(e *donburi.Entry) (fields []*field) {
+	for i, c := range e.Archetype().ComponentTypes() {
+		if !mayHoldField(c) {
+			continue
+		}
+		w := &store.Walker{Roles: typeinfo.ClockField}
+		w.Visit = func(v store.Value) {
+			pointer := v.Reflect().Addr().Interface()
+			fields = append(fields, &field{digest.Printable(strings.TrimPrefix(c.Name()+w.Path(), ".")), pointer, fieldclock.AsField(pointer).State()})
+		}
+		w.Walk(store.DataOf(e, i))
+	}
+	return fields
+}
+
+// notAttached reports whether f stands still for want of a clock, as after JSON.
+func (f *field) notAttached() bool { return f.state.Live && f.state.Entity == donburi.Null }
+
+// clockEntry returns the entity whose clock f is on, or nil if that is not in eng's world.
+func (f *field) clockEntry(eng *engine.Engine) *donburi.Entry {
+	if f.state.World != eng.Store {
+		return nil
+	}
+	return eng.Store.Entry(f.state.Entity)
+}
+
+// fill gives row what the field of e shows.
+func (f *field) fill(row *Row, e *donburi.Entry) {
+	row.Key = f.name
+	switch v := f.pointer.(type) {
+	case *components.Cooldown:
+		row.Progress, row.Left = v.Progress(), waitOr("ready", v.Remaining())
+		row.Interval = waitOr("", f.state.Length)
+	case *components.Charges:
+		row.Progress, row.Left = v.Progress(), waitOr("full", v.Remaining())
+		row.Interval, row.Count = duration(v.Recharge), fmt.Sprintf("%d/%d", v.Count(), v.Max)
+	case *components.Stopwatch:
+		row.Left = "+" + duration(v.Elapsed())
+	case *components.Animator:
+		if clip := v.Clip(); clip.Name != "" {
+			row.Progress = float64(v.Frame()+1) / float64(len(clip.Frames))
+			row.Left, row.Count = digest.Printable(clip.Name), fmt.Sprintf("%d/%d", v.Frame()+1, len(clip.Frames))
+		} else {
+			row.Left = "no clip"
+		}
+	}
+	switch s := f.state; {
+	case f.notAttached():
+		row.Warning = "not attached"
+	case s.Started && !s.Live:
+		row.Warning = "stopped"
+	case s.Live && (s.Entity != e.Entity() || s.World != store.Of(e.World)):
+		row.Warning = fmt.Sprintf("on the clock of #%d", s.Entity.Id())
+	}
+}
+
+func waitOr(word string, d time.Duration) string {
+	if d == 0 {
+		return word
+	}
+	return duration(d)
+}
