@@ -65,7 +65,7 @@ func newArena(base *scene) *Arena {
 
 	// Independent keeps the menu moving while the root is paused.
 	a.menu = a.create(components.Independent)
-	action.Run(a.menu, action.Forever(action.Tween(1500*ms, nil, func(_ *donburi.Entry, p float64) { a.Menu.Spin = p })))
+	action.RunKeyed(a.menu, "spin", action.Forever(action.Tween(1500*ms, nil, func(_ *donburi.Entry, p float64) { a.Menu.Spin = p })))
 	return a
 }
 
@@ -73,7 +73,7 @@ func (a *Arena) startWaves() {
 	banner := func(to float64) action.Action {
 		return action.To(func(*donburi.Entry) *float64 { return &a.Banner }, to, 400*ms, action.InOutQuad)
 	}
-	action.Run(a.s.Root(), action.Forever(action.Sequence(
+	action.RunKeyed(a.s.Root(), "waves", action.Forever(action.Sequence(
 		action.Call(func(e *donburi.Entry) { a.Wave++; a.report(e, "wave") }),
 		action.Parallel(
 			action.Sequence(banner(1), action.Wait(800*ms), banner(0)),
@@ -86,10 +86,11 @@ func (a *Arena) startWaves() {
 
 func (a *Arena) update(in Input) error {
 	a.input = in
-	if playing := !a.Menu.Open && !a.offstage; playing && in.Held&KeyRewind != 0 {
-		defer a.setAutopilot(false) // the restored frame may be one that it played
-		return a.History.stepBack()
-	} else if playing {
+	if in.Held&KeyRewind != 0 {
+		return a.rewind()
+	}
+	a.History.Rewinding = false
+	if stepping := in.Pressed&KeyStep != 0; !a.offstage && (!a.Menu.Open || stepping) {
 		if err := a.History.record(a.world); err != nil {
 			return err
 		}
@@ -121,6 +122,19 @@ func (a *Arena) update(in Input) error {
 		}
 	}
 	return a.s.Update(a.dt)
+}
+
+// rewind undoes one frame. The menu's pause is in the world, and so is rewound too: this puts it right.
+func (a *Arena) rewind() error {
+	err := a.History.stepBack()
+	a.setAutopilot(false) // the restored frame may be one that it played
+	if a.Menu.Open {
+		a.Menu.Slide = 1
+		scheduler.Pause(a.s.Root(), "menu")
+	} else {
+		scheduler.Resume(a.s.Root(), "menu")
+	}
+	return err
 }
 
 func (a *Arena) toggleMenu() {

@@ -186,3 +186,30 @@ func TestTheArenaCanBeRolledBack(t *testing.T) {
 		}
 	}))
 }
+
+func TestRewindingInThePauseMenuLeavesTheGamePaused(t *testing.T) {
+	s, a := newArenaSession(t)
+	s.press(KeyOther)
+	s.Step(58)
+	s.press(KeyMenu)
+	s.press(KeyStep)
+	s.input.Held = KeyRewind
+	s.Step(32)
+	s.input.Held = 0
+	s.Step(20)
+	check.Is(t, "the time, and the menu", []any{a.Now().Round(ms), a.Menu.Open}, []any{483 * ms, true}) // 29 frames
+	s.press(KeyMenu)
+	check.Is(t, "the time after the menu", a.Now().Round(ms), 500*ms)
+}
+
+func TestAStunnedEnemysFlashPlaysOnWhileItsSpriteStands(t *testing.T) {
+	s, a := emptyArena(t)
+	a.spawnEnemy(nil)
+	enemy := a.nearest(Enemy, centre, math.Inf(1))
+	a.stun(enemy)
+	a.damage(enemy, 1)
+	s.Step(12)
+	check.Is(t, "the flash, halfway", Body.Get(enemy).Flash, 0.5)
+	s.Step(12)
+	check.Is(t, "the flash, and the sprite's time", []any{Body.Get(enemy).Flash, Sprite.Get(enemy).Elapsed()}, []any{0.0, time.Duration(0)})
+}

@@ -23,12 +23,13 @@ type BodyData struct {
 	Heading dmath.Vec2 // of length 1
 	Health  int
 	Alpha   float64
-	Frame   int // of its animation
+	Flash   float64 // from 1 as it is hit, down to 0
 }
 
 // The arena's components. The inspector shows the names of the tags.
 var (
-	Body = donburi.NewComponentType[BodyData]()
+	Body   = donburi.NewComponentType[BodyData]()
+	Sprite = donburi.NewComponentType[components.Animator]().SetName("Sprite")
 
 	Player  = donburi.NewTag("player")
 	Enemy   = donburi.NewTag("enemy")

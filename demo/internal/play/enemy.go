@@ -7,6 +7,7 @@ import (
 	dmath "github.com/yohamta/donburi/features/math"
 	"github.com/yohamta/donburi/features/transform"
 
+	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
 )
@@ -26,17 +27,23 @@ var (
 		action.To(func(e *donburi.Entry) *float64 { return &Body.Get(e).Alpha }, 1, 400*ms, action.OutQuad),
 		action.To(func(e *donburi.Entry) *float64 { return &Body.Get(e).Radius }, 16, 600*ms, action.OutBack),
 	)
-	flap = action.Forever(action.Animate(func(e *donburi.Entry, frame int) { Body.Get(e).Frame = frame }, 240*ms, 80*ms, 160*ms, 80*ms))
+	flash = action.Tween(400*ms, nil, func(e *donburi.Entry, p float64) { Body.Get(e).Flash = 1 - p })
+)
+
+// An enemy's clips have the same images. It flaps faster once it is hurt.
+var (
+	glide = components.Clip{Name: "glide", Frames: []time.Duration{240 * ms, 80 * ms, 160 * ms, 80 * ms}}
+	flap  = components.Clip{Name: "flap", Frames: []time.Duration{80 * ms, 40 * ms, 80 * ms, 40 * ms}}
 )
 
 func (a *Arena) spawnEnemy(*donburi.Entry) {
 	at := inField(centre.Add(Around(a.random.Float64(), Width/2)), 44)
-	enemy := a.spawn(at, 2, Enemy)
+	enemy := a.spawn(at, 2, Enemy, Sprite)
 	Body.Get(enemy).Health, Body.Get(enemy).Alpha = EnemyHealth, 0
 	// MoveBy adds to what the hook below does, so the two need not know of each other.
 	swoop := action.MoveBy(centre.Sub(at).Normalized().MulScalar(70), 600*ms, action.OutQuad)
 	action.Run(enemy, action.Parallel(appear, swoop))
-	action.Run(enemy, flap)
+	Sprite.Get(enemy).Play(enemy, glide)
 	speed := 40 + 25*a.random.Float64() + 4*float64(min(a.Wave, 10))
 	scheduler.OnUpdate(enemy, 0, func(t scheduler.Tick) {
 		face(enemy, a.Player)
@@ -52,7 +59,7 @@ func (a *Arena) spawnEnemy(*donburi.Entry) {
 		phase := float64(i) / 3
 		orbiter := a.spawn(Around(phase, OrbitRadius), 4.5, Orbiter)
 		transform.AppendChild(enemy, orbiter, false)
-		action.Run(orbiter, action.Forever(action.Tween(1600*ms, nil, func(e *donburi.Entry, p float64) {
+		action.RunKeyed(orbiter, "orbit", action.Forever(action.Tween(1600*ms, nil, func(e *donburi.Entry, p float64) {
 			transform.GetTransform(e).LocalPosition = Around(phase+p, OrbitRadius)
 		})))
 	}
@@ -67,6 +74,8 @@ func (a *Arena) damage(enemy *donburi.Entry, damage int) {
 	at, body := position(enemy), Body.Get(enemy)
 	body.Health -= damage
 	if body.Health > 0 {
+		Sprite.Get(enemy).Play(enemy, flap)
+		action.RunKeyed(enemy, "flash", flash).UseParentTime() // so that it plays on through a stun
 		a.blast(at, 26)
 		return
 	}

@@ -17,10 +17,10 @@ import (
 type GunData struct{ Reload components.Cooldown }
 
 // Gun is the player's gun.
-var Gun = donburi.NewComponentType[GunData]()
+var Gun = donburi.NewComponentType[GunData]().SetName("Gun")
 
 // Dashes is the player's dashes.
-var Dashes = donburi.NewComponentType[components.Charges](components.Charges{Max: 3, Recharge: 2 * time.Second})
+var Dashes = donburi.NewComponentType[components.Charges](components.Charges{Max: 3, Recharge: 2 * time.Second}).SetName("Dashes")
 
 var centre = dmath.Vec2{X: (FieldLeft + FieldRight) / 2, Y: (FieldTop + FieldBottom) / 2}
 

@@ -46,10 +46,10 @@ func drawArena(c canvas, a *play.Arena) {
 		c.rect(fieldCorner, fieldWidth, fieldHeight, faded(blue, 0.07))
 		c.rect(fieldCorner, fieldWidth*(1-slow.Progress()), 3, blue)
 	}
-	drawTimeline(c, &a.History)
-	if a.Menu.Open {
+	if a.Menu.Open && !a.History.Rewinding {
 		drawMenu(c, a.Menu)
 	}
+	drawTimeline(c, &a.History)
 	drawScore(c, a)
 }
 
@@ -134,7 +134,7 @@ func enemyInk(enemy *donburi.Entry) color.NRGBA {
 func drawEnemy(c canvas, e *donburi.Entry, p point, body *play.BodyData) {
 	ink := enemyInk(e)
 	c.ring(p, play.OrbitRadius, 1, 1, faded(ink, 0.2))
-	sweep := [play.EnemyFrames]float64{0.5, 0, -0.6, 0}[body.Frame] // of the wings
+	sweep := [play.EnemyFrames]float64{0.5, 0, -0.6, 0}[play.Sprite.Get(e).Frame()] // of the wings
 	for _, side := range []float64{-1, 1} {
 		out := at(-body.Heading.Y, body.Heading.X).MulScalar(side * body.Radius)
 		root, along := p.Add(out), body.Heading.MulScalar(body.Radius)
@@ -142,6 +142,7 @@ func drawEnemy(c canvas, e *donburi.Entry, p point, body *play.BodyData) {
 	}
 	c.disc(p, body.Radius, faded(ink, 0.25))
 	c.disc(p.Add(body.Heading.MulScalar(4)), 6, ink)
+	c.disc(p, body.Radius, faded(white, 0.9*body.Flash))
 	c.ring(p, body.Radius, 3, float64(body.Health)/play.EnemyHealth, ink)
 	drawCountdown(c, e, "stun", p, 42, blue)
 }
@@ -204,6 +205,7 @@ func drawMenu(c canvas, menu play.Menu) {
 	}
 	c.text(top.Add(at(-36, 50)), "Paused", strong(30, white))
 	c.text(top.Add(at(0, 98)), "The root is paused. This menu is Independent.", plain(15, muted).centred())
-	drawKey(c, top.Add(at(-136, 146)), "P", "resume", false)
-	drawKey(c, top.Add(at(-4, 146)), "N", "step one frame", false)
+	drawKey(c, top.Add(at(-180, 146)), "P", "resume", false)
+	drawKey(c, top.Add(at(-72, 146)), "N", "step one frame", false)
+	drawKey(c, top.Add(at(92, 146)), "R", "rewind", false)
 }
