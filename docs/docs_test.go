@@ -1,6 +1,7 @@
 package docs_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -18,10 +19,16 @@ func read(t *testing.T, path string) string {
 
 func TestCodeInThePagesIsThatOfTheExamples(t *testing.T) {
 	words := func(code string) string { return strings.Join(strings.Fields(code), " ") }
-	for page, examples := range map[string]string{
-		"recipes.md":   "recipes_test.go",
-		"cocos2d-x.md": "../scheduler/cocos/example_test.go",
-	} {
+	pages, err := filepath.Glob("*.md")
+	check.OK(t, err)
+	for _, page := range pages {
+		if !strings.Contains(read(t, page), "```go") {
+			continue
+		}
+		examples := strings.TrimSuffix(page, ".md") + "_test.go"
+		if page == "cocos2d-x.md" {
+			examples = "../scheduler/cocos/example_test.go"
+		}
 		check.Is(t, "the examples in "+page, strings.Count(read(t, page), "// Output:"), strings.Count(read(t, examples), "func Example"))
 		for _, block := range regexp.MustCompile("(?s)```go(.*?)```").FindAllStringSubmatch(read(t, page), -1) {
 			if !strings.Contains(words(read(t, examples)), words(block[1])) {
@@ -31,13 +38,19 @@ func TestCodeInThePagesIsThatOfTheExamples(t *testing.T) {
 	}
 }
 
-func TestLinksLeadToFiles(t *testing.T) {
+func TestLinksLeadToFilesAndHeadings(t *testing.T) {
 	pages, err := filepath.Glob("*.md")
 	check.OK(t, err)
+	anchors := func(page string) string {
+		return regexp.MustCompile(`[^\w\n#-]`).ReplaceAllString(strings.NewReplacer("# ", "#", " ", "-").Replace(strings.ToLower(page)), "")
+	}
 	for _, page := range append(pages, "../README.md") {
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]*[a-z][\w./-]*)[#)]`).FindAllStringSubmatch(read(t, page), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), link[1])); err != nil {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]*[a-z][\w./-]*)?(#[\w-]+)?\)`).FindAllStringSubmatch(read(t, page), -1) {
+			path := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
+			if _, err := os.Stat(path); err != nil {
 				t.Errorf("%s: %v", page, err)
+			} else if link[2] != "" && !strings.Contains(anchors(read(t, path)), link[2]+"\n") {
+				t.Errorf("%s: %s has no heading %s", page, path, link[2])
 			}
 		}
 	}

@@ -171,22 +171,6 @@ func Example_invulnerability() {
 	// hurt in frame 181
 }
 
-func Example_poison() {
-	newGame()
-	poisoned, victim := donburi.NewTag("Poisoned"), spawn()
-	scheduler.Every(victim, time.Second, func(t scheduler.Tick) {
-		if t.Entry.HasComponent(poisoned) { // an antidote may have removed it
-			fmt.Println("bite in frame", frame)
-		}
-	}, scheduler.Times(3), scheduler.Key("poison"))
-	scheduler.AddFor(victim, poisoned, 3*time.Second)
-	play(600)
-	// Output:
-	// bite in frame 60
-	// bite in frame 120
-	// bite in frame 180
-}
-
 func Example_stun() {
 	newGame()
 	enemy, drone := spawn(), spawn()

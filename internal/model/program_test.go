@@ -90,7 +90,7 @@ var kinds = []string{
 var spans = rapid.SampledFrom([]time.Duration{100 * ms, 50 * ms, 300 * ms, 0, 30 * ms, 70 * ms, time.Second, ms})
 
 // notInActions are the plain Donburi edits that an action's callback may make with
-// a result that is off by up to a frame, as docs/timing.md says.
+// a result that is off by up to a frame, as docs/timing-reference.md says.
 var notInActions = map[string]bool{"reparent": true, "orphan": true, "add": true}
 
 // palette is what one program draws from. A program that has few kinds and few

@@ -1,5 +1,5 @@
 // Package savefile reads, writes and checks the JSON of scheduler.Save.
-// docs/saving.md describes the format.
+// docs/formats.md describes the format.
 package savefile
 
 import (

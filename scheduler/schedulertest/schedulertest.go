@@ -103,7 +103,8 @@ func (s *Sim) Advance(d time.Duration) {
 }
 
 // RunUntil runs frames until done returns true, and returns how many it ran. It
-// asks before each frame, and ends the test if limit of game time is not enough.
+// asks before each frame, and ends the test if limit is not enough. The limit is unscaled
+// time: at 60 TPS a second is 60 frames, whatever the game's pause or scale.
 func (s *Sim) RunUntil(done func() bool, limit time.Duration) int {
 	s.t.Helper()
 	first := s.frame

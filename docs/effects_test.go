@@ -1,0 +1,273 @@
+package docs_test
+
+import (
+	"fmt"
+	"image/color"
+	"time"
+
+	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/features/math"
+	"github.com/yohamta/donburi/features/transform"
+
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
+)
+
+// These are the examples of effects.md.
+
+type PoisonData struct{ Stacks int }
+
+var Poison = donburi.NewComponentType[PoisonData]().SetName("Poison")
+
+func poison(victim *donburi.Entry) {
+	scheduler.Every(victim, time.Second, nil, scheduler.Handler("bite"), scheduler.Key("bite"), scheduler.IfAbsent(), scheduler.ParentTime())
+	scheduler.AddFor(victim, Poison, 3*time.Second, scheduler.Handler("cure"), scheduler.ParentTime())
+	Poison.Get(victim).Stacks = min(Poison.Get(victim).Stacks+1, 5)
+}
+
+// handlePoison is called once, as the game starts.
+func handlePoison(s *scheduler.Scheduler, hurt func(victim *donburi.Entry, damage int)) {
+	s.Handle("cure", func(t scheduler.Tick) { scheduler.Cancel(t.Entry, "bite") })
+	s.Handle("bite", func(t scheduler.Tick) {
+		if t.Entry.HasComponent(Poison) {
+			hurt(t.Entry, Poison.Get(t.Entry).Stacks)
+		} else { // an antidote has removed it
+			t.Timer.Cancel()
+		}
+	})
+}
+
+func Example_effectsPoisonAndStacksOfIt() {
+	newGame()
+	handlePoison(s, func(_ *donburi.Entry, damage int) { fmt.Println(damage, "damage in frame", frame) })
+	victim := spawn()
+	scheduler.PauseFor(victim, 2*time.Second, "stun")
+	for range 3 {
+		poison(victim)
+		play(42)
+	}
+	play(600)
+	// Output:
+	// 2 damage in frame 60
+	// 3 damage in frame 120
+	// 3 damage in frame 180
+	// 3 damage in frame 240
+}
+
+func slow(e *donburi.Entry, scale float64, d time.Duration) {
+	if key := fmt.Sprint("slow ", scale); scheduler.Find(e, key).Remaining() < d {
+		scheduler.After(e, d, nil, scheduler.Key(key), scheduler.Handler("slow ends"), scheduler.ParentTime())
+	}
+	applyStrongestSlow(e)
+}
+
+func applyStrongestSlow(e *donburi.Entry) {
+	strongest, longest := 1.0, time.Duration(0)
+	for t := range scheduler.All(e) {
+		var scale float64
+		if _, err := fmt.Sscanf(t.Key(), "slow %g", &scale); err == nil {
+			strongest, longest = min(strongest, scale), max(longest, t.Remaining())
+		}
+	}
+	if longest > 0 {
+		scheduler.ScaleFor(e, strongest, longest, "slow")
+	}
+}
+
+// handleSlows is called once, as the game starts.
+func handleSlows(s *scheduler.Scheduler) {
+	s.Handle("slow ends", func(t scheduler.Tick) { applyStrongestSlow(t.Entry) })
+}
+
+func Example_effectsTheStrongestSlowWins() {
+	newGame()
+	handleSlows(s)
+	enemy := spawn()
+	slow(enemy, 0.5, 2*time.Second)
+	slow(enemy, 0.1, 500*time.Millisecond)
+	for _, frames := range []int{29, 1, 89, 1} {
+		play(frames)
+		fmt.Println("after frame", frame, "the scale is", scheduler.Scale(enemy))
+	}
+	// Output:
+	// after frame 29 the scale is 0.1
+	// after frame 30 the scale is 0.5
+	// after frame 119 the scale is 0.5
+	// after frame 120 the scale is 1
+}
+
+func flinch(e *donburi.Entry) {
+	scheduler.After(e, 200*time.Millisecond, nil, scheduler.Key("flinch"), scheduler.ParentTime())
+}
+
+// look returns how white to draw e, how large, and how far to the side.
+func look(e *donburi.Entry) (flash, size, shake float64) {
+	t := scheduler.Find(e, "flinch")
+	if !t.Active() {
+		return 0, 1, 0
+	}
+	left := 1 - t.Progress()
+	side := []float64{1, -1}[t.Elapsed()/(40*time.Millisecond)%2]
+	return left, 1 + 0.4*action.InQuad(left), 4 * left * side
+}
+
+func Example_effectsHitFlashPopAndShake() {
+	newGame()
+	enemy := spawn()
+	scheduler.PauseFor(enemy, time.Second, "stun")
+	flinch(enemy)
+	play(9)
+	flinch(enemy)
+	play(6)
+	fmt.Println(look(enemy))
+	play(6)
+	fmt.Println(look(enemy))
+	// Output:
+	// 0.5 1.1 2
+	// 0 1 0
+}
+
+func Example_effectsWalkingPathAtSpeed() {
+	newGame()
+	const speed = 100 // pixels a second
+	var legs []action.Action
+	for _, corner := range []math.Vec2{{X: 100}, {X: 100, Y: 50}} {
+		legs = append(legs, action.With(
+			func(e *donburi.Entry) float64 { return transform.GetTransform(e).LocalPosition.Distance(corner) },
+			func(distance float64) action.Action {
+				return action.MoveTo(corner, time.Duration(distance/speed*float64(time.Second)), nil)
+			}))
+	}
+	path := action.Register(world, "path", action.Sequence(legs...)) // so that it can be saved
+
+	creep := spawn()
+	action.RunKeyed(creep, "walk", path)
+	play(75)
+	fmt.Println(transform.WorldPosition(creep).XY())
+	// Output: 100 25
+}
+
+func Example_effectsColourFade() {
+	newGame()
+	tint := donburi.NewComponentType[color.RGBA](color.RGBA{R: 200, A: 255})
+	mix := func(from, to color.RGBA, progress float64) color.RGBA {
+		channel := func(a, b uint8) uint8 {
+			return uint8(min(max(float64(a)+(float64(b)-float64(a))*progress+0.5, 0), 255))
+		}
+		return color.RGBA{channel(from.R, to.R), channel(from.G, to.G), channel(from.B, to.B), channel(from.A, to.A)}
+	}
+	sky := world.Entry(world.Create(tint))
+	action.RunKeyed(sky, "fade", action.Lerp(tint.Get, color.RGBA{B: 100, A: 255}, time.Second, nil, mix))
+	play(30)
+	fmt.Println(tint.GetValue(sky))
+	// Output: {100 0 50 255}
+}
+
+func Example_effectsSpriteByState() {
+	newGame()
+	image := scheduler.Frames(2, 60)
+	idle := components.Clip{Name: "idle", Frames: []time.Duration{image, image}}
+	attack := components.Clip{Name: "attack", Frames: []time.Duration{image, image, image}, Mode: components.Once}
+
+	var sprite components.Animator // a field of your component
+	hero, attacking := spawn(), false
+	play(14, func() {
+		attacking = frame == 5 || attacking && !sprite.Done()
+		if attacking {
+			sprite.Play(hero, attack)
+		} else {
+			sprite.Play(hero, idle)
+		}
+		fmt.Print(sprite.Clip().Name[:1], sprite.Frame(), " ")
+	})
+	// Output: i0 i0 i1 i1 a0 a0 a1 a1 a2 a2 i0 i0 i1 i1
+}
+
+func Example_effectsCutsceneWithTwoActors() {
+	newGame()
+	level, hero, guard, director := spawn(), spawn(), spawn(), spawn()
+	transform.AppendChild(level, hero, false)
+	transform.AppendChild(level, guard, false)
+	show := func() {
+		fmt.Println(transform.WorldPosition(hero).X, transform.WorldPosition(guard).X, "paused:", scheduler.IsPaused(hero))
+	}
+
+	scheduler.Pause(level, "cutscene")
+	cutscene := action.Run(director, action.Sequence(
+		action.On(hero.Entity(), action.MoveTo(math.Vec2{X: 100}, time.Second, nil)),
+		action.On(guard.Entity(), action.MoveTo(math.Vec2{X: 130}, time.Second, nil)),
+	))
+	cutscene.OnEnd(func(bool) { scheduler.Resume(level, "cutscene") })
+
+	play(30)
+	scheduler.Pause(s.Root(), "menu")
+	play(600)
+	show()
+	scheduler.Resume(s.Root(), "menu")
+	cutscene.Finish() // the skip key
+	play(1)
+	show()
+	// Output:
+	// 50 0 paused: true
+	// 100 130 paused: false
+}
+
+func Example_effectsDialogueThatWaitsForKey() {
+	newGame()
+	pressed := false // set it from your input before each Update
+	nextKey := action.Until(func(*donburi.Entry) bool {
+		was := pressed
+		pressed = false
+		return was
+	})
+	var steps []action.Action
+	for _, line := range []string{"Halt!", "Who goes there?", "Pass, friend."} {
+		steps = append(steps, action.Call(func(*donburi.Entry) { fmt.Println(frame, line) }), nextKey)
+	}
+	action.Run(spawn(), action.Sequence(steps...))
+	play(60, func() { pressed = frame == 19 || frame == 39 })
+	// Output:
+	// 1 Halt!
+	// 20 Who goes there?
+	// 40 Pass, friend.
+}
+
+func Example_effectsStoppingYourOwnSystemsInPauseOrHitStop() {
+	newGame()
+	play(7, func() {
+		if scheduler.Delta(s.Root()) == 0 {
+			return
+		}
+		fmt.Println("physics in frame", frame)
+		if frame == 2 { // a hit
+			scheduler.PauseFor(s.Root(), scheduler.Frames(3, 60), "hit")
+		}
+	})
+	// Output:
+	// physics in frame 1
+	// physics in frame 2
+	// physics in frame 6
+	// physics in frame 7
+}
+
+func Example_effectsAndSpeedWithTheSameResult() {
+	newGame()
+	for _, speed := range []int{1, 2, 4} {
+		newGame()
+		tower, shots := spawn(), 0
+		var reload components.Cooldown
+		for range 600 / speed { // each is one call of your game's Update
+			play(speed, func() {
+				if reload.Try(tower, 50*time.Millisecond) {
+					shots++
+				}
+			})
+		}
+		fmt.Println(shots, "shots in", s.Now(), "at speed", speed)
+	}
+	// Output:
+	// 200 shots in 10s at speed 1
+	// 200 shots in 10s at speed 2
+	// 200 shots in 10s at speed 4
+}

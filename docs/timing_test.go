@@ -1,0 +1,86 @@
+package docs_test
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
+)
+
+// These are the examples of timing.md.
+
+func Example_timingCallingSomethingLater() {
+	newGame()
+	bomb := spawn()
+	scheduler.After(bomb, time.Second, func(scheduler.Tick) { fmt.Println("boom in frame", frame) })
+	scheduler.Every(bomb, 400*time.Millisecond, func(t scheduler.Tick) { fmt.Println("tick", t.Count, "in frame", frame) }, scheduler.Times(2))
+	play(120)
+	// Output:
+	// tick 1 in frame 24
+	// tick 2 in frame 48
+	// boom in frame 60
+}
+
+func Example_timingFindingTimerAgain() {
+	newGame()
+	hero := spawn()
+	scheduler.After(hero, time.Second, nil, scheduler.Key("combo"))
+	play(45)
+	scheduler.After(hero, time.Second, nil, scheduler.Key("combo")) // another hit
+	play(30)
+	fmt.Println(scheduler.Find(hero, "combo").Remaining())
+	// Output: 500ms
+}
+
+func Example_timingPauseAndScale() {
+	newGame()
+	enemy := spawn()
+	scheduler.After(enemy, time.Second, func(scheduler.Tick) { fmt.Println("attack in frame", frame) })
+	scheduler.SetTimeScale(enemy, 0.5)
+	scheduler.PauseFor(enemy, 2*time.Second, "stun")
+	play(300)
+	// Output: attack in frame 240
+}
+
+func Example_timingTimersThatIgnoreStun() {
+	newGame()
+	enemy := spawn()
+	scheduler.After(enemy, time.Second, func(scheduler.Tick) { fmt.Println("the poison bites in frame", frame) }, scheduler.ParentTime())
+	scheduler.PauseFor(enemy, 2*time.Second, "stun")
+	scheduler.Pause(s.Root(), "menu")
+	play(10)
+	scheduler.Resume(s.Root(), "menu")
+	play(300)
+	// Output: the poison bites in frame 70
+}
+
+func Example_timingTheOrderOfFrame() {
+	newGame()
+	e := spawn()
+	scheduler.After(e, 10*time.Millisecond, func(scheduler.Tick) { fmt.Println("timer at 10 ms") })
+	scheduler.After(e, 5*time.Millisecond, func(scheduler.Tick) { fmt.Println("timer at 5 ms") })
+	scheduler.OnUpdate(e, 0, func(scheduler.Tick) { fmt.Println("hook") })
+	action.Run(e, action.Call(func(*donburi.Entry) { fmt.Println("action") }))
+	play(1)
+	// Output:
+	// action
+	// hook
+	// timer at 5 ms
+	// timer at 10 ms
+}
+
+func Example_timingInsideQuery() {
+	newGame()
+	rock := donburi.NewTag("rock")
+	world.CreateMany(4, rock)
+	for e := range rock.Iter(world) {
+		scheduler.RemoveLater(e)
+	}
+	play(1)
+	_, found := rock.First(world)
+	fmt.Println("any left:", found)
+	// Output: any left: false
+}
