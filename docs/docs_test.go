@@ -41,11 +41,12 @@ func TestCodeInThePagesIsThatOfTheExamples(t *testing.T) {
 func TestLinksLeadToFilesAndHeadings(t *testing.T) {
 	pages, err := filepath.Glob("*.md")
 	check.OK(t, err)
+	code := regexp.MustCompile("(?s)```.*?```|`[^`]*`")
 	anchors := func(page string) string {
 		return regexp.MustCompile(`[^\w\n#-]`).ReplaceAllString(strings.NewReplacer("# ", "#", " ", "-").Replace(strings.ToLower(page)), "")
 	}
 	for _, page := range append(pages, "../README.md") {
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]*[a-z][\w./-]*)?(#[\w-]+)?\)`).FindAllStringSubmatch(read(t, page), -1) {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]*[a-z][\w./-]*)?(#[\w-]+)?\)`).FindAllStringSubmatch(code.ReplaceAllString(read(t, page), ""), -1) {
 			path := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
 			if _, err := os.Stat(path); err != nil {
 				t.Errorf("%s: %v", page, err)

@@ -12,6 +12,11 @@ const barWidth = 10
 
 // Summary returns the totals in one line.
 func (l Listing) Summary() string {
+	return fmt.Sprintf("%s on %s, %d stopped", l.Counts(), count(l.Entities, "entity", "entities"), l.Stopped)
+}
+
+// Counts returns the number of each kind of thing that there is.
+func (l Listing) Counts() string {
 	var kinds []string
 	if l.Timers > 0 || l.Total() == 0 {
 		kinds = append(kinds, count(l.Timers, "timer", "timers"))
@@ -25,7 +30,7 @@ func (l Listing) Summary() string {
 	if l.Fields > 0 {
 		kinds = append(kinds, count(l.Fields, "field", "fields"))
 	}
-	return fmt.Sprintf("%s on %s, %d stopped", strings.Join(kinds, ", "), count(l.Entities, "entity", "entities"), l.Stopped)
+	return strings.Join(kinds, ", ")
 }
 
 func count(n int, one, many string) string {

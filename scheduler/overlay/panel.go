@@ -71,7 +71,11 @@ func (p *panel) lines(room int, keep func(*donburi.Entry) bool) []line {
 }
 
 func (p *panel) layOut(l listing.Listing, room int) {
-	p.latest = []line{{text: clip(l.Summary(), columns)}}
+	summary := l.Summary()
+	if len(summary) > columns {
+		summary = fmt.Sprintf("%s, %d stopped", l.Counts(), l.Stopped)
+	}
+	p.latest = []line{{text: clip(summary, columns)}}
 	p.shown = p.shown[:0]
 	const fixed = 3 // the summary, the heading, and the count of the rest
 	if len(l.Groups) == 0 || room <= fixed {

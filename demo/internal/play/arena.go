@@ -46,6 +46,8 @@ type Menu struct {
 	Spin  float64 // from 0 to 1, over and over
 }
 
+var menuTag = donburi.NewTag("menu")
+
 // logged lets the library's own timers report to the headless run too.
 var logged = scheduler.Handler("log")
 
@@ -64,7 +66,7 @@ func newArena(base *scene) *Arena {
 	a.setAutopilot(true)
 
 	// Independent keeps the menu moving while the root is paused.
-	a.menu = a.create(components.Independent)
+	a.menu = a.create(menuTag, components.Independent)
 	action.RunKeyed(a.menu, "spin", action.Forever(action.Tween(1500*ms, nil, func(_ *donburi.Entry, p float64) { a.Menu.Spin = p })))
 	return a
 }
