@@ -138,7 +138,7 @@ func (r *Run) begin(c *cursor, at clock.Time) {
 	c.stage = running
 	switch s := c.step; {
 	case c.isEmpty() || s.Kind == Wait || s.Kind == Tween:
-	case len(s.Parts) == 0:
+	case len(c.parts) == 0 || s.is(buildsPart):
 		c.stage = starting
 	default:
 		if s.Kind == Yoyo && !c.inYoyo {

@@ -9,26 +9,24 @@ const prefetchBatch = 32
 // between the callbacks they would add up.
 func (rn *Runner) prefetch(runs []*Run) {
 	var entryRoom [prefetchBatch]*donburi.Entry
-	var cursorRoom [prefetchBatch]*cursor
-	entries, cursors, sum := entryRoom[:0], cursorRoom[:0], rn.fetched
+	var cursorRoom [2][2 * prefetchBatch]*cursor
+	entries, cursors, sum := entryRoom[:0], cursorRoom[0][:0], rn.fetched
 	for _, r := range runs {
 		entries = append(entries, r.entry)
 		cursors = append(cursors, &r.root)
-		sum += r.rank.serial
+		sum += int64(r.played.Frac()) + int64(r.plays) + r.rank.serial + int64(len(r.onEnd))
 	}
 	rn.store.Prefetch(entries)
-	for len(cursors) > 0 {
-		below := cursors[:0]
+	for depth := 1; len(cursors) > 0; depth++ {
+		for _, c := range cursors {
+			sum += int64(c.start.Frac()) + int64(len(c.parts)) + int64(c.rounds)
+		}
+		below := cursorRoom[depth%2][:0]
 		for _, c := range cursors {
 			sum += int64(c.step.Kind)
-			if len(c.parts) > 0 {
-				below = append(below, c)
+			for i := 0; i < min(len(c.parts), 2) && len(below) < cap(below); i++ {
+				below = append(below, &c.parts[i])
 			}
-		}
-		for i, c := range below {
-			first, last := &c.parts[0], &c.parts[len(c.parts)-1]
-			sum += int64(first.step.Kind) + int64(first.rounds) + int64(last.step.Kind) + int64(last.rounds)
-			below[i] = first
 		}
 		cursors = below
 	}

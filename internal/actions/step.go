@@ -24,11 +24,11 @@ type Step struct {
 	contains Traits // of all the steps in the tree
 
 	Duration time.Duration
+	Call     func(*donburi.Entry)
 	Ease     func(float64) float64
 	Tween    func(*donburi.Entry, float64)
 	Stateful Stateful       // of a Change or a With
 	Actor    donburi.Entity // of an On
-	Call     func(*donburi.Entry)
 	Show     func(*donburi.Entry, int)
 	Frames   []time.Duration
 	Until    func(*donburi.Entry) bool

@@ -116,12 +116,15 @@ func (t Time) Scale(scale float64) Time {
 		return Join(math.MaxInt64, 0)
 	}
 	slack := float64(ns * scaleError)
-	if whole := math.Round(ns); math.Abs(ns-whole) <= slack {
+	if whole := math.RoundToEven(ns); math.Abs(ns-whole) <= slack {
+		if ns-whole == 0.5 { // math.Round does this too, but is slower
+			whole++
+		}
 		return Join(time.Duration(whole), 0)
 	}
 	ns += slack
-	whole := time.Duration(ns)
-	return Join(whole, 0).Add(Time{lo: uint64(math.Ceil((ns - float64(whole)) * unit))})
+	whole := math.Floor(ns)
+	return Join(time.Duration(whole), 0).Add(Units(int64(math.Ceil((ns - whole) * unit))))
 }
 
 // Unscale returns how long the span t lasts at a positive scale, to the nearest

@@ -58,6 +58,14 @@ func (q *Queue) MayBeDue(now time.Duration) bool {
 	return q.count > 0 && (q.first <= now || q.inWheel > 0 || q.overdue != 0)
 }
 
+// NotBefore returns a time before which nothing is due in q, which is not empty.
+func (q *Queue) NotBefore() time.Duration {
+	if q.inWheel > 0 || q.overdue != 0 {
+		return 0
+	}
+	return q.first
+}
+
 func bucketOf(at time.Duration) int64 { return int64(at) >> bucketBits }
 
 // Add gives item the deadline at in q, whose clock reads now.

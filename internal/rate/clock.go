@@ -1,7 +1,6 @@
 package rate
 
 import (
-	"math"
 	"time"
 
 	"github.com/yohamta/donburi"
@@ -39,9 +38,8 @@ func (c *Clock) advance(gain clock.Time) {
 
 // MayBeDueWithin is false if c is paused, or certainly reaches no deadline of q in d of unscaled time.
 func (c *Clock) MayBeDueWithin(q *due.Queue, d time.Duration) bool {
-	const slack = 1 + 1e-9 // covers every rounding
-	end := float64((float64(c.Now.Floor()) + float64((float64(d)+4)*c.Rate.Scale) + 4) * slack)
-	return !c.Rate.Paused && !q.Empty() && (end >= math.MaxInt64 || q.MayBeDue(time.Duration(end)))
+	const slack = 1 + 1e-9 // with the few nanoseconds, it covers every rounding
+	return !c.Rate.Paused && !q.Empty() && float64(q.NotBefore()-c.Now.Floor())-4 <= (float64(d)+4)*slack*c.Rate.Scale
 }
 
 func (c *Clock) capture(log *snapshot.Log, clocks *snapshot.Values[Clock]) {

@@ -211,8 +211,13 @@ func (c *Clocks) clockAbove(k *Clock) *Clock {
 // Advance moves every clock to the end of the frame. It follows a Sync.
 func (c *Clocks) Advance() {
 	f := c.rates.frame
+	scale, gain := 1.0, f.Dt
 	for _, k := range c.All {
-		k.advance(f.Length(k.Rate.Scale))
+		if k.Rate.Scale != scale {
+			scale = k.Rate.Scale
+			gain = f.Dt.Scale(scale)
+		}
+		k.advance(gain)
 
 	}
 	f.Advanced = true
