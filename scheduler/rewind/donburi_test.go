@@ -39,7 +39,7 @@ var (
 
 // A bus takes 48 bytes, so one that is read as its event of 64 reaches its neighbour on the heap.
 func TestAnEventBusChangesNothingOutsideTheWorld(t *testing.T) {
-	type neighbour struct{ a, b []int }
+	type neighbour struct{ a, _ []int }
 	w := donburi.NewWorld()
 	var neighbours []*neighbour
 	surround := func() {
