@@ -32,5 +32,3 @@ type effect Func
 func (f effect) Fire(c timerlist.Call) {
 	f(Tick{c.Entry, (*Timer)(c.Timer), c.Delta, c.Count, c.Missed})
 }
-
-func (effect) Job() timerlist.Job { return timerlist.Job{} }

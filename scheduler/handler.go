@@ -47,8 +47,6 @@ func (f callback) Fire(c timerlist.Call) {
 	f(Tick{Entry: c.Entry, Timer: (*components.Timer)(c.Timer), Delta: c.Delta, Count: c.Count, Missed: c.Missed})
 }
 
-func (callback) Job() timerlist.Job { return timerlist.Job{} }
-
 // callbacks is the effect of a timer that has options. It never changes, so timers
 // and checkpoints may share it. Any field may be empty.
 type callbacks struct {
@@ -73,8 +71,6 @@ func (cs *callbacks) Fire(c timerlist.Call) {
 		cs.onDone.Fire(c)
 	}
 }
-
-func (*callbacks) Job() timerlist.Job { return timerlist.Job{} }
 
 // Data is for components.Timer.Data.
 func (cs *callbacks) Data() string { return cs.data }

@@ -77,7 +77,9 @@ func (rn *Runner) newEnding(entity donburi.Entity, call func(done bool), done bo
 // callGame wraps each call that an action makes into the game. Whatever f starts counts
 // from the moment, even a timer that it adds to a component of its own.
 func (rn *Runner) callGame(moment rate.Moment, f func()) {
-	*rn.clocks.Moment() = moment
+	m := rn.clocks.Moment() // field by field, as copying the struct stalls the processor
+	m.Entity, m.ParentTime = moment.Entity, moment.ParentTime
+	m.Scale, m.Ahead = moment.Scale, moment.Ahead
 	f()
 	rn.timers.BindNew()
 }

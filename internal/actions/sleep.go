@@ -127,10 +127,17 @@ func (rn *Runner) endFrame() {
 	*rn.clocks.Moment() = rate.Moment{}
 	rn.busy = false
 	unlist := func(r *Run) bool {
-		r.listed = r.awake
-		return !r.listed
+		if !r.awake {
+			r.listed = false
+		}
+		return !r.awake
 	}
 	if rn.toCompact {
+		// The oldest runs end first. Cutting those off the front spares moving all the others.
+		for len(rn.awake) > 0 && rn.awake[0].status != active {
+			rn.awake[0] = nil
+			rn.awake = rn.awake[1:]
+		}
 		rn.awake = slices.DeleteFunc(rn.awake, unlist)
 		rn.woken = slices.DeleteFunc(rn.woken, unlist)
 		rn.toCompact = false

@@ -20,6 +20,7 @@ type Tree struct {
 	transforms store.Column[store.Transform]
 
 	places         store.ByID[place]         `state:"cache"`
+	noted          store.ByID[notedLink]     `state:"cache"`
 	searched       store.Sparse[listVersion] `state:"cache"` // the parents whose children are all in places
 	parentsToPrune store.Sparse[bool]        // those whose lists hold tombstones
 	toRemove       store.Sparse[struct{}]    `state:"cache"`
@@ -27,6 +28,13 @@ type Tree struct {
 
 // place is where an entity was last found in a parent's list.
 type place struct{ parentID, index uint32 }
+
+// notedLink is a link that has been found sound. Donburi gives a child a new Parent
+// component for each new parent, so the link stays sound while the two are the same.
+type notedLink struct {
+	link   *store.Parent
+	parent donburi.Entity
+}
 
 // listVersion tells cheaply that a list of children has had none added.
 type listVersion struct {
@@ -62,6 +70,26 @@ func (t *Tree) namedParent(e *donburi.Entry) *donburi.Entry {
 		}
 	}
 	return nil
+}
+
+// PossibleParent returns e's parent if it has one, and otherwise nil or any entry.
+// It is much faster than Parent, as it checks nothing.
+func (t *Tree) PossibleParent(e *donburi.Entry) *donburi.Entry {
+	if link := t.parents.At(e); link != nil {
+		return link.Parent
+	}
+	return nil
+}
+
+// NoteChild notes that Parent has just found e to be a child of parent.
+func (t *Tree) NoteChild(e *donburi.Entry, parent donburi.Entity) {
+	*t.noted.Ref(e.Entity()) = notedLink{t.parents.At(e), parent}
+}
+
+// IsStillChild reports whether e is a child of the live parent by the link that NoteChild has noted.
+func (t *Tree) IsStillChild(e *donburi.Entry, parent donburi.Entity) bool {
+	noted, data := t.noted.Get(e.Entity()), t.transforms.At(e)
+	return noted.parent == parent && noted.link == t.parents.At(e) && data != nil && data.HasParent
 }
 
 // listedChildren returns what e's end of its links says.

@@ -10,14 +10,30 @@ import (
 
 // ForCall is [Rates.Of] for the check before each callback, inside a frame.
 func (r *Rates) ForCall(e *donburi.Entry) Rate {
-	if s := &r.scene; s.edits == r.edits {
-		// The child before this one was in a scaled scene, and the next is likely to be.
-		if scale := r.scales.At(s.parent); scale != nil && *scale == s.scale && s.tables == r.tablesOf(e, s.parent) && r.tree.Parent(e) == s.parent {
+	// If the call before this one was for a child in a scaled scene, this one is likely to be too.
+	if s := &r.scene; s.edits == r.edits && store.TableOf(e) == s.childTable &&
+		store.TableOf(s.parent) == s.parentTable && store.TableOf(r.root) == s.rootTable {
+		if scale := r.scales.At(s.parent); scale != nil && *scale == s.scale && r.tree.IsStillChild(e, s.entity) {
 			return s.rate
 		}
 	}
 	if !r.store.Uses(r.ownBits) {
 		return Rate{Scale: r.frameScale}
+	}
+	// Most entities have no ancestor with a rate of its own. For them it does not
+	// matter whether the links are sound, so none is checked.
+	for above, depth := e, 0; depth < nearDepth; depth++ {
+		mask := r.maskOf(above)
+		if mask&r.ownBits != 0 {
+			break
+		}
+		if mask&r.tree.ParentBit() == 0 {
+			return r.OfRoot()
+		}
+		above = r.tree.PossibleParent(above)
+		if above == nil {
+			return r.OfRoot()
+		}
 	}
 	return r.lookUp(e)
 }
@@ -28,15 +44,10 @@ type scene struct {
 	rate   Rate
 	edits  uint64 // it never matches in the zero value, as each frame counts an edit
 	parent *donburi.Entry
-	scale  float64 // the parent's
-	tables tables
-}
+	entity donburi.Entity // the parent's
+	scale  float64        // the parent's
 
-// tables are the archetypes of a child, its parent and the root.
-type tables struct{ child, parent, root int }
-
-func (r *Rates) tablesOf(child, parent *donburi.Entry) tables {
-	return tables{store.TableOf(child), store.TableOf(parent), store.TableOf(r.root)}
+	childTable, parentTable, rootTable int // the archetypes of the three
 }
 
 // lookUp is ForCall without its shortcuts. It notes e's scene for the next call.
@@ -50,7 +61,8 @@ func (r *Rates) lookUp(e *donburi.Entry) Rate {
 		return rate
 	}
 	if parent := r.tree.Parent(e); parent != nil && r.maskOf(parent)&rateBits == r.scales.Bit && !r.scales.Pending() {
-		r.scene = scene{rate, r.edits, parent, r.OwnScale(parent), r.tablesOf(e, parent)}
+		r.scene = scene{rate, r.edits, parent, r.store.EntityOf(parent), r.OwnScale(parent), store.TableOf(e), store.TableOf(parent), store.TableOf(r.root)}
+		r.tree.NoteChild(e, r.scene.entity)
 	}
 	return rate
 }

@@ -13,6 +13,7 @@ import (
 // Builtin is the [Effect] of one of the library's own timers, such as a lifetime.
 type Builtin interface {
 	Effect
+	Job() Job
 	// Began is called whenever t starts, restarts, is loaded or is amended on e.
 	// replaced is the effect of the running timer whose key t has taken, or nil.
 	Began(e *donburi.Entry, t *Timer, replaced Effect)
@@ -52,7 +53,7 @@ func (t *Timer) Job() Job {
 	if !t.has(builtin) {
 		return Job{}
 	}
-	return t.effect.Job()
+	return t.effect.(Builtin).Job()
 }
 
 // Outlasts reports whether t ends no earlier than a timer of its job that was started now for d.

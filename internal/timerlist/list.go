@@ -68,9 +68,9 @@ func (l *List) Add(spec timer.Spec, key string, effect Effect) *Timer {
 
 func (l *List) newTimer(state timer.State, key string, effect Effect) *Timer {
 	t := &Timer{state: state, list: l, effect: effect, key: key}
-	if effect != nil && effect.Job().Kind != NoJob {
+	if b, ok := effect.(Builtin); ok {
 		t.state.Flags |= builtin
-		if _, timed := effect.Job().Kind.Timed(); timed {
+		if _, timed := b.Job().Kind.Timed(); timed {
 			t.state.Flags |= timedReason | timer.ParentTime
 		}
 	}

@@ -14,11 +14,7 @@ import (
 )
 
 // Effect is what a timer does when it fires.
-type Effect interface {
-	Fire(Call)
-	// Job returns the zero Job, unless the effect is a [Builtin].
-	Job() Job
-}
+type Effect interface{ Fire(Call) }
 
 // Call describes one call of a timer.
 type Call struct {
@@ -105,7 +101,7 @@ func (t *Timer) ahead() clock.Time {
 func (t *Timer) enter() {
 	l := t.list
 	replaced := l.takeKey(t.key)
-	if t.has(builtin) {
+	if t.has(builtin) && l.first != nil {
 		l.FindJob(t.Job()).Discard()
 	}
 	l.link(t)

@@ -51,7 +51,8 @@ func write(call string, w donburi.World, view worldcopy.View) (uint64, error) {
 	}
 	d := store.Attach(eng.Store, func(*store.Store) *describer { return new(describer) })
 	if d.Describer == nil {
-		if d.Describer, err = worldcopy.NewDescriber(eng.Store); err != nil {
+		d.Describer, err = worldcopy.NewDescriber(eng.Store)
+		if err != nil {
 			return 0, fmt.Errorf("%s: %w", call, err)
 		}
 	}
