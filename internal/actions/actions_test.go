@@ -2,6 +2,8 @@ package actions_test
 
 import (
 	"fmt"
+	"math/bits"
+	"reflect"
 	"testing"
 	"time"
 
@@ -140,4 +142,16 @@ func TestTheSingleTweenShortcutAgreesWithThePlainPath(t *testing.T) {
 		}
 	})
 	check.Is(t, "the shortcut was taken", taken > 0, true)
+}
+
+// When runs straddle cache lines, a scene of tweens costs about a third more.
+func TestARunIsAWholeNumberOfCacheLines(t *testing.T) {
+	if bits.UintSize != 64 {
+		t.Skip("the layout is tuned for 64 bits")
+	}
+	const line = 64
+	run := reflect.TypeFor[actions.Run]()
+	single, _ := run.FieldByName("single")
+	check.Is(t, "the bytes that the shortcut reads", single.Offset+single.Type.Size(), 2*line)
+	check.Is(t, "the bytes beyond whole lines", run.Size()%line, 0)
 }

@@ -46,15 +46,15 @@ type cursor struct {
 	inYoyo   bool
 	onActor  bool // inside an On
 
+	rounds   int16  `save:"cache"` // of a loop, up to maxRounds
+	roundsIn uint32 `save:"cache"` // the play of the run that rounds counts for
+
 	updatedIn uint32  `save:"cache"` // the latest of the run's plays that updated the tweens here or below
 	shown     float64 `save:"cache"` // the fraction that a tween was last updated to
 
 	parent *cursor
 	parts  []cursor
 	index  int // the current part, round, frame or half; 1 for an Until that has had to wait
-
-	roundsIn uint32 `save:"cache"` // the play of the run that rounds counts for
-	rounds   int32  `save:"cache"`
 
 	state     State       // of a Stateful step that has begun
 	yoyo      *yoyoMemory // may be nil
@@ -296,7 +296,7 @@ func (r *Run) countRound(c *cursor) {
 	if c.roundsIn != r.plays {
 		c.roundsIn, c.rounds = r.plays, 0
 	}
-	c.rounds++
+	c.rounds = min(c.rounds+1, maxRounds)
 }
 
 // hasRoundsLeft is false for a loop that has made all its rounds for this frame.

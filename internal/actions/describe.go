@@ -33,7 +33,7 @@ func (rn *Runner) Describe(w *digest.Writer) {
 		w.Int("FinishRounds", int64(r.finishRounds))
 		w.Bool("Replaced", r.replaced)
 		w.Bool("Behind", r.behind)
-		w.Int("OnEnd", int64(len(r.onEnd)))
+		w.Int("OnEnd", r.onEnd.count())
 		r.root.describe(w, true)
 	}
 	clear(runs)

@@ -14,7 +14,7 @@ func (rn *Runner) prefetch(runs []*Run) {
 	for _, r := range runs {
 		entries = append(entries, r.entry)
 		cursors = append(cursors, &r.root)
-		sum += int64(r.played.Frac()) + int64(r.plays) + r.rank.serial + int64(len(r.onEnd))
+		sum += int64(r.played.Frac()) + int64(r.plays) + r.rank.serial
 	}
 	rn.store.Prefetch(entries)
 	for depth := 1; len(cursors) > 0; depth++ {
@@ -30,5 +30,17 @@ func (rn *Runner) prefetch(runs []*Run) {
 		}
 		cursors = below
 	}
+	rn.fetched = sum
+}
+
+// prefetchTweens is prefetch for the little that playSingleTween reads.
+func (rn *Runner) prefetchTweens(runs []*Run) {
+	var room [prefetchBatch]*donburi.Entry
+	entries, sum := room[:len(runs)], rn.fetched
+	for i, r := range runs {
+		entries[i] = r.entry
+		sum += int64(r.single.duration)
+	}
+	rn.store.Prefetch(entries)
 	rn.fetched = sum
 }

@@ -2,6 +2,7 @@ package actions
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/yohamta/donburi"
@@ -26,7 +27,8 @@ const (
 // It has no clock of its own. Its time is base, plus speed times what its entity's
 // clock has gained since base was set.
 type Run struct {
-	// These first fields are all that playSingleTween reads.
+	// These first fields are all that playSingleTween reads. They fill two cache lines,
+	// and a Run is a whole number of lines long, so that the allocator aligns it to them.
 	entry  *donburi.Entry
 	entity donburi.Entity
 	reader rate.Reader // has no clock until the run's first frame
@@ -54,9 +56,23 @@ type Run struct {
 	rank       rank
 	key        string
 	length     time.Duration
-	prev, next *Run              `save:"cache"` // among its entity's runs
-	onEnd      []func(done bool) `save:"never"`
+	prev, next *Run     `save:"cache"` // among its entity's runs
+	onEnd      *endCall `save:"never"`
 	endedIn    snapshot.Era
+}
+
+// endCall is the latest function that OnEnd was given. It never changes, so a run
+// and its checkpoints may share it.
+type endCall struct {
+	call    func(done bool)
+	earlier *endCall
+}
+
+func (e *endCall) count() (n int64) {
+	for ; e != nil; e = e.earlier {
+		n++
+	}
+	return n
 }
 
 // rank is a run's place in the order of starting. Only registered runs advance
@@ -195,7 +211,7 @@ func (r *Run) OnEnd(f func(done bool)) {
 	switch {
 	case r == nil || r.runner == nil:
 	case r.status == active:
-		r.onEnd = append(r.onEnd[:len(r.onEnd):len(r.onEnd)], f) // a checkpoint may share the old array
+		r.onEnd = &endCall{f, r.onEnd}
 	case !r.runner.history.Undone(r.endedIn):
 		r.runner.endings = append(r.runner.endings, r.runner.newEnding(r.entity, f, r.Done()))
 	}
@@ -226,14 +242,16 @@ func (r *Run) end(s status) {
 	rn := r.runner
 	if s == cancelled {
 		r.played = r.position()
-	} else if len(r.onEnd) > 0 {
+	} else if r.onEnd != nil {
 		*rn.clocks.Moment() = r.momentOf(r.played)
 	}
 	r.status = s
 	r.endedIn = rn.history.Era()
-	for _, f := range r.onEnd {
-		rn.endings = append(rn.endings, rn.newEnding(r.entity, f, s == finished))
+	first := len(rn.endings)
+	for e := r.onEnd; e != nil; e = e.earlier {
+		rn.endings = append(rn.endings, rn.newEnding(r.entity, e.call, s == finished))
 	}
+	slices.Reverse(rn.endings[first:])
 	r.stopScripts(&r.root)
 	rn.unlink(r)
 	r.onEnd = nil
@@ -245,7 +263,7 @@ func (r *Run) end(s status) {
 }
 
 // callsGame reports whether an event of r may run code of the game's that is not a tween.
-func (r *Run) callsGame() bool { return r.root.step.has(callsGame) || len(r.onEnd) > 0 }
+func (r *Run) callsGame() bool { return r.root.step.has(callsGame) || r.onEnd != nil }
 
 // EndedIn implements snapshot.Handle.
 func (r *Run) EndedIn() (snapshot.Era, bool) { return r.endedIn, r.status != active }

@@ -15,15 +15,14 @@ type singleTween struct {
 	tween     tweener // nil while the shortcut does not apply
 	start     clock.Time
 	untilNext time.Duration // from start until the run's next event
-	duration  time.Duration
+	duration  time.Duration // negative on the way back through a Yoyo
 	ease      func(float64) float64
-	backward  bool
 }
 
 // findSingleTween follows each full play.
 func (r *Run) findSingleTween() {
 	c := &r.root
-	if r.status != active || c.needs != needsUpdate || r.paused || r.speed != 1 || r.toFinish || r.skip > 0 || r.behind {
+	if r.status != active || c.needs != needsUpdate || r.paused || r.speed != 1 || r.parentTime || r.toFinish || r.skip > 0 || r.behind {
 		return
 	}
 	for !c.isLeaf() {
@@ -38,7 +37,10 @@ func (r *Run) findSingleTween() {
 			return
 		}
 	}
-	r.single = singleTween{c.tweener(), c.start, r.root.next.Sub(c.start).Floor(), c.step.Duration, c.step.Ease, c.backward}
+	r.single = singleTween{c.tweener(), c.start, r.root.next.Sub(c.start).Floor(), c.step.Duration, c.step.Ease}
+	if c.backward {
+		r.single.duration = -c.step.Duration
+	}
 }
 
 // playSingleTween plays r by the shortcut, and reports whether that was possible.
@@ -46,7 +48,7 @@ func (rn *Runner) playSingleTween(r *Run) bool {
 	if !rn.store.StillAlive(r.entry, r.entity) {
 		return false
 	}
-	own, single := r.rate(), &r.single
+	own, single := rn.rates.ForCall(r.entry), &r.single
 	dt := rn.frame.Length(own.Scale)
 	now := r.base.Add(r.reader.Now()).Add(dt)
 	elapsed := now.Sub(single.start).Floor()
@@ -57,14 +59,14 @@ func (rn *Runner) playSingleTween(r *Run) bool {
 	r.played = now
 	p.run, p.at = r, now
 	progress := float64(elapsed) / float64(single.duration)
-	if single.backward {
-		progress = 1 - progress
+	if single.duration < 0 {
+		progress = 1 + progress
 	}
 	tween := single.tween
 	if single.ease != nil {
 		progress = single.ease(progress)
 	}
-	rn.callGame(rate.Moment{Entity: r.entity, Scale: own.Scale, Ahead: dt, ParentTime: r.parentTime}, func() { tween.Apply(store.Repair(r.entry, r.entity), progress) })
+	rn.callGame(rate.Moment{Entity: r.entity, Scale: own.Scale, Ahead: dt}, func() { tween.Apply(store.Repair(r.entry, r.entity), progress) })
 	if single.tween == nil { // the callback has changed or ended the run
 		rn.endPlaying()
 	}

@@ -122,6 +122,19 @@ func TestOnEnd(t *testing.T) {
 	}
 }
 
+func TestOnEndCallsComeInTheOrderGiven(t *testing.T) {
+	sim := schedulertest.New(t, 10)
+	var got []string
+	for _, run := range []string{"a", "b"} {
+		h := action.Run(sim.Spawn(), action.Wait(sec))
+		for i := range 3 {
+			h.OnEnd(func(bool) { got = append(got, fmt.Sprint(run, i)) })
+		}
+	}
+	sim.Step(10)
+	check.Is(t, "the calls", got, []string{"a0", "a1", "a2", "b0", "b1", "b2"})
+}
+
 func TestHandlesOfNothingAreSafe(t *testing.T) {
 	for _, h := range []*action.Handle{nil, {}} {
 		h.Pause()
