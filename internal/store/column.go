@@ -57,7 +57,7 @@ func (s *Store) CountRows(bits Mask) (hash uint64) {
 
 // refresh learns of the archetypes that are new since the last call.
 func (s *Store) refresh() {
-	if len(s.masks) != len(s.World.Archetypes()) {
+	if len(s.masks) != len(s.index.Layouts) {
 		s.addArchetypes()
 	}
 }

@@ -113,7 +113,7 @@ func (s *Store) swapRows(table, a, b int) {
 // column only once when it falls short, which fails beyond 512 archetypes.
 func (s *Store) makeRoom(types ...donburi.IComponentType) {
 	const everyColumnReaches = 256
-	if len(s.World.Archetypes()) < everyColumnReaches {
+	if len(s.index.Layouts) < everyColumnReaches {
 		return
 	}
 	access := s.World.StorageAccessor()

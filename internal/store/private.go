@@ -36,6 +36,12 @@ type storage[T any] struct {
 	storages [][]*T
 }
 
+// Index mirrors Donburi's storage.Index, which has a layout for each archetype. To count
+// them through the World interface before each callback would slow a scene of moves by a tenth.
+type Index struct {
+	Layouts [][]donburi.IComponentType
+}
+
 // Parent mirrors the component in which package transform keeps a parent.
 // transform.GetParent denies a parent whose entry the game has spoiled.
 type Parent struct {
@@ -65,6 +71,7 @@ var (
 func init() {
 	mustMirror[entry](reflect.TypeFor[donburi.Entry]())
 	mustMirror[storage[byte]](reflect.TypeOf(donburi.StorageAccessor{}.Components.Storage).Out(0).Elem())
+	mustMirror[*Index](reflect.TypeOf(donburi.StorageAccessor{}.Index))
 	mustMirror[Transform](transform.Transform.Typ())
 }
 
@@ -85,6 +92,8 @@ func IsBuiltIn(c donburi.IComponentType) bool {
 }
 
 func locate(e *donburi.Entry) *Location { return (*entry)(unsafe.Pointer(e)).loc }
+
+func indexOf(w donburi.World) *Index { return (*Index)(unsafe.Pointer(w.StorageAccessor().Index)) }
 
 func storageOf[T any](access donburi.StorageAccessor, c donburi.IComponentType) *storage[T] {
 	return (*storage[T])(unsafe.Pointer(access.Components.Storage(c)))

@@ -14,6 +14,7 @@ import (
 type Store struct {
 	World    donburi.World
 	Followed Followed `state:"kept"`
+	index    *Index   `state:"kept"` // the world's
 
 	archetypes `state:"cache"`
 	watched    []watchedType `state:"cache"`
@@ -71,7 +72,7 @@ func Of(w donburi.World) *Store {
 	column := w.StorageAccessor().Components.Storage(storeType)
 	if !column.Contains(0, 0) {
 		column.PushComponent(storeType, 0)
-		(*Store)(column.Component(0, 0)).World = w
+		*(*Store)(column.Component(0, 0)) = Store{World: w, index: indexOf(w)}
 	}
 	return (*Store)(column.Component(0, 0))
 }

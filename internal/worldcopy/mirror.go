@@ -15,7 +15,7 @@ import (
 
 type world struct {
 	id           donburi.WorldId
-	index        *index
+	index        *store.Index
 	entities     *locationMap
 	components   *components
 	archetypes   []*archetype
@@ -24,10 +24,6 @@ type world struct {
 	nextEntityID uint32
 
 	RemoveCallbacks, CreateCallbacks []func(donburi.World, donburi.Entity)
-}
-
-type index struct {
-	layouts [][]donburi.IComponentType
 }
 
 type locationMap struct {

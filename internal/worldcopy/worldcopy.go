@@ -51,7 +51,7 @@ func (w *world) rowsOf(c donburi.IComponentType, archetype int) *[]*byte {
 // Capture records the world in c and log.
 func (c *Copy) Capture(log *snapshot.Log) {
 	w := c.world
-	snapshot.Slice(log, &w.index.layouts)
+	snapshot.Slice(log, &w.index.Layouts)
 	snapshot.Slice(log, &w.archetypes)
 	snapshot.Slice(log, &w.destroyed)
 	snapshot.Value(log, &w.nextEntityID)
