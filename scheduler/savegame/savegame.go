@@ -41,27 +41,28 @@ type game struct {
 	doomed map[*donburi.Entry]bool // what isDoomed has found so far
 }
 
-// newGame returns an error inside Update, or if the types cannot be told apart.
-func newGame(call string, w donburi.World, types []donburi.IComponentType) (*game, error) {
+// newGame also returns an error inside Update, or if the types cannot be told apart.
+// The game is complete even then, as LeftOut has no error to return.
+func newGame(call string, w donburi.World, types []donburi.IComponentType) (g *game, err error) {
 	if w == nil || slices.Contains(types, nil) {
 		panic(call + ": the world or a component type is nil")
 	}
-	g := &game{access.Engine(w), entitysave.Of(w), slices.Clone(types), map[string]donburi.IComponentType{}, budget{}, map[*donburi.Entry]bool{}}
+	g = &game{access.Engine(w), entitysave.Of(w), slices.Clone(types), map[string]donburi.IComponentType{}, budget{}, map[*donburi.Entry]bool{}}
 	if g.Frame.Running || g.Actions.InScript() {
-		return g, errors.New("called from a callback, inside Update; call it between frames")
+		err = errors.New("called from a callback, inside Update; call it between frames")
 	}
 	for _, c := range types {
 		switch other := g.byName[c.Name()]; {
 		case store.IsBuiltIn(c) || other == c:
 		case other != nil:
-			return g, fmt.Errorf("two component types are named %q; give each its own name with SetName", c.Name())
+			err = cmp.Or(err, fmt.Errorf("two component types are named %q; give each its own name with SetName", c.Name()))
 		case !utf8.ValidString(c.Name()):
-			return g, fmt.Errorf("the name of the component type %q is not UTF-8; give it another with SetName", c.Name())
+			err = cmp.Or(err, fmt.Errorf("the name of the component type %q is not UTF-8; give it another with SetName", c.Name()))
 		default:
 			g.byName[c.Name()] = c
 		}
 	}
-	return g, nil
+	return g, err
 }
 
 // saves reports whether c is among the game's own types.

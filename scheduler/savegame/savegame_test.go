@@ -268,6 +268,16 @@ func TestLeftOut(t *testing.T) {
 	})
 }
 
+func TestLeftOutKnowsTheTypesWhereSaveWouldRefuse(t *testing.T) {
+	g := newGame(t).start(1)
+	g.spawn()
+	scheduler.OnUpdate(g.s.Root(), 0, func(scheduler.Tick) {})
+	want, namesake := []string{"#1 has a hook"}, donburi.NewComponentType[int]().SetName("Level")
+	check.Is(t, "after two types of one name", savegame.LeftOut(g.world, level, namesake, unit), want)
+	g.s.Post(func() { check.Is(t, "inside Update", savegame.LeftOut(g.world, saved...), want) })
+	check.OK(t, g.s.Update(0))
+}
+
 func BenchmarkSaveAndLoad(b *testing.B) {
 	for _, n := range []int{1000, 10_000} {
 		b.Run(fmt.Sprint("n=", n), func(b *testing.B) {
