@@ -45,7 +45,7 @@ func (rn *Runner) EndScripts() {
 			r.stopScripts(&r.root)
 		}
 	}
-	rn.unwind()
+	rn.Unwind()
 }
 
 // Restored follows a restore. The keys are in a map, which the log has not recorded.

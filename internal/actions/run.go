@@ -202,7 +202,7 @@ func (r *Run) Finish() {
 func (r *Run) Cancel() {
 	if r != nil && r.status == active {
 		r.end(cancelled)
-		r.runner.unwind()
+		r.runner.Unwind()
 	}
 }
 

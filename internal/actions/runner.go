@@ -101,7 +101,7 @@ func (rn *Runner) Start(e *donburi.Entry, key string, s *Step) *Run {
 		r.rank = rank{rn.Ranks.Take(0, rn), rn.counts.serial}
 	}
 	rn.add(r)
-	rn.unwind()
+	rn.Unwind()
 	return r
 }
 
@@ -191,7 +191,7 @@ func (rn *Runner) RunsOf(entity donburi.Entity) (runs []*Run) {
 }
 
 // DropRemoved ends the runs of a removed entity that had entity's id. Their scripts
-// unwind at the next NotifyEnded.
+// Unwind at the next NotifyEnded.
 func (rn *Runner) DropRemoved(entity donburi.Entity) {
 	if r := rn.byID.Get(entity); r != nil && !r.Active() {
 		for _, r := range rn.RunsOf(r.entity) {
@@ -205,7 +205,7 @@ func (rn *Runner) Cancel(entity donburi.Entity) {
 	for _, r := range rn.RunsOf(entity) {
 		r.end(cancelled)
 	}
-	rn.unwind()
+	rn.Unwind()
 }
 
 // CancelAll ends every run.
@@ -213,7 +213,7 @@ func (rn *Runner) CancelAll() {
 	for _, r := range rn.all {
 		r.end(cancelled)
 	}
-	rn.unwind()
+	rn.Unwind()
 }
 
 // Clear is Cancel, but calls no OnEnd of entity's, and also ends the runs that the
@@ -243,7 +243,7 @@ func (rn *Runner) ClearAll() {
 // NotifyEnded unwinds the scripts of the runs that have ended, and calls their OnEnd.
 // A run that ends in one of those calls waits for the next NotifyEnded.
 func (rn *Runner) NotifyEnded() {
-	rn.unwind()
+	rn.Unwind()
 	if len(rn.endings) == 0 {
 		return
 	}

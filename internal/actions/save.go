@@ -159,7 +159,7 @@ func (rn *Runner) Replace(e *donburi.Entry, runs []Prepared) {
 		rn.Ranks.Raise(r.rank.saved)
 		rn.add(r)
 	}
-	rn.unwind() // of an unregistered run whose key was taken
+	rn.Unwind() // of an unregistered run whose key was taken
 }
 
 // loader fills a tree of cursors from the saved steps, which are in the same order.

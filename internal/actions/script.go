@@ -172,7 +172,7 @@ func (r *Run) drop(c *cursor, at clock.Time) {
 	scripts := r.stopScripts(c)
 	r.complete(c, at)
 	if scripts {
-		r.call(&r.root, at, func(*donburi.Entry) { r.runner.unwind() })
+		r.call(&r.root, at, func(*donburi.Entry) { r.runner.Unwind() })
 	}
 }
 
@@ -190,10 +190,10 @@ func (r *Run) stopScripts(c *cursor) bool {
 	return true
 }
 
-// unwind runs the deferred calls of the scripts that have been stopped. Those are
+// Unwind runs the deferred calls of the scripts that have been stopped. Those are
 // the game's code, so it is called only when the runner's own state is consistent.
 // A script that is busy unwinds at its next step instead.
-func (rn *Runner) unwind() {
+func (rn *Runner) Unwind() {
 	for len(rn.toUnwind) > 0 {
 		co := rn.toUnwind[0]
 		rn.toUnwind[0], rn.toUnwind = nil, rn.toUnwind[1:]
@@ -202,9 +202,6 @@ func (rn *Runner) unwind() {
 		}
 	}
 }
-
-// Unwind unwinds the scripts of the runs that have ended, and calls no OnEnd.
-func (rn *Runner) Unwind() { rn.unwind() }
 
 // InScript reports whether the caller is a script. Outside a frame, that is one that is unwinding.
 func (rn *Runner) InScript() bool { return rn.script != nil }

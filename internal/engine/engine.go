@@ -3,6 +3,8 @@
 package engine
 
 import (
+	"errors"
+
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/actions"
@@ -107,6 +109,14 @@ func (e *Engine) Sync() {
 		e.Settle()
 		e.inSync = true
 	}
+}
+
+// CheckBetweenFrames returns an error if the caller is a callback, or a script that is unwinding.
+func (e *Engine) CheckBetweenFrames() error {
+	if e.Frame.Running || e.Actions.InScript() {
+		return errors.New("called from a callback, inside Update; call it between frames")
+	}
+	return nil
 }
 
 // Touch follows any code of the game's that has run since Sync.

@@ -88,20 +88,21 @@ func (c checker) playWithRollbacks() error {
 			return err
 		}
 		found, err := compareGames(plain, rolled)
+		if err != nil {
+			return err
+		}
 		if found != nil {
 			return found.report(when, "Restore left a value changed", "before", "after", "a slice or a map inside an interface, or a Clone method that does not copy all")
 		}
 		if found := firstDifference(before, rolled.behindPointers()); found != nil {
 			return found.report(when, "Restore left a value behind a pointer changed", "before", "after", pointerCause(found.target))
 		}
-		if err == nil {
-			found, err = playBoth(plain, rolled, frame)
+		found, err = playBoth(plain, rolled, frame)
+		if err != nil {
+			return err
 		}
 		if found != nil {
 			return found.report(when, "the same frame gave another result after Restore", "in a plain run", "after Restore", c.replayCause(frame, rolled.unfollowed()))
-		}
-		if err != nil {
-			return err
 		}
 	}
 	return nil

@@ -122,8 +122,8 @@ func engineBetweenFrames(call string, w donburi.World) (*engine.Engine, error) {
 }
 
 func betweenFrames(call string, eng *engine.Engine) error {
-	if eng.Frame.Running || eng.Actions.InScript() {
-		return errors.New(call + ": called from a callback, inside Update; call it between frames")
+	if err := eng.CheckBetweenFrames(); err != nil {
+		return fmt.Errorf("%s: %w", call, err)
 	}
 	return nil
 }

@@ -23,8 +23,9 @@ func LeftOut(w donburi.World, types ...donburi.IComponentType) (lines []string) 
 	if root := g.Rates.Root(); root != nil {
 		entries = slices.Insert(entries, 0, root)
 	}
+	live := map[donburi.Entity]bool{} // World.Valid panics for an entity of another world
 	for _, e := range g.all() {
-		s.live[e.Entity()] = true
+		live[e.Entity()] = true
 	}
 	hooked := map[donburi.Entity]bool{}
 	access.Hooks(g.Engine).Each(func(entity donburi.Entity, _ int) { hooked[entity] = true })
@@ -40,20 +41,20 @@ func LeftOut(w donburi.World, types ...donburi.IComponentType) (lines []string) 
 				lines = append(lines, fmt.Sprintf("#%d runs an action that is not registered, with the key %q", entity.Id(), l.Key))
 			}
 		}
-		lines = append(lines, s.leftOutOfComponents(store.Repair(e, entity))...)
+		lines = append(lines, s.leftOutOfComponents(store.Repair(e, entity), live)...)
 	}
 	return lines
 }
 
-func (s *saver) leftOutOfComponents(e *donburi.Entry) (lines []string) {
+func (s *saver) leftOutOfComponents(e *donburi.Entry, live map[donburi.Entity]bool) (lines []string) {
 	for i, c := range e.Archetype().ComponentTypes() {
 		data := store.DataOf(e, i)
 		switch buff := s.Timers.FindJob(e, timerlist.Job{Kind: timerlist.AddFor, Component: c}); {
 		case store.IsBuiltIn(c) || !s.Store.WillHave(e, c):
-		case s.saves(c):
+		case slices.Contains(s.own, c):
 			w := store.Walker{Roles: typeinfo.Entity, OnlyJSON: true}
 			w.Visit = func(v store.Value) {
-				if other := *store.As[donburi.Entity](v); s.live[other] && !s.isSaved(other) && !s.doomed[s.Store.Entry(other)] {
+				if other := *store.As[donburi.Entity](v); live[other] && !s.isSaved(other) && !s.doomed[s.Store.Entry(other)] {
 					lines = append(lines, fmt.Sprintf("%s refers to #%d, which is not saved", place(e.Entity(), c.Name(), w.Path()), other.Id()))
 				}
 			}

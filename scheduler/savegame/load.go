@@ -75,8 +75,8 @@ func (g *game) prepare(data []byte) ([]*loadedEntity, error) {
 				return nil, fmt.Errorf("#%d: %w", saved.ID.Id(), err)
 			}
 		}
-		for _, c := range g.types {
-			if text := saved.Components[c.Name()]; text != nil && g.saves(c) {
+		for _, c := range g.own {
+			if text := saved.Components[c.Name()]; text != nil {
 				if err := g.budget.addComponent(typeinfo.Of(c.Typ()), text); err != nil {
 					return nil, err
 				}
@@ -85,7 +85,6 @@ func (g *game) prepare(data []byte) ([]*loadedEntity, error) {
 					return nil, fmt.Errorf("%s%w", place(saved.ID, c.Name(), ""), err)
 				}
 				l.components = append(l.components, component)
-				delete(saved.Components, c.Name())
 			}
 		}
 		saved.Components, saved.Time = nil, nil
@@ -121,7 +120,8 @@ func (g *game) removeCurrent() {
 
 func (g *game) create(entities []*loadedEntity) {
 	created := map[donburi.Entity]*donburi.Entry{}
-	entities[0].entry = scheduler.New(g.Store.World).Root()
+	s := scheduler.New(g.Store.World)
+	entities[0].entry = s.Root()
 	for _, l := range entities {
 		if l.entry == nil {
 			l.entry = g.Store.Entry(g.Store.Create(l.layout()...))
@@ -150,7 +150,7 @@ func (g *game) create(entities []*loadedEntity) {
 			c.install(l.entry, created)
 		}
 	}
-	scheduler.New(g.Store.World).Flush()
+	s.Flush()
 	var order []*donburi.Entry
 	for _, l := range entities {
 		order = append(order, l.entry)
@@ -178,8 +178,8 @@ func (l *loadedEntity) layout() (types []donburi.IComponentType) {
 // resetRoot gives the root the saved components, and takes away those that it lacked.
 func (g *game) resetRoot(saved *loadedEntity) {
 	root, layout := saved.entry, saved.layout()
-	for _, c := range g.types {
-		if g.saves(c) && !slices.Contains(layout, c) {
+	for _, c := range g.own {
+		if !slices.Contains(layout, c) {
 			g.Store.Remove(root, c)
 		}
 	}

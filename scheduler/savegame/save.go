@@ -73,14 +73,13 @@ const missingRoot = 1 << 32
 // saver saves the entities of one game.
 type saver struct {
 	*game
-	siblings map[donburi.Entity]int  // for each entity that is saved, its place among its parent's children
-	live     map[donburi.Entity]bool // for LeftOut, as World.Valid panics for an entity of another world
+	siblings map[donburi.Entity]int // for each entity that is saved, its place among its parent's children
 	checked  map[*typeinfo.Type]bool
 	walker   store.Walker // one for all components, so that it notices a pointer that two share
 }
 
 func newSaver(g *game, entries []*donburi.Entry) *saver {
-	s := &saver{game: g, siblings: map[donburi.Entity]int{}, live: map[donburi.Entity]bool{}, checked: map[*typeinfo.Type]bool{}}
+	s := &saver{game: g, siblings: map[donburi.Entity]int{}, checked: map[*typeinfo.Type]bool{}}
 	if root := g.Rates.Root(); root != nil {
 		entries = append(slices.Clip(entries), root)
 	}
@@ -123,8 +122,8 @@ func (s *saver) saveEntity(e *donburi.Entry) (*savedEntity, error) {
 		}
 		saved.Parent, saved.Sibling = s.Store.EntityOf(parent), s.siblings[entity]
 	}
-	for _, c := range s.types {
-		if data, ok := s.dataOf(e, c); ok && s.saves(c) && saved.Components[c.Name()] == nil {
+	for _, c := range s.own {
+		if data, ok := s.dataOf(e, c); ok {
 			if err := s.saveComponent(saved, c, data); err != nil {
 				return nil, err
 			}

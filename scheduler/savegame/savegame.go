@@ -17,7 +17,6 @@ package savegame
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"unicode/utf8"
@@ -36,7 +35,7 @@ type game struct {
 	*engine.Engine
 	saver  entitysave.Saver
 	types  []donburi.IComponentType // as they were given
-	byName map[string]donburi.IComponentType
+	own    []donburi.IComponentType // those that are the game's own, each once
 	budget budget
 	doomed map[*donburi.Entry]bool // what isDoomed has found so far
 }
@@ -47,32 +46,28 @@ func newGame(call string, w donburi.World, types []donburi.IComponentType) (g *g
 	if w == nil || slices.Contains(types, nil) {
 		panic(call + ": the world or a component type is nil")
 	}
-	g = &game{access.Engine(w), entitysave.Of(w), slices.Clone(types), map[string]donburi.IComponentType{}, budget{}, map[*donburi.Entry]bool{}}
-	if g.Frame.Running || g.Actions.InScript() {
-		err = errors.New("called from a callback, inside Update; call it between frames")
-	}
+	g = &game{Engine: access.Engine(w), saver: entitysave.Of(w), types: types, doomed: map[*donburi.Entry]bool{}}
+	err = g.CheckBetweenFrames()
+	byName := map[string]donburi.IComponentType{}
 	for _, c := range types {
-		switch other := g.byName[c.Name()]; {
+		switch other := byName[c.Name()]; {
 		case store.IsBuiltIn(c) || other == c:
 		case other != nil:
 			err = cmp.Or(err, fmt.Errorf("two component types are named %q; give each its own name with SetName", c.Name()))
 		case !utf8.ValidString(c.Name()):
 			err = cmp.Or(err, fmt.Errorf("the name of the component type %q is not UTF-8; give it another with SetName", c.Name()))
 		default:
-			g.byName[c.Name()] = c
+			byName[c.Name()] = c
+			g.own = append(g.own, c)
 		}
 	}
 	return g, err
 }
 
-// saves reports whether c is among the game's own types.
-func (g *game) saves(c donburi.IComponentType) bool { return g.byName[c.Name()] == c }
-
 // selected returns the entities that a save holds, apart from the root. Those that have the same
 // components come in the order of a query. It returns an error for a cycle of parents.
 func (g *game) selected() (entries []*donburi.Entry, err error) {
 	var chosen store.Sparse[struct{}]
-
 	all := g.all()
 	for _, e := range all {
 		if !slices.ContainsFunc(g.types, func(c donburi.IComponentType) bool { return g.Store.WillHave(e, c) }) {
