@@ -297,16 +297,12 @@ func TestSavingAndLoadingChangesNothing(t *testing.T) {
 					scheduler.CancelAll(e)
 				}
 				load(t, e, data)
-				if again := save(t, e); again != data {
-					check.SameLines(rt, fmt.Sprint("step ", step, ", the save after a load"), again, data)
-				}
+				check.SameLines(rt, fmt.Sprint("step ", step, ", the save after a load"), save(t, e), data)
 			case 3:
 				dt := sagaFrames.Draw(rt, "dt")
 				saver.frame(dt)
 				twin.frame(dt)
-				if !slices.Equal(saver.log, twin.log) {
-					check.SameLines(rt, fmt.Sprint("step ", step), strings.Join(saver.log, "\n"), strings.Join(twin.log, "\n"))
-				}
+				check.SameList(rt, fmt.Sprint("step ", step), saver.log, twin.log)
 				saver.log, twin.log = nil, nil
 			}
 		}

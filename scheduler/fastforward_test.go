@@ -2,8 +2,6 @@ package scheduler_test
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -155,9 +153,7 @@ func TestFastForwardMakesTheCallsOfSmallUpdates(t *testing.T) {
 		}
 		want := play(func(g *game) { g.run(1200, 25*ms) })
 		maxStep := rapid.SampledFrom([]time.Duration{0, 700 * ms}).Draw(rt, "maxStep")
-		if got := play(func(g *game) { g.fastForward(30*sec, maxStep) }); !slices.Equal(got, want) {
-			check.SameLines(rt, "the calls", strings.Join(got, "\n"), strings.Join(want, "\n"))
-		}
+		check.SameList(rt, "the calls", play(func(g *game) { g.fastForward(30*sec, maxStep) }), want)
 	})
 }
 

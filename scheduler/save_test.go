@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"os"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -29,11 +27,7 @@ func save(t testing.TB, e *donburi.Entry) string {
 }
 
 // version1 was written by the first release. It must load for ever: never edit it.
-func version1(t testing.TB) string {
-	data, err := os.ReadFile("testdata/version1.json")
-	check.OK(t, err)
-	return string(data)
-}
+func version1(t testing.TB) string { return check.ReadFile(t, "testdata/version1.json") }
 
 func gameWithHandlers(t *testing.T) *game {
 	g := newGame(t)
@@ -275,7 +269,7 @@ func TestASavedGameGoesOnAsItWould(t *testing.T) {
 			return // the root's save holds the phase of Delta
 		}
 		for i, e := range old.entities {
-			if e.Valid() && save(t, e) != save(t, next.entities[i]) {
+			if e.Valid() {
 				check.SameLines(rt, fmt.Sprint("the save of entity ", i, " after a load"), save(t, next.entities[i]), save(t, e))
 			}
 		}
@@ -291,9 +285,7 @@ func TestASavedGameGoesOnAsItWould(t *testing.T) {
 				}
 				s.frame(dt)
 			}
-			if !slices.Equal(old.log, next.log) {
-				check.SameLines(rt, fmt.Sprint("frame ", frame+1, " after the save"), strings.Join(next.log, "\n"), strings.Join(old.log, "\n"))
-			}
+			check.SameList(rt, fmt.Sprint("frame ", frame+1, " after the save"), next.log, old.log)
 		}
 	})
 }

@@ -2,7 +2,6 @@ package scheduler_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -19,11 +18,7 @@ import (
 )
 
 // version2 is a save of the root. It must load for ever: never edit it.
-func version2(t testing.TB) string {
-	data, err := os.ReadFile("testdata/version2.json")
-	check.OK(t, err)
-	return string(data)
-}
+func version2(t testing.TB) string { return check.ReadFile(t, "testdata/version2.json") }
 
 // gameWithNames knows every name in the saves in testdata.
 func gameWithNames(t *testing.T) (*game, action.Action) {

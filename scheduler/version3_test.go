@@ -2,7 +2,6 @@ package scheduler_test
 
 import (
 	"image/color"
-	"os"
 	"strings"
 	"testing"
 
@@ -16,11 +15,7 @@ import (
 )
 
 // version3 is a save of one entity. It must load for ever: never edit it.
-func version3(t testing.TB) string {
-	data, err := os.ReadFile("testdata/version3.json")
-	check.OK(t, err)
-	return string(data)
-}
+func version3(t testing.TB) string { return check.ReadFile(t, "testdata/version3.json") }
 
 var tint = donburi.NewComponentType[color.RGBA]().SetName("Tint")
 

@@ -3,6 +3,7 @@ package check
 
 import (
 	"fmt"
+	"os"
 	"reflect"
 	"strings"
 	"sync"
@@ -106,6 +107,27 @@ func SameLines(t Fataler, what, got, want string) {
 		line++
 	}
 	t.Fatalf("%s, line %d:\n got %.300s\nwant %.300s", what, line+1, gots[line], wants[line])
+}
+
+// SameList ends the test unless two lists are equal. It shows the first element that differs.
+func SameList(t Fataler, what string, got, want []string) {
+	t.Helper()
+	lines := func(list []string) string {
+		var text strings.Builder
+		for _, element := range list {
+			fmt.Fprintf(&text, "%q\n", element)
+		}
+		return text.String()
+	}
+	SameLines(t, what, lines(got), lines(want))
+}
+
+// ReadFile returns the text of a file, or ends the test.
+func ReadFile(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	OK(t, err)
+	return string(data)
 }
 
 // Fataler is a test, or one case of a property.

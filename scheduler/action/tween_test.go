@@ -270,9 +270,7 @@ func TestTheLengthOfFramesChangesNoCallAndNoValue(t *testing.T) {
 			"Skip":           play(func(h *action.Handle) { h.Skip(130 * ms) }, sec/144),
 			"another speed":  play(func(h *action.Handle) { h.SetSpeed(0.3) }, sec/7),
 		} {
-			if got != want {
-				check.SameLines(rt, name, strings.ReplaceAll(got, " ", "\n"), strings.ReplaceAll(want, " ", "\n"))
-			}
+			check.SameList(rt, name, strings.Split(got, " "), strings.Split(want, " "))
 		}
 	})
 }

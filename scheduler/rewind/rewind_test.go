@@ -68,12 +68,8 @@ func TestCheckpointsRestoreInAnyOrder(t *testing.T) {
 			branches = append(branches, b)
 			if i := random.IntN(2 * len(branches)); i < len(branches) {
 				check.OK(t, branches[i].checkpoint.Restore())
-				if got := g.state(); got != branches[i].state {
-					check.SameLines(t, fmt.Sprintf("restoring %d of %d", i, len(branches)), got, branches[i].state)
-				}
-				if got := future(i); got != branches[i].future {
-					check.SameLines(t, fmt.Sprintf("after restoring %d of %d", i, len(branches)), got, branches[i].future)
-				}
+				check.SameLines(t, fmt.Sprintf("restoring %d of %d", i, len(branches)), g.state(), branches[i].state)
+				check.SameLines(t, fmt.Sprintf("after restoring %d of %d", i, len(branches)), future(i), branches[i].future)
 			}
 			g.frame(random.Uint64())
 		}

@@ -71,11 +71,7 @@ func TestAGameLoadsInANewProcess(t *testing.T) {
 }
 
 // version1 must load for ever: never edit it.
-func version1(t testing.TB) string {
-	data, err := os.ReadFile("testdata/version1.json")
-	check.OK(t, err)
-	return string(data)
-}
+func version1(t testing.TB) string { return check.ReadFile(t, "testdata/version1.json") }
 
 // playVersion1 is the game that the file was saved from.
 func playVersion1(t testing.TB) *game {
@@ -131,7 +127,6 @@ func TestADamagedFileChangesNothing(t *testing.T) {
 		{`"time":{"version":3`, `"time":{"version":9`, "newer"}, {`"transform"`, `"shape"`, `"shape"`},
 		{good, good + strings.Repeat(" ", 64<<20), "64 MiB"},
 	} {
-
 		check.Contains(t, good, test[0])
 		check.Fails(t, savegame.Load(g.world, []byte(strings.Replace(good, test[0], test[1], 1)), saved...), "savegame.Load", test[2])
 		check.SameLines(t, "the world after "+test[2], g.describe(), before)
