@@ -166,7 +166,7 @@ func (a Animator) Frame() int { return a.image() }
 // Elapsed returns the time since the clip began. It counts on through every loop.
 func (a Animator) Elapsed() time.Duration { return a.watch.Elapsed() }
 
-// Done reports whether the clip is a [Once] whose last image has had its time.
+// Done reports whether the clip is a [Once] that has played to its end.
 func (a Animator) Done() bool { return a.clip.Mode == Once && a.Elapsed() >= a.length }
 
 // animatorJSON is the JSON of an Animator. Times are in nanoseconds.

@@ -95,7 +95,7 @@ func (c countdown) on(eng *engine.Engine, e *donburi.Entry) countdown {
 	if to == c.end.Clock {
 		return c
 	}
-	return countdown{fieldclock.StampAgo(to, c.end.Ago()), eng.Timers.IfAny(e), c.length}
+	return countdown{fieldclock.StampAgo(to, c.end.Ago()), eng.Timers.ListIfPresent(e), c.length}
 }
 
 // followedBy returns the wait of d on e's clock that comes after c, which is over.

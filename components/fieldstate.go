@@ -7,7 +7,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/fieldclock"
 )
 
-// These are the four fields that keep time, as a fieldclock.Field.
+// These are the fields that keep time, as a fieldclock.Field. An Animator uses that of its stopwatch.
 type (
 	cooldownField  Cooldown
 	chargesField   Charges

@@ -23,7 +23,7 @@ const maxEmptySteps = 16
 //
 // Hooks, tweens, Lua handlers and timers with an interval of 0 run once a step.
 // Timers with the policy Skip or Drop do not end a step, so they cost nothing.
-// Whatever waits for the next frame, such as an action.Until, gets one of no length
+// Whatever waits for the next frame, such as an action.Until, gets a step of no length
 // after each event. Afterwards [Delta] is 0 until the next Update, so that nothing jumps.
 //
 // It stops at the first error of an Update, and returns it. For a negative time or

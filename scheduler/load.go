@@ -83,9 +83,9 @@ func (s *Scheduler) prepare(f savefile.File) (load func(*donburi.Entry), err err
 // replace gives e all of f but its actions.
 func (s *Scheduler) replace(e *donburi.Entry, f savefile.File, timers []loadedTimer) {
 	eng := s.engine
-	eng.Settle()
+	eng.BindTimers()
 	s.reset(e)
-	eng.Store.KeepData(e)
+	eng.Store.KeepData(e) // a buff that the file also has keeps its data
 	if f.Root != nil && eng.Rates.IsRoot(e) {
 		s.loadRoot(f.Root)
 	}
@@ -106,7 +106,7 @@ func (s *Scheduler) replace(e *donburi.Entry, f savefile.File, timers []loadedTi
 			eng.Store.RemoveLater(e, t.effect.(*builtinTimer).job.Component)
 		}
 	}
-	eng.Store.KeepData(e)
+	eng.Store.KeepData(e) // so does one that the file marks as removed, if the game adds it again
 }
 
 func (s *Scheduler) loadRoot(root *savefile.Root) {

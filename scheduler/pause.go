@@ -42,7 +42,7 @@ func IsPaused(e *donburi.Entry) bool {
 }
 
 // PausedBy reports whether e itself has a pause for the reason, timed or not. It does
-// not look at e's ancestors. The reason "" is that of a [Pause] with none.
+// not look at e's ancestors. A [Pause] that was given no reason has the reason "".
 func PausedBy(e *donburi.Entry, reason string) bool {
 	eng := access.EngineFor("scheduler.PausedBy", e)
 	return eng != nil && eng.Rates.PausedBy(e, reason)

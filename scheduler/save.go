@@ -42,7 +42,7 @@ func (s *Scheduler) save(e *donburi.Entry) ([]byte, error) {
 
 func (s *Scheduler) fileOf(e *donburi.Entry) (savefile.File, error) {
 	eng := s.engine
-	eng.Settle()
+	eng.BindTimers()
 	runs, err := eng.Actions.Save(e.Entity())
 	if err != nil {
 		return savefile.File{}, err
@@ -110,7 +110,7 @@ func (s *Scheduler) saveTimer(e *donburi.Entry, t *timerlist.Timer) (savefile.Ti
 		}
 		describeJob(&saved, effect.job)
 		if _, timed := effect.job.Kind.Timed(); timed {
-			saved.ParentTime = false // it goes without saying
+			saved.ParentTime = false // a timed pause or scale is always on it, so a file does not say so
 		}
 		saved.Removed = effect.job.Kind == timerlist.AddFor && !s.engine.Store.WillHave(e, effect.job.Component)
 		if effect.job.Kind == timerlist.ScaleFor {

@@ -36,7 +36,7 @@ func Update(w donburi.World, dt time.Duration) error {
 	hooks := gatherHooks(eng) // a hook that is set from here on waits for the next frame
 	acted := runActions(eng)
 	if hooked := runHooks(eng, hooks); acted || hooked {
-		eng.Touch()
+		eng.MarkChanged()
 		takeInChanges(eng)
 	}
 	advanceClocks(eng)
@@ -108,7 +108,7 @@ func finish(eng *engine.Engine) error {
 
 // end finishes a frame, also one that a panic has cut short.
 func end(eng *engine.Engine) {
-	eng.Touch()
+	eng.MarkChanged()
 	eng.Timers.EndFiring()
 	eng.DropRemoved()
 	eng.ApplyDeferred()

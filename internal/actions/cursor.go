@@ -282,7 +282,7 @@ func (r *Run) afterPart(c *cursor, at clock.Time) stage {
 		}
 		if at == c.start { // a round that takes no time would never let the frame end
 			at, next = r.runner.playing.frameEnd, nextFrame
-			r.runner.pace.note(r)
+			r.runner.streaks.note(r)
 		}
 	default:
 		c.index++

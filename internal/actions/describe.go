@@ -9,7 +9,7 @@ import (
 
 // Describe writes every run, in the order of starting, and the OnEnd calls that are yet to be made.
 func (rn *Runner) Describe(w *digest.Writer) {
-	runs := rn.inOrder[:0]
+	runs := rn.toDescribe[:0]
 	for _, r := range rn.all {
 		if r.status == active {
 			runs = append(runs, r)
@@ -37,7 +37,7 @@ func (rn *Runner) Describe(w *digest.Writer) {
 		r.root.describe(w, true)
 	}
 	clear(runs)
-	rn.inOrder = runs
+	rn.toDescribe = runs
 	for _, e := range rn.endings {
 		if e.call != nil {
 			w.Begin(e.entity, "pending")

@@ -17,23 +17,24 @@ type Outlook struct {
 	Streak int
 }
 
-// pace counts the streaks of an Outlook. It is empty outside FastForward.
-type pace struct {
+// streaks counts, for Outlook.Streak, the frames in a row in which each run has been noted.
+// It is empty outside FastForward.
+type streaks struct {
 	latest, before map[*Run]int
 }
 
 // note is told of a run that has ended an Until's wait, or has asked for the next frame.
-func (p *pace) note(r *Run) {
-	if p.latest != nil {
-		p.latest[r] = p.before[r] + 1
+func (s *streaks) note(r *Run) {
+	if s.latest != nil {
+		s.latest[r] = s.before[r] + 1
 	}
 }
 
 // BeginFastForward precedes the first Outlook of a FastForward.
-func (rn *Runner) BeginFastForward() { rn.pace = pace{map[*Run]int{}, map[*Run]int{}} }
+func (rn *Runner) BeginFastForward() { rn.streaks = streaks{map[*Run]int{}, map[*Run]int{}} }
 
 // EndFastForward follows the last.
-func (rn *Runner) EndFastForward() { rn.pace = pace{} }
+func (rn *Runner) EndFastForward() { rn.streaks = streaks{} }
 
 // Outlook precedes each step of FastForward.
 //
@@ -41,12 +42,12 @@ func (rn *Runner) EndFastForward() { rn.pace = pace{} }
 // the clocks advance, so a pause or a scale that is set there applies to the whole step.
 func (rn *Runner) Outlook() Outlook {
 	o := Outlook{Next: clock.Never, Overdue: len(rn.endings)+len(rn.toUnwind) > 0}
-	if p := &rn.pace; len(p.latest)+len(p.before) > 0 {
-		for _, streak := range p.latest {
+	if s := &rn.streaks; len(s.latest)+len(s.before) > 0 {
+		for _, streak := range s.latest {
 			o.Streak = min(cmp.Or(o.Streak, streak), streak)
 		}
-		clear(p.before)
-		p.latest, p.before = p.before, p.latest
+		clear(s.before)
+		s.latest, s.before = s.before, s.latest
 	}
 	for _, runs := range [2][]*Run{rn.awake, rn.woken} {
 		for _, r := range runs {

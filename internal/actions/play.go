@@ -206,7 +206,7 @@ func (r *Run) ask(c *cursor, at clock.Time) {
 	}
 	if c.index == 1 {
 		p.answered = append(p.answered, c.place())
-		r.runner.pace.note(r)
+		r.runner.streaks.note(r)
 	}
 	r.complete(c, at)
 }

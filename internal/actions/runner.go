@@ -38,15 +38,15 @@ type Runner struct {
 	endings  []ending         // calls of OnEnd that are yet to be made
 	registry map[string]*Step `state:"kept"`
 
-	busy      bool
-	toCompact bool       `state:"cache"` // awake or woken may hold a run that has ended or gone to sleep
-	changed   bool       `state:"cache"` // a callback has changed a run that may be asleep
-	playing   playing    `state:"cache"`
-	script    *Coroutine // the one that is running now
-	toUnwind  []*Coroutine
-	pace      pace
-	inOrder   []*Run `state:"cache"` // scratch space for Describe
-	fetched   int64  `state:"cache"` // keeps the compiler from dropping the reads of prefetch
+	busy       bool
+	toCompact  bool       `state:"cache"` // awake or woken may hold a run that has ended or gone to sleep
+	changed    bool       `state:"cache"` // a callback has changed a run that may be asleep
+	playing    playing    `state:"cache"`
+	script     *Coroutine // the one that is running now
+	toUnwind   []*Coroutine
+	streaks    streaks
+	toDescribe []*Run `state:"cache"` // scratch space for Describe
+	fetched    int64  `state:"cache"` // keeps the compiler from dropping the reads of prefetch
 }
 
 type counts struct {
@@ -191,7 +191,7 @@ func (rn *Runner) RunsOf(entity donburi.Entity) (runs []*Run) {
 }
 
 // DropRemoved ends the runs of a removed entity that had entity's id. Their scripts
-// Unwind at the next NotifyEnded.
+// unwind at the next NotifyEnded.
 func (rn *Runner) DropRemoved(entity donburi.Entity) {
 	if r := rn.byID.Get(entity); r != nil && !r.Active() {
 		for _, r := range rn.RunsOf(r.entity) {

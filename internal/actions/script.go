@@ -163,7 +163,7 @@ func (r *Run) resumeScript(c *cursor, at clock.Time) {
 	case !r.finishing:
 		c.start = r.runner.playing.frameEnd
 		r.enter(c, nextFrame)
-		r.runner.pace.note(r)
+		r.runner.streaks.note(r)
 	}
 }
 

@@ -180,7 +180,6 @@ func (rn *Runner) enqueue(r *Run) {
 		return
 	default:
 		at = r.root.next.Sub(r.base).Div(r.speed).Sub(r.reader.Offset).Floor()
-
 	}
 	c := r.reader.Clock
 	r.ticket = rn.sleeping.Add(&c.Actions, r, at, c.Now.Floor())

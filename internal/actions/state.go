@@ -148,7 +148,6 @@ func (c *cursor) loadStates(rounds []*savefile.Round) error {
 		return nil
 	case c.step.Stateful == nil:
 		return errors.New("it has values, which a step of its kind does not keep")
-
 	}
 	states := make([]State, len(rounds))
 	for i, round := range rounds {

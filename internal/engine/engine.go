@@ -101,12 +101,12 @@ func (e *Engine) Resume(entry *donburi.Entry, reason string) { e.Rates.Resume(en
 
 // Sync puts each entity on the right clock, and each timer that the game has added to a
 // component of its own on its entity. It follows ApplyDeferred, and does nothing more until
-// Touch says that the game may have changed something.
+// MarkChanged says that the game may have changed something.
 func (e *Engine) Sync() {
 	if !e.inSync {
 		e.Clocks.Sync()
 		e.Timers.DropCopies()
-		e.Settle()
+		e.BindTimers()
 		e.inSync = true
 	}
 }
@@ -119,8 +119,8 @@ func (e *Engine) CheckBetweenFrames() error {
 	return nil
 }
 
-// Touch follows any code of the game's that has run since Sync.
-func (e *Engine) Touch() { e.inSync = false }
+// MarkChanged has the next Sync run in full. Call it after any code of the game's has run.
+func (e *Engine) MarkChanged() { e.inSync = false }
 
 // ApplyDeferred makes the world's components say what the getters already do.
 // It may move entities.
@@ -134,19 +134,19 @@ func (e *Engine) ApplyDeferred() {
 // Capture records the state of all the parts in log. Posted functions and Lua
 // handlers are not among them.
 func (e *Engine) Capture(log *snapshot.Log) {
-	e.Settle()
+	e.BindTimers()
 	for _, part := range e.Store.Parts() {
 		part.Capture(log)
 	}
 }
 
-// Settle precedes each call from the game that reads or replaces timers as a whole, such as
+// BindTimers precedes each call from the game that reads or replaces timers as a whole, such as
 // a save. It finds the timers that the game has added to components of its own.
-func (e *Engine) Settle() { e.Timers.BindAll() }
+func (e *Engine) BindTimers() { e.Timers.BindAll() }
 
 // EndHandles ends every handle, just before a log is written back.
 func (e *Engine) EndHandles() {
-	e.Settle()
+	e.BindTimers()
 	for _, part := range e.Store.Parts() {
 		part.EndHandles()
 	}

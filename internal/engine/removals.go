@@ -44,7 +44,7 @@ func (e *Engine) RemoveMarked() {
 	defer func() {
 		r.removing = false
 		e.Tree.Prune()
-		e.Touch()
+		e.MarkChanged()
 	}()
 	for i := 0; i < len(r.marked.Items); i++ {
 		item := r.marked.Items[i]

@@ -127,7 +127,6 @@ func (t *Tree) search(e, parent *donburi.Entry) int {
 	switch {
 	case last < 0:
 		return -1
-
 	case siblings[last] == e: // a child that was just appended is the usual miss
 		*known = place{parentID, uint32(last)}
 		return last

@@ -49,7 +49,7 @@ func TestRefreshAgreesWithParent(t *testing.T) {
 				if slices.ContainsFunc(changes.Left, func(left donburi.Entity) bool { return left.Id() == e.Id() }) {
 					known[e] = tree.Parent(e) == parent
 				}
-				known[e] = known[e] || slices.Contains(changes.Came, e)
+				known[e] = known[e] || slices.Contains(changes.Joined, e)
 				if known[e] != (tree.Parent(e) == parent) {
 					rt.Fatalf("%v is known as a child: %v", e, known[e])
 				}

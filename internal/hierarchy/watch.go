@@ -21,7 +21,7 @@ type link struct {
 
 // Changes collects what [Tree.Refresh] finds. An entity may appear more than once.
 type Changes struct {
-	Came    []*donburi.Entry // the children that are new, or have changed
+	Joined  []*donburi.Entry // the children that are new, or have changed
 	Left    []donburi.Entity // by their ids, the entities that may be children no longer
 	Parents []*donburi.Entry // the children, changed or not, that may have children of their own
 }
@@ -101,7 +101,7 @@ func (t *Tree) readLink(parent, e *donburi.Entry, changes *Changes) link {
 	if t.namedParent(e) != parent {
 		return link{entry: e}
 	}
-	changes.Came = append(changes.Came, e)
+	changes.Joined = append(changes.Joined, e)
 	if t.children.At(e) != nil {
 		changes.Parents = append(changes.Parents, e)
 	}

@@ -47,7 +47,6 @@ func (c *Clock) capture(log *snapshot.Log, clocks *snapshot.Values[Clock]) {
 	c.Timers.Capture(log)
 	c.SkippingTimers.Capture(log)
 	c.Actions.Capture(log)
-
 }
 
 // Reader reads an entity's time from the clock that the entity is on. Its time

@@ -218,7 +218,6 @@ func (c *Clocks) Advance() {
 			gain = f.Dt.Scale(scale)
 		}
 		k.advance(gain)
-
 	}
 	f.Advanced = true
 	c.latestDt = f.Dt

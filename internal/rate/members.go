@@ -64,9 +64,9 @@ func (c *Clocks) findMembersOf(k *Clock) {
 			f.clock = k
 			f.children.Clear(changes)
 		}
-		changes.Came = changes.Came[:0]
+		changes.Joined = changes.Joined[:0]
 		c.rates.tree.Refresh(parent, &f.children, changes)
-		for _, child := range changes.Came {
+		for _, child := range changes.Joined {
 			c.place(child, k)
 		}
 	}

@@ -55,7 +55,7 @@ type Rates struct {
 	edits      uint64         `state:"cache"` // counts the library's changes to a pause or a scale
 
 	chain   store.Sparse[*donburi.Entry] `state:"cache"` // of the latest climb
-	far     store.Sparse[Rate]           `state:"cache"` // see ForCall
+	far     store.Sparse[Rate]           `state:"cache"` // see Rates.deep
 	farFrom Version                      `state:"cache"`
 	scene   scene                        `state:"cache"`
 }
@@ -109,7 +109,6 @@ func (r *Rates) currentRootScale() float64 {
 
 // OfRoot returns the rate of the root. In a frame, its scale is that of the frame's beginning.
 func (r *Rates) OfRoot() Rate {
-
 	rate := Rate{Scale: r.frameScale}
 	if !r.frame.Running {
 		rate.Scale = r.currentRootScale()

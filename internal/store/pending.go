@@ -17,7 +17,7 @@ type pendingChange struct {
 	entity    donburi.Entity
 	component donburi.IComponentType // nil once it is withdrawn
 	toRemove  unsafe.Pointer         // the data to remove, or nil for an addition
-	stale     bool                   // that data has had its time: see [Store.RemoveLater]
+	stale     bool                   // adding the component again resets that data: see [Store.RemoveLater]
 	earlier   int                    // the place of the entity's change before this one
 }
 

@@ -11,7 +11,7 @@ import (
 // Describe writes every timer of the world, in the order of scheduling. That order stands for
 // their ranks, whose numbers can depend on when a list was bound.
 func (ls *Lists) Describe(w *digest.Writer) {
-	timers := ls.inOrder[:0]
+	timers := ls.toDescribe[:0]
 	ls.eachBound(func(l *List) {
 		if l.first != nil && l.Alive() {
 			for t := l.first; t != nil; t = t.next {
@@ -28,7 +28,7 @@ func (ls *Lists) Describe(w *digest.Writer) {
 		t.Describe(w)
 	}
 	clear(timers)
-	ls.inOrder = timers
+	ls.toDescribe = timers
 }
 
 // Describe writes the state of t, which may have ended.

@@ -17,7 +17,7 @@ const maxCalls = 1000
 
 // firing is the timers that are due in the running frame.
 //
-// An entry counts only while its timer has the flag inOrder, and the entry's rank.
+// An entry counts only while its timer has the flag inFiringOrder and the same rank as the entry.
 type firing struct {
 	order   due.Order[*Timer]
 	current due.Entry[*Timer] // the latest that NextDue gave out
@@ -42,7 +42,7 @@ func (t *Timer) queue() *due.Queue {
 
 // enqueue gives t's deadline to its clock, unless t is in the firing order.
 func (t *Timer) enqueue() {
-	if t.ticket != 0 || t.has(inOrder) || !t.state.Ticking() || t.state.Wait == clock.Never && !t.state.UnderWay() {
+	if t.ticket != 0 || t.has(inFiringOrder) || !t.state.Ticking() || t.state.Wait == clock.Never && !t.state.UnderWay() {
 		return
 	}
 	if q, r := t.queue(), t.reader(); q != nil {
@@ -61,8 +61,8 @@ func (t *Timer) dequeue() {
 // withdraw takes t out of its clock's queue, and out of the firing order.
 func (t *Timer) withdraw() {
 	t.dequeue()
-	if t.has(inOrder) {
-		t.state.Flags &^= inOrder
+	if t.has(inFiringOrder) {
+		t.state.Flags &^= inFiringOrder
 		if f := &t.list.lists.firing; f.current.Item == t {
 			f.withdrawn = true
 		}
@@ -75,7 +75,6 @@ func (ls *Lists) CollectDue() {
 		if now := c.Now.Floor(); !c.Rate.Paused && (c.Timers.MayBeDue(now) || c.SkippingTimers.MayBeDue(now)) {
 			ls.collect(c, now)
 		}
-
 	}
 	ls.firing.order.Start()
 }
@@ -101,7 +100,7 @@ func (ls *Lists) collect(c *rate.Clock, now time.Duration) {
 }
 
 func (ls *Lists) addToOrder(t *Timer, calls int32) {
-	t.state.Flags |= inOrder
+	t.state.Flags |= inFiringOrder
 	ls.firing.order.Add(ls.entryOf(t, calls))
 }
 
@@ -123,7 +122,7 @@ func (ls *Lists) entryOf(t *Timer, calls int32) due.Entry[*Timer] {
 // running frame, unless that place has gone by. cocos2d-x looks at each in its turn.
 func (ls *Lists) offer(t *Timer) {
 	f := &ls.firing
-	if f.order.Started() && !t.has(inOrder) && f.current.Compare(ls.entryOf(t, 0)) < 0 {
+	if f.order.Started() && !t.has(inFiringOrder) && f.current.Compare(ls.entryOf(t, 0)) < 0 {
 		t.dequeue()
 		ls.addToOrder(t, 0)
 	}
@@ -142,7 +141,7 @@ func (ls *Lists) NextDue() *Timer {
 			return nil
 		}
 		switch t := f.current.Item; {
-		case !t.has(inOrder):
+		case !t.has(inFiringOrder):
 		case t.rank != f.current.Rank: // it has been restarted or renumbered since
 			ls.addToOrder(t, f.current.Calls)
 		default:
@@ -258,7 +257,6 @@ func (ls *Lists) EndFiring() {
 	}
 	ls.tree.Prune()
 	f.order.Reset()
-
 }
 
 // NextEvent looks for FastForward's next step. It returns the unscaled time until

@@ -32,7 +32,7 @@ type Lists struct {
 	finished []*Timer     // keyed timers that can be found until the next frame
 	firing   firing       `state:"cache"` // empty between frames
 
-	inOrder    []*Timer `state:"cache"` // scratch space for Describe
+	toDescribe []*Timer `state:"cache"` // scratch space for Describe
 	seenRows   []int    // the length of each table of the column, at the latest DropCopies
 	seenSerial int64    `state:"cache"` // see BindNew
 }
@@ -64,8 +64,8 @@ func (ls *Lists) Has(e *donburi.Entry) bool {
 	return ls.column.At(e) != nil || ls.column.PendingFor(e) != nil
 }
 
-// IfAny is Ensure, but returns nil unless Has is true of e.
-func (ls *Lists) IfAny(e *donburi.Entry) *List {
+// ListIfPresent returns e's list as Ensure does, or nil if e has no Timers and is not about to get it.
+func (ls *Lists) ListIfPresent(e *donburi.Entry) *List {
 	if !ls.Has(e) {
 		return nil
 	}

@@ -54,7 +54,7 @@ func byScheduling(a, b *Timer) int {
 	return cmp.Or(cmp.Compare(a.serial, b.serial), cmp.Compare(a.rank, b.rank))
 }
 
-// renumber deals the recent ranks out again, in the order of scheduling.
+// renumber reassigns the recent ranks, in the order of scheduling.
 func (ls *Lists) renumber() {
 	if len(ls.recent) == 0 {
 		return

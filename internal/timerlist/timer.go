@@ -26,11 +26,9 @@ type Call struct {
 
 // Our flags in timer.State.
 const (
-	builtin = timer.FirstFreeFlag << iota // its effect is a Builtin
-
-	timedReason // it is a PauseFor or a ScaleFor
-	inOrder     // it has an entry in the running frame's firing order
-
+	builtin       = timer.FirstFreeFlag << iota // its effect is a Builtin
+	timedReason                                 // it is a PauseFor or a ScaleFor
+	inFiringOrder                               // it has an entry in the running frame's firing order
 )
 
 // Timer is the handle of one timer: its state, and its place among an entity's

@@ -19,8 +19,8 @@ type Loss struct {
 	Mend string // what the game can do about it
 }
 
-// JSONLoss returns the first part of t that JSON would lose, or nil. If whole is set, nothing
-// may be left to others: not an entity, a clock field, a binary value or a field with the tag json:"-".
+// JSONLoss returns the first part of t that JSON would lose, or nil. If whole is set, it also counts
+// what package savegame handles apart: an entity, a clock field, a binary value or a field with the tag json:"-".
 func (t *Type) JSONLoss(whole bool) *Loss {
 	return (&lossFinder{whole, map[lossPlace]bool{}}).find(t, true)
 }

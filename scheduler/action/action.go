@@ -127,8 +127,8 @@ func Lazy(choose func(e *donburi.Entry) Action) Action {
 	return newAction(actions.Step{Kind: actions.Lazy, Lazy: func(e *donburi.Entry) *actions.Step { return choose(e).step() }})
 }
 
-// On gives the steps inside a the entry of actor, in place of that of the entity which runs
-// the action. So one cutscene can move several actors, and be paused, cancelled or finished
+// On runs a with actor as the entry that its steps act on, in place of the entity that runs
+// the whole action. So one cutscene can move several actors, and be paused, cancelled or finished
 // as one. Time still comes from the entity that runs the action, so a pause of actor stops nothing.
 //
 // Once actor is gone, waits and tweens take their time and call nothing. An [Until], a [Lazy]

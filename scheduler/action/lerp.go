@@ -17,8 +17,8 @@ import (
 )
 
 // Lerp is [To] for a field of any type, such as a colour, an integer or the game's own
-// vector. mix returns the value at an eased progress, which an easing that overshoots takes
-// outside 0 to 1. The step ends exactly on target. It panics if field or mix is nil.
+// vector. mix returns the value at an eased progress. That can lie outside 0 to 1 if the
+// easing overshoots. The step ends exactly on target. It panics if field or mix is nil.
 //
 // Its start value is saved through encoding/json: see [Register].
 func Lerp[T any](field func(*donburi.Entry) *T, target T, d time.Duration, ease func(float64) float64, mix func(from, to T, progress float64) T) Action {

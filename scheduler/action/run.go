@@ -42,8 +42,8 @@ func Find(e *donburi.Entry, key string) *Handle {
 // The kinds of the steps and their nesting may not.
 //
 // It panics if w is nil, name is empty, or a contains a [Lazy], a [Script] or an [On].
-// It also does for a [Lerp] or a [With] of a type that holds a donburi.Entity, or of
-// which JSON would lose a part.
+// It also panics if the value of a [Lerp] or a [With] holds a donburi.Entity, or would
+// not come back whole from JSON.
 func Register(w donburi.World, name string, a Action) Action {
 	if w == nil {
 		panic(fmt.Sprintf("action.Register(%q): the world is nil", name))

@@ -20,8 +20,8 @@ import (
 //
 // Values are written back in place, so every pointer to them stays right. A field with the tag
 // rewind:"nofollow" is not followed. Put that on each pointer back to the game's own struct,
-// and on pointers to assets. A component's Clone method still wins. Restore empties a
-// sync.Pool, and leaves other values of package sync alone.
+// and on pointers to assets. A component that has a Clone method is copied with that instead.
+// Restore empties a sync.Pool, and leaves other values of package sync alone.
 //
 // It panics if w is nil, or unless T is a named type of some package, and not a pointer. It also
 // panics for a type of Donburi's, of Ebitengine's or of this library's.

@@ -74,7 +74,6 @@ func (c *Checkpoint) Capture(w donburi.World) error {
 	}
 
 	eng.History.Record(&c.saved.log)
-
 	eng.Capture(&c.saved.log)
 	c.saved.world.Capture(&c.saved.log)
 	return nil
@@ -117,7 +116,7 @@ func engineBetweenFrames(call string, w donburi.World) (*engine.Engine, error) {
 		panic(call + ": the world is nil")
 	}
 	eng := access.Engine(w)
-	access.Hooks(eng) // which makes them a part
+	access.Hooks(eng) // this adds the hooks to the parts that are captured
 	return eng, betweenFrames(call, eng)
 }
 

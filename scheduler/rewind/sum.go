@@ -59,6 +59,6 @@ func write(call string, w donburi.World, view worldcopy.View) (uint64, error) {
 	if view.Followed == nil {
 		view.Followed = eng.Store.Followed
 	}
-	eng.Settle()
+	eng.BindTimers()
 	return d.Write(view), nil
 }

@@ -88,7 +88,7 @@ type skipped struct{}
 
 func (*skipped) UnmarshalJSON([]byte) error { return nil }
 
-// isPresent reports whether JSON with these keys has set f, or any field that f embeds.
+// hasKey reports whether any of keys sets the field of that JSON name.
 func hasKey(keys map[string]skipped, name string) bool {
 	if _, ok := keys[name]; ok {
 		return true

@@ -54,7 +54,7 @@ func (s *saver) leftOutOfComponents(e *donburi.Entry, live map[donburi.Entity]bo
 		case slices.Contains(s.own, c):
 			w := store.Walker{Roles: typeinfo.Entity, OnlyJSON: true}
 			w.Visit = func(v store.Value) {
-				if other := *store.As[donburi.Entity](v); live[other] && !s.isSaved(other) && !s.doomed[s.Store.Entry(other)] {
+				if other := *store.As[donburi.Entity](v); live[other] && !s.isSaved(other) && !s.marked[s.Store.Entry(other)] {
 					lines = append(lines, fmt.Sprintf("%s refers to #%d, which is not saved", place(e.Entity(), c.Name(), w.Path()), other.Id()))
 				}
 			}

@@ -97,7 +97,7 @@ func (g *game) prepare(data []byte) ([]*loadedEntity, error) {
 func (g *game) removeCurrent() {
 	entries, _ := g.selected()
 	for _, e := range g.all() {
-		if g.doomed[e] {
+		if g.marked[e] {
 			entries = append(entries, e)
 		}
 	}

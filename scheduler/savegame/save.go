@@ -206,10 +206,10 @@ func (s *saver) fill(field *savedField, v store.Value) (err error) {
 	}
 	state := fieldclock.AsField(pointer).State()
 	if state.Entity != donburi.Null && (state.World != s.Store || !s.isSaved(state.Entity)) {
-		switch doomed := state.World == s.Store && s.doomed[s.Store.Entry(state.Entity)]; {
-		case doomed && !state.Started: // a wait ends with its entity
+		switch marked := state.World == s.Store && s.marked[s.Store.Entry(state.Entity)]; {
+		case marked && !state.Started: // a wait ends with its entity
 			state = fieldclock.State{}
-		case state.Live && !doomed:
+		case state.Live && !marked:
 			return fmt.Errorf("runs on the clock of #%d, which is not saved; give that entity one of the saved types, or use the field's own entity", state.Entity.Id())
 		}
 		state.Entity, state.Cleared = donburi.Null, true

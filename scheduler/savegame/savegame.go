@@ -37,7 +37,7 @@ type game struct {
 	types  []donburi.IComponentType // as they were given
 	own    []donburi.IComponentType // those that are the game's own, each once
 	budget budget
-	doomed map[*donburi.Entry]bool // what isDoomed has found so far
+	marked map[*donburi.Entry]bool // what isMarkedForRemoval has found so far
 }
 
 // newGame also returns an error inside Update, or if the types cannot be told apart.
@@ -46,7 +46,7 @@ func newGame(call string, w donburi.World, types []donburi.IComponentType) (g *g
 	if w == nil || slices.Contains(types, nil) {
 		panic(call + ": the world or a component type is nil")
 	}
-	g = &game{Engine: access.Engine(w), saver: entitysave.Of(w), types: types, doomed: map[*donburi.Entry]bool{}}
+	g = &game{Engine: access.Engine(w), saver: entitysave.Of(w), types: types, marked: map[*donburi.Entry]bool{}}
 	err = g.CheckBetweenFrames()
 	byName := map[string]donburi.IComponentType{}
 	for _, c := range types {
@@ -73,11 +73,11 @@ func (g *game) selected() (entries []*donburi.Entry, err error) {
 		if !slices.ContainsFunc(g.types, func(c donburi.IComponentType) bool { return g.Store.WillHave(e, c) }) {
 			continue
 		}
-		isDoomed, cyclic := g.isDoomed(e)
+		marked, cyclic := g.isMarkedForRemoval(e)
 		if cyclic {
 			err = fmt.Errorf("%s is in or below a cycle of parents; break the cycle with transform.RemoveParent", digest.EntityText(e.Entity()))
 		}
-		for above := e; !isDoomed && above != nil && chosen.Find(g.Store.EntityOf(above)) == nil; above = g.parentOf(above) {
+		for above := e; !marked && above != nil && chosen.Find(g.Store.EntityOf(above)) == nil; above = g.parentOf(above) {
 			chosen.Ref(g.Store.EntityOf(above))
 		}
 	}
@@ -101,23 +101,23 @@ func (g *game) parentOf(e *donburi.Entry) *donburi.Entry {
 	return g.Tree.Parent(e)
 }
 
-// isDoomed reports whether RemoveLater has marked e or an ancestor. It finds each cycle of parents once.
-func (g *game) isDoomed(e *donburi.Entry) (doomed, cyclic bool) {
-	known := g.doomed
+// isMarkedForRemoval reports whether RemoveLater has marked e or an ancestor. It finds each cycle of parents once.
+func (g *game) isMarkedForRemoval(e *donburi.Entry) (marked, cyclic bool) {
+	known := g.marked
 	var chain []*donburi.Entry
 	for ; e != nil && !g.Rates.IsRoot(e); e = g.parentOf(e) {
 		if was, ok := known[e]; ok {
-			doomed, cyclic = was, slices.Contains(chain, e)
+			marked, cyclic = was, slices.Contains(chain, e)
 			break
 		}
 		known[e] = false
 		chain = append(chain, e)
 	}
 	for _, e := range slices.Backward(chain) {
-		doomed = doomed || g.Removals.Marked(g.Store.EntityOf(e))
-		known[e] = doomed
+		marked = marked || g.Removals.Marked(g.Store.EntityOf(e))
+		known[e] = marked
 	}
-	return doomed, cyclic
+	return marked, cyclic
 }
 
 // dataOf returns e's data for c, counting the pending changes as made, and whether e has c.
