@@ -12,28 +12,55 @@ type Workload func(testing.TB) (frame func())
 // Ratio runs a workload and its baseline in turns, so that a noisy machine slows both
 // alike. It reports the medians of the turns, their ratio, and any limit on that.
 func Ratio(b *testing.B, limit float64, ours, baseline Workload) {
-	const framesInATurn = 30
+	Turns{Frames: 30, WarmUp: 300}.Ratio(b, limit, ours, baseline)
+}
+
+// Turns says how a workload and its baseline take turns.
+type Turns struct {
+	Frames, WarmUp int
+	// CPU has the process's processor time measured. The turns are then averaged, so
+	// that those in which the collector runs count too.
+	CPU bool
+}
+
+// Ratio is the function of that name, with these turns.
+func (t Turns) Ratio(b *testing.B, limit float64, ours, baseline Workload) {
+	now, typical := wallTime, median
+	if t.CPU {
+		now, typical = CPUTime, mean
+	}
 	frames := [2]func(){ours(b), baseline(b)}
 	var turns [2][]float64
-	for range 10 * framesInATurn {
+	for range t.WarmUp {
 		frames[0]()
 		frames[1]()
 	}
 	for b.Loop() {
 		for i, frame := range frames {
-			began := time.Now()
-			for range framesInATurn {
+			began := now()
+			for range t.Frames {
 				frame()
 			}
-			turns[i] = append(turns[i], float64(time.Since(began))/framesInATurn)
+			turns[i] = append(turns[i], float64(now()-began)/float64(t.Frames))
 		}
 	}
-	b.ReportMetric(median(turns[0]), "ns/op")
-	b.ReportMetric(median(turns[1]), "baseline-ns/op")
-	b.ReportMetric(median(turns[0])/median(turns[1]), "ratio")
+	b.ReportMetric(typical(turns[0]), "ns/op")
+	b.ReportMetric(typical(turns[1]), "baseline-ns/op")
+	b.ReportMetric(typical(turns[0])/typical(turns[1]), "ratio")
 	if limit > 0 {
 		b.ReportMetric(limit, "limit")
 	}
 }
 
+var started = time.Now()
+
+func wallTime() time.Duration { return time.Since(started) }
+
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+func mean(values []float64) (sum float64) {
+	for _, v := range values {
+		sum += v
+	}
+	return sum / float64(len(values))
+}
