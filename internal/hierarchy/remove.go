@@ -33,12 +33,29 @@ func (t *Tree) Remove(e *donburi.Entry) {
 	}
 }
 
-// removeOne removes e alone. Closing the gap in its parent's list costs as much
-// as the list is long, so that waits for Prune, and a tombstone fills the gap.
-// The game may hold the list, so the first removal since Prune copies it.
+// removeOne removes e alone.
 func (t *Tree) removeOne(e *donburi.Entry) {
 	entity, parent := e.Entity(), t.Parent(e)
 	t.store.World.Remove(entity)
+	t.unlist(e, entity, parent)
+}
+
+// Detach takes the valid entry e from its parent, if it has one. It may move e to another
+// archetype, and [Tree.Prune] must follow it as it does Remove.
+func (t *Tree) Detach(e *donburi.Entry) {
+	if link := t.parents.At(e); link != nil {
+		t.unlist(e, e.Entity(), link.Parent)
+		t.store.Remove(e, store.ParentType)
+	}
+	if data := t.transforms.At(e); data != nil {
+		data.HasParent = false
+	}
+}
+
+// unlist takes e, which is or was entity, off the list of parent, which may be nil. Closing the
+// gap costs as much as the list is long, so that waits for Prune, and a tombstone fills the gap.
+// The game may hold the list, so the first change since Prune copies it.
+func (t *Tree) unlist(e *donburi.Entry, entity donburi.Entity, parent *donburi.Entry) {
 	if parent == nil {
 		return
 	}
