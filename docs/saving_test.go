@@ -93,6 +93,6 @@ func Example_savingTestingForWhatIsLeftOut() {
 	scheduler.OnUpdate(e, 0, func(scheduler.Tick) {})
 	fmt.Println(strings.Join(savegame.LeftOut(world, tower), "\n"))
 	// Output:
-	// #2 has a hook
-	// #2 Target is not among the saved types
+	// component Target: it is not among the saved types (1, such as #2)
+	// hook of Target+Tower: start it again after Load (1, such as #2)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/entitysave"
 	"github.com/ecstimer/ecstimer/internal/savefile"
 	"github.com/ecstimer/ecstimer/internal/store"
@@ -31,22 +32,22 @@ func (saver *entitySaver) Save(e *donburi.Entry) ([]byte, error) {
 		if h := s.handlers[t.Handler]; h != nil && h.f == nil {
 			return nil, fmt.Errorf("%s: its Handler %q has no function; give it one with Scheduler.Handle", t.Describe(i), t.Handler)
 		}
-		if _, err := s.resolve(t); err != nil {
+		if _, _, err := s.resolve(t, entitysave.Patch{}); err != nil {
 			return nil, fmt.Errorf("%s: %w", t.Describe(i), err)
 		}
 	}
+	if f.Scale == nil && s.engine.Store.WillHave(e, components.TimeScale) {
+		one := 1.0
+		f.Scale = &one // so that the component comes back
+	}
 	f.RemoveLater = false // of all that a game saves, only the root can have it
-	if err := s.engine.Actions.CanLoad(e.Entity()); err != nil || reflect.ValueOf(f).IsZero() {
+	if err := s.engine.Actions.CanLoad(e.Entity()); err != nil || reflect.ValueOf(&f).Elem().IsZero() {
 		return nil, err
 	}
-	return savefile.Encode(f)
+	return savefile.EncodeCompact(f)
 }
 
-func (saver *entitySaver) Prepare(data []byte) (func(*donburi.Entry), error) {
-	f, err := savefile.Decode(data)
-	if err != nil {
-		return nil, err
-	}
+func (saver *entitySaver) Prepare(f savefile.File, patch entitysave.Patch) (func(*donburi.Entry), error) {
 	f.RemoveLater = false
-	return (*Scheduler)(saver).prepare(f)
+	return (*Scheduler)(saver).prepare(f, patch)
 }

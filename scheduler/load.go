@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/actions"
 	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/entitysave"
 	"github.com/ecstimer/ecstimer/internal/frame"
 	"github.com/ecstimer/ecstimer/internal/savefile"
 	"github.com/ecstimer/ecstimer/internal/store"
@@ -44,7 +46,7 @@ func (s *Scheduler) load(e *donburi.Entry, data []byte) error {
 	if err != nil {
 		return err
 	}
-	load, err := s.prepare(f)
+	load, err := s.prepare(f, entitysave.Patch{})
 	if err == nil {
 		load(e)
 	}
@@ -58,17 +60,25 @@ type loadedTimer struct {
 }
 
 // prepare does all of a load that can fail, and changes nothing. It returns the rest.
-func (s *Scheduler) prepare(f savefile.File) (load func(*donburi.Entry), err error) {
-	timers, runs := make([]loadedTimer, len(f.Timers)), make([]actions.Prepared, len(f.Actions))
+func (s *Scheduler) prepare(f savefile.File, patch entitysave.Patch) (load func(*donburi.Entry), err error) {
+	var timers []loadedTimer
+	var runs []actions.Prepared
 	for i, saved := range f.Timers {
-		effect, err := s.resolve(saved)
+		effect, kept, err := s.resolve(saved, patch)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", saved.Describe(i), err)
 		}
-		timers[i] = loadedTimer{saved, effect}
+		if kept {
+			timers = append(timers, loadedTimer{saved, effect})
+		}
 	}
 	for i, saved := range f.Actions {
-		runs[i], err = s.engine.Actions.Prepare(saved)
+		run, err := s.engine.Actions.Prepare(saved)
+		if err == nil {
+			runs = append(runs, run)
+		} else if errors.Is(err, actions.ErrChanged) {
+			err = patch.Lacks(entitysave.Action, saved.Name, saved.Key, err)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s, %.64q: %w", saved.Describe(i), saved.Name, err)
 		}
@@ -119,28 +129,34 @@ func (s *Scheduler) loadRoot(root *savefile.Root) {
 }
 
 // resolve turns the names in a saved timer into this program's handler and component.
-func (s *Scheduler) resolve(saved *savefile.Timer) (timerlist.Effect, error) {
-	cs := callbacks{handler: s.handlers[saved.Handler], data: saved.Data}
-	if saved.Handler != "" && (cs.handler == nil || cs.handler.f == nil) {
-		return nil, fmt.Errorf("handler %.64q is unknown; register it with Scheduler.Handle before Load", saved.Handler)
-	}
+// The timer is not kept if patch does without one that it needs.
+func (s *Scheduler) resolve(saved *savefile.Timer, patch entitysave.Patch) (effect timerlist.Effect, kept bool, err error) {
 	job, scale := timerlist.Job{Kind: saved.Kind.Job(), Reason: saved.Reason}, 0.0
 	switch job.Kind {
-	case timerlist.NoJob:
-		return cs.effect(), nil
 	case timerlist.ScaleFor:
 		scale = *saved.Scale
 	case timerlist.AddFor:
-		c, err := savefile.FindComponent(saved.Component, saved.Namesake)
-		if err != nil {
-			return nil, err
+		job.Component, err = patch.ComponentOf(saved)
+		if errors.Is(err, savefile.ErrUnknown) {
+			return nil, false, patch.Lacks(entitysave.Component, saved.Component, saved.Key, err)
+		} else if err != nil {
+			return nil, false, err
+		} else if !addable(job.Component) {
+			return nil, false, fmt.Errorf("addFor cannot add %s", job.Component.Name())
 		}
-		if !addable(c) {
-			return nil, fmt.Errorf("addFor cannot add %s", c.Name())
-		}
-		job.Component = c
 	}
-	return s.builtin(job, scale, cs), nil
+	cs := callbacks{handler: s.handlers[saved.Handler], data: saved.Data}
+	if saved.Handler != "" && (cs.handler == nil || cs.handler.f == nil) {
+		cs.handler = nil // a built-in timer goes on without it, or a poison would never end
+		unknown := fmt.Errorf("handler %.64q is unknown; register it with Scheduler.Handle before Load", saved.Handler)
+		if err := patch.Lacks(entitysave.Handler, saved.Handler, saved.Key, unknown); err != nil || job.Kind == timerlist.NoJob {
+			return nil, false, err
+		}
+	}
+	if job.Kind == timerlist.NoJob {
+		return cs.effect(), true, nil
+	}
+	return s.builtin(job, scale, cs), true, nil
 }
 
 // addable reports whether a game can have given c to AddFor. That rules out Paused,

@@ -3,6 +3,9 @@ package scheduler
 import (
 	"errors"
 	"fmt"
+	"path"
+	"reflect"
+	"runtime"
 
 	"github.com/yohamta/donburi"
 
@@ -90,19 +93,28 @@ func (s *Scheduler) saveRoot() *savefile.Root {
 	}
 }
 
-var (
-	errUnnamed = errors.New("has an unnamed callback; register it with Scheduler.Handle, and schedule it with the option Handler")
-	errOnDone  = errors.New("has an OnDone, which like any unnamed callback cannot be saved; use a Handler that checks Timer.Done")
-)
+// funcName returns the name and the line of a callback, for a message.
+func funcName(effect timerlist.Effect) string {
+	v := reflect.ValueOf(effect)
+	if v.Kind() != reflect.Func || v.IsNil() {
+		return "of package cocos"
+	}
+	f := runtime.FuncForPC(v.Pointer())
+	file, line := f.FileLine(f.Entry())
+	return fmt.Sprintf("%s at %s:%d", path.Base(f.Name()), path.Base(file), line)
+}
 
 func (s *Scheduler) saveTimer(e *donburi.Entry, t *timerlist.Timer) (savefile.Timer, error) {
 	saved := savefile.NewTimer(t.Save())
 	var cs callbacks
-	named := true
+	var unnamed timerlist.Effect
 	switch effect := t.Effect().(type) {
 	case nil:
 	case *callbacks:
-		cs, named = *effect, effect.handler != nil || effect.unnamed == nil
+		cs = *effect
+		if cs.handler == nil && cs.unnamed != nil {
+			unnamed = cs.unnamed
+		}
 	case *builtinTimer:
 		cs = effect.callbacks
 		if t.Done() {
@@ -117,15 +129,15 @@ func (s *Scheduler) saveTimer(e *donburi.Entry, t *timerlist.Timer) (savefile.Ti
 			saved.Scale = &effect.scale
 		}
 	default:
-		named = false
+		unnamed = effect
 	}
 	saved.Handler, saved.Data = cs.String(), cs.data
 	switch {
 	case t.Done():
-	case !named:
-		return saved, errUnnamed
+	case unnamed != nil:
+		return saved, fmt.Errorf("has an unnamed callback (%s); register it with Scheduler.Handle, and schedule it with the option Handler", funcName(unnamed))
 	case cs.onDone != nil:
-		return saved, errOnDone
+		return saved, fmt.Errorf("has an OnDone (%s), which like any unnamed callback cannot be saved; use a Handler that checks Timer.Done", funcName(cs.onDone))
 	}
 	return saved, nil
 }

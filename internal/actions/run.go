@@ -77,6 +77,7 @@ func (e *endCall) count() (n int64) {
 
 // rank is a run's place in the order of starting. Only registered runs advance
 // saved, so the actions that a game starts again after a load do not change its saves.
+// Only the others have a serial.
 type rank struct{ saved, serial int64 }
 
 func byRank(a, b *Run) int {
@@ -213,7 +214,7 @@ func (r *Run) OnEnd(f func(done bool)) {
 	case r.status == active:
 		r.onEnd = &endCall{f, r.onEnd}
 	case !r.runner.history.Undone(r.endedIn):
-		r.runner.endings = append(r.runner.endings, r.runner.newEnding(r.entity, f, r.Done()))
+		r.runner.endings = append(r.runner.endings, r.newEnding(f))
 	}
 }
 
@@ -249,7 +250,7 @@ func (r *Run) end(s status) {
 	r.endedIn = rn.history.Era()
 	first := len(rn.endings)
 	for e := r.onEnd; e != nil; e = e.earlier {
-		rn.endings = append(rn.endings, rn.newEnding(r.entity, e.call, s == finished))
+		rn.endings = append(rn.endings, r.newEnding(e.call))
 	}
 	slices.Reverse(rn.endings[first:])
 	r.stopScripts(&r.root)

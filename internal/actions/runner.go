@@ -66,12 +66,14 @@ type ending struct {
 	entity donburi.Entity
 	call   func(done bool)
 	done   bool
+	saved  bool        // the run was of a registered action
 	moment rate.Moment // of the run's end
 	frame  uint64      // the number of the frame that the moment is in
 }
 
-func (rn *Runner) newEnding(entity donburi.Entity, call func(done bool), done bool) ending {
-	return ending{entity, call, done, *rn.clocks.Moment(), rn.frame.Number}
+// newEnding returns a call for r, which has ended.
+func (r *Run) newEnding(call func(done bool)) ending {
+	return ending{r.entity, call, r.Done(), r.rank.serial == 0, *r.runner.clocks.Moment(), r.runner.frame.Number}
 }
 
 // callGame wraps each call that an action makes into the game. Whatever f starts counts
@@ -230,6 +232,14 @@ func (rn *Runner) Clear(entity donburi.Entity) {
 			rn.endings[i].call = nil
 		}
 	}
+}
+
+// DropEndings follows the load of a game. It drops the OnEnd calls that belong to the old one: those
+// of removed entities, and of the registered actions of the entities that have been loaded.
+func (rn *Runner) DropEndings(isLoaded func(donburi.Entity) bool) {
+	rn.endings = slices.DeleteFunc(rn.endings, func(e ending) bool {
+		return !rn.store.World.Valid(e.entity) || e.saved && isLoaded(e.entity)
+	})
 }
 
 // ClearAll is Clear for every entity, alive or not.

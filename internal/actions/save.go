@@ -111,6 +111,9 @@ func (rn *Runner) CanLoad(entity donburi.Entity) error {
 	return nil
 }
 
+// ErrChanged is the cause of an error of Prepare's that a patch of the game can explain.
+var ErrChanged = errors.New("the save does not match the registered actions")
+
 // Prepared is a loaded run that has no entity yet.
 type Prepared struct {
 	run     *Run
@@ -121,7 +124,7 @@ type Prepared struct {
 func (rn *Runner) Prepare(saved *savefile.Action) (Prepared, error) {
 	s := rn.registry[saved.Name]
 	if s == nil {
-		return Prepared{}, fmt.Errorf("the name %.64q is unknown; give it to action.Register before Load", saved.Name)
+		return Prepared{}, fmt.Errorf("%w: the name %.64q is unknown; give it to action.Register before Load", ErrChanged, saved.Name)
 	}
 	r := rn.newRun(saved.Key, s)
 	r.rank.saved = min(saved.Order, savefile.LoadedOrderLimit)
@@ -138,7 +141,7 @@ func (rn *Runner) Prepare(saved *savefile.Action) (Prepared, error) {
 	l := loader{run: r, steps: saved.Steps}
 	err := l.load(&r.root, true)
 	if err == nil && l.next < len(l.steps) {
-		err = errors.New("the save has more steps than the registered action")
+		err = fmt.Errorf("%w: it has more steps", ErrChanged)
 	}
 	return Prepared{r, saved.Started}, err
 }
@@ -171,7 +174,7 @@ type loader struct {
 
 func (l *loader) load(c *cursor, isActive bool) error {
 	if l.next == len(l.steps) {
-		return errors.New("the save has fewer steps than the registered action")
+		return fmt.Errorf("%w: it has fewer steps", ErrChanged)
 	}
 	saved, s := l.steps[l.next], c.step
 	l.next++
@@ -181,7 +184,7 @@ func (l *loader) load(c *cursor, isActive bool) error {
 		parts = 0
 	}
 	if saved.Kind != s.KindName() || saved.Parts != parts {
-		return fmt.Errorf("its steps have changed: step %d was a %.64s of %d parts, and is now a %s of %d", number, saved.Kind, saved.Parts, s.KindName(), parts)
+		return fmt.Errorf("%w: its steps have changed: step %d was a %.64s of %d parts, and is now a %s of %d", ErrChanged, number, saved.Kind, saved.Parts, s.KindName(), parts)
 	}
 	if err := l.fill(c, saved, isActive); err != nil {
 		return fmt.Errorf("step %d, a %s: %w", number, s.KindName(), err)
@@ -222,7 +225,9 @@ func (l *loader) fill(c *cursor, saved *savefile.Step, isActive bool) error {
 	if c.step.Kind == With && c.stage == running {
 		part := c.state.(Choice).Part()
 		c.parts[0].build(part, c)
-		return part.CanSave()
+		if err := part.CanSave(); err != nil {
+			return fmt.Errorf("%w: %w", ErrChanged, err)
+		}
 	}
 	return nil
 }

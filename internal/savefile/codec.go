@@ -2,6 +2,7 @@ package savefile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,8 +22,22 @@ type Format struct {
 
 var entityFormat = Format{Version, 16, "one entity"}
 
-// Encode returns f as JSON. It refuses what Decode would, so no save is lost later.
+// Encode returns f as indented JSON. It refuses what Decode would, so no save is lost later.
 func Encode(f File) ([]byte, error) {
+	data, err := EncodeCompact(f)
+	if err != nil {
+		return nil, err
+	}
+	var indented bytes.Buffer
+	err = json.Indent(&indented, append(data, '\n'), "", "\t")
+	if err := cmp.Or(err, entityFormat.CheckSize(indented.Bytes())); err != nil {
+		return nil, err
+	}
+	return indented.Bytes(), nil
+}
+
+// EncodeCompact is Encode on one line.
+func EncodeCompact(f File) ([]byte, error) {
 	f.Version = Version
 	if f.Timers == nil {
 		f.Timers = List[Timer]{}
@@ -30,37 +45,55 @@ func Encode(f File) ([]byte, error) {
 	if err := errors.Join(f.Timers.check(), f.Actions.check(), f.check()); err != nil {
 		return nil, err
 	}
-	data, err := json.MarshalIndent(f, "", "\t")
-	if err != nil {
-		return nil, err
-	}
-	data = append(data, '\n')
-	if err := entityFormat.CheckSize(data); err != nil {
-		return nil, err
-	}
-	return data, nil
+	data, err := json.Marshal(&f)
+	return data, cmp.Or(err, entityFormat.CheckSize(data))
 }
 
 // Decode reads and checks a file.
 func Decode(data []byte) (File, error) {
+	text, err := entityFormat.Text(data)
+	if err != nil {
+		return File{}, err
+	}
+	return DecodeText(text)
+}
+
+// DecodeText is Decode for UTF-8 with no byte-order mark, such as a value inside another file.
+func DecodeText(text []byte) (File, error) {
 	var f File
-	if err := entityFormat.Decode(data, &f); err != nil {
+	if err := entityFormat.Decode(text, &f, &f.Version); err != nil {
 		return File{}, err
 	}
 	return f, f.check()
 }
 
-// Decode reads a file of the format into what pointer points to.
-func (format Format) Decode(data []byte, pointer any) error {
+// Text returns a file as UTF-8, with no byte-order mark.
+func (format Format) Text(data []byte) ([]byte, error) {
+	if err := format.CheckSize(data); err != nil {
+		return nil, err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, err
+}
+
+// Decode reads the text of a file into what pointer points to, of which version is a field.
+func (format Format) Decode(data []byte, pointer any, version *int) error {
 	if err := format.CheckSize(data); err != nil {
 		return err
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return err
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.DisallowUnknownFields()
+	err := dec.Decode(pointer)
+	rest := bytes.TrimLeft(data[dec.InputOffset():], " \t\r\n")
+	if err != nil || len(rest) > 0 || *version < 1 || *version > format.Version || !utf8.Valid(data) {
+		return cmp.Or(format.faultOfWhole(data), explain(err, data))
 	}
+	return nil
+}
 
-	// The version comes first, as a newer file may differ in any other way.
+// faultOfWhole returns what is wrong with a file as a whole, or nil. That is the better
+// cause to give, as a file of a newer version may differ in any other way.
+func (format Format) faultOfWhole(data []byte) error {
 	var head struct {
 		Version *int `json:"version"`
 	}
@@ -79,12 +112,6 @@ func (format Format) Decode(data []byte, pointer any) error {
 		return fmt.Errorf("format version %d is newer than this release, which reads up to %d", *head.Version, format.Version)
 	case *head.Version < 1:
 		return fmt.Errorf("there is no format version %d", *head.Version)
-	}
-
-	dec = json.NewDecoder(bytes.NewReader(data))
-	dec.DisallowUnknownFields()
-	if err := dec.Decode(pointer); err != nil {
-		return explain(err, data)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package savefile
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -21,6 +22,9 @@ func NameOf(c donburi.IComponentType) (string, *Namesake) {
 	return c.Name(), nil
 }
 
+// ErrUnknown is the cause of an error about a name that the program does not have.
+var ErrUnknown = errors.New("is unknown")
+
 // FindComponent undoes NameOf.
 func FindComponent(name string, namesake *Namesake) (donburi.IComponentType, error) {
 	types, n := componentsNamed(name), Namesake{Of: 1}
@@ -29,7 +33,7 @@ func FindComponent(name string, namesake *Namesake) (donburi.IComponentType, err
 	}
 	switch {
 	case len(types) == 0:
-		return nil, fmt.Errorf("component %.64q is unknown", name)
+		return nil, fmt.Errorf("component %.64q %w", name, ErrUnknown)
 	case len(types) != n.Of || n.Index < 0 || n.Index >= n.Of:
 		return nil, fmt.Errorf("component %.64q is ambiguous: the save means number %d of %d with that name, and this program has %d; give each its own with SetName",
 			name, n.Index+1, n.Of, len(types))

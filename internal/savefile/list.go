@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"sync"
 )
 
 // Element is an item of a list in a file.
@@ -64,17 +65,33 @@ func (l *reasonList) UnmarshalJSON(data []byte) error {
 	})
 }
 
+// listDecoder is kept for the next list, as a decoder's buffer is larger than most lists.
+type listDecoder struct {
+	*json.Decoder
+	text bytes.Reader
+}
+
+var listDecoders = sync.Pool{New: func() any {
+	dec := new(listDecoder)
+	dec.Decoder = json.NewDecoder(&dec.text)
+	dec.DisallowUnknownFields()
+	return dec
+}}
+
 // eachElement has read take each element of data, which is valid JSON.
 func eachElement(data []byte, read func(*json.Decoder) error) error {
-	dec := json.NewDecoder(bytes.NewReader(data))
-	dec.DisallowUnknownFields()
+	dec := listDecoders.Get().(*listDecoder)
+	dec.text.Reset(data)
 	if first, _ := dec.Token(); first != nil && first != json.Delim('[') {
 		return fmt.Errorf("paused, timers, actions, steps and the like must be lists, but one is %.64s", data)
 	}
 	for dec.More() {
-		if err := read(dec); err != nil {
+		if err := read(dec.Decoder); err != nil {
 			return err
 		}
+	}
+	if last, _ := dec.Token(); last == json.Delim(']') {
+		listDecoders.Put(dec)
 	}
 	return nil
 }

@@ -64,3 +64,8 @@ func ComponentAt[T any](e *donburi.Entry, field *T) donburi.IComponentType {
 	}
 	return nil
 }
+
+// IsBus reports whether the entities of a layout are buses of Donburi's package events.
+func IsBus(layout []donburi.IComponentType) bool {
+	return len(layout) > 1 && isEventType(layout[1].Typ())
+}

@@ -44,6 +44,7 @@ type Rules[T any] struct {
 // deferredColumn is a Deferred of any type.
 type deferredColumn interface {
 	componentType() donburi.IComponentType
+	waitsFor(e *donburi.Entry) bool
 	addNow(e *donburi.Entry)
 	dropPending(e *donburi.Entry)
 	RemoveIfEmpty(e *donburi.Entry)
@@ -148,6 +149,8 @@ func (d *Deferred[T]) EachPending(visit func(donburi.Entity, *T)) {
 }
 
 func (d *Deferred[T]) componentType() donburi.IComponentType { return d.rules.Type }
+
+func (d *Deferred[T]) waitsFor(e *donburi.Entry) bool { return d.PendingFor(e) != nil }
 
 func (d *Deferred[T]) addNow(e *donburi.Entry) {
 	data := d.Edit(e)

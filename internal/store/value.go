@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/yohamta/donburi"
@@ -33,11 +35,20 @@ func DataOf(e *donburi.Entry, i int) Value {
 // Default returns new data for c, with its default value. That shares the default's maps and slices.
 func Default(c donburi.IComponentType) Value { return Value{typeinfo.Of(c.Typ()), c.New()} }
 
+// New returns a new zero value of type t.
+func New(t *typeinfo.Type) Value { return Value{t, reflect.New(t.Go).UnsafePointer()} }
+
 // As returns v's address. v must be laid out as a T is.
 func As[T any](v Value) *T { return (*T)(v.at) }
 
 // Reflect returns v for reading and writing.
 func (v Value) Reflect() reflect.Value { return reflect.NewAt(v.Type.Go, v.at).Elem() }
+
+// Pointer returns a pointer to v, for calling its methods.
+func (v Value) Pointer() any { return reflect.NewAt(v.Type.Go, v.at).Interface() }
+
+// Address returns where v lies. It serves only to compare.
+func (v Value) Address() uintptr { return uintptr(v.at) }
 
 // Field returns field i of a struct.
 func (v Value) Field(i int) Value {
@@ -66,6 +77,19 @@ func (v Value) IsNil() bool { return *As[unsafe.Pointer](v) == nil }
 // Target returns what a pointer, which is not nil, points to.
 func (v Value) Target() Value { return Value{v.Type.Elem, *As[unsafe.Pointer](v)} }
 
+// Behind returns the memory that a pointer, a slice or a map leads to. A map counts as one byte.
+func (v Value) Behind() (address, size uintptr) {
+	switch address = *As[uintptr](v); {
+	case address == 0:
+		return 0, 0
+	case v.Type.Kind == reflect.Map:
+		return address, 1
+	case v.Type.Kind == reflect.Slice:
+		return address, uintptr(v.Reflect().Len()) * v.Type.Elem.Size
+	}
+	return address, v.Type.Elem.Size
+}
+
 // Dynamic returns the value in an interface that is not nil. It must not be written to.
 func (v Value) Dynamic() Value {
 	t := typeinfo.Of(v.Reflect().Elem().Type())
@@ -89,6 +113,23 @@ func (v Value) Entries() (keys, values reflect.Value) {
 		values.Index(i).SetIterValue(each)
 	}
 	return keys, values
+}
+
+// MapEntry is a copy of an entry of a map.
+type MapEntry struct {
+	Key, Value Value
+	Text       string // of the key
+}
+
+// SortedEntries returns the entries of a map, in the order of their keys' text.
+func (v Value) SortedEntries() []MapEntry {
+	keys, values := v.Entries()
+	entries := make([]MapEntry, keys.Len())
+	for i := range entries {
+		entries[i] = MapEntry{ValueAt(keys.Index(i)), ValueAt(values.Index(i)), keyText(keys.Index(i))}
+	}
+	slices.SortFunc(entries, func(a, b MapEntry) int { return cmp.Compare(a.Text, b.Text) })
+	return entries
 }
 
 // Bits returns a boolean or an integer in 64 bits, with its sign if it has one.

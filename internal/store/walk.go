@@ -1,11 +1,7 @@
 package store
 
 import (
-	"cmp"
-	"encoding/json"
-	"fmt"
 	"reflect"
-	"slices"
 
 	"github.com/ecstimer/ecstimer/internal/typeinfo"
 )
@@ -21,6 +17,8 @@ type Walker struct {
 	Writes bool
 	// OnlyJSON leaves out the fields that have the tag json:"-".
 	OnlyJSON bool
+	// Container, if it is not nil, is told of each pointer, slice and map, short of a type that has JSON methods.
+	Container func(Value)
 	// Again, if it is not nil, is told of each pointer that has been reached before.
 	Again func(Value)
 
@@ -34,42 +32,21 @@ type Walker struct {
 // MaxDepth is how deep a Walker goes. A file that is nested much deeper could not be read again.
 const MaxDepth = 1000
 
-// pathStep is a field, an element or an entry.
-type pathStep struct {
-	field string
-	index int
-	key   reflect.Value
-}
-
-// Path returns the way from the value that is being walked to the current part, such as .Guns[2].Reload.
-func (w *Walker) Path() string {
-	var path []byte
-	for _, step := range w.path {
-		switch {
-		case step.field != "":
-			path = append(append(path, '.'), step.field...)
-		case step.key.IsValid():
-			path = fmt.Appendf(path, "[%s]", keyText(step.key))
-		case step.index >= 0:
-			path = fmt.Appendf(path, "[%d]", step.index)
-		}
+// Field returns the field that the current part is, or nil.
+func (w *Walker) Field() *typeinfo.Field {
+	if len(w.path) == 0 {
+		return nil
 	}
-	return string(path)
-}
-
-// keyText returns a map's key as JSON has it, which is the same in every run of a program.
-func keyText(key reflect.Value) string {
-	text, err := json.Marshal(key.Interface())
-	if err != nil {
-		return "?"
-	}
-	return string(text)
+	return w.path[len(w.path)-1].field
 }
 
 // Walk visits v. It goes through structs, arrays, slices, maps and pointers, but not interfaces.
 // It passes each pointer once, in all the walks of w.
 func (w *Walker) Walk(v Value) {
 	t := v.Type
+	if w.Container != nil && t.Role&typeinfo.Container != 0 && !t.HasJSON {
+		w.Container(v)
+	}
 	switch {
 	case t.Role&w.Roles != 0:
 		w.Visit(v)
@@ -82,22 +59,22 @@ func (w *Walker) Walk(v Value) {
 	case t.Kind == reflect.Slice || t.Kind == reflect.Array:
 		first, n := v.Elements()
 		for i := 0; i < n && !w.TooDeep && w.enters(t.Elem); i++ {
-			w.enter(pathStep{index: i}, first.Plus(i))
+			w.enter(pathStep{n: i + 1}, first.Plus(i))
 		}
-	case t.Kind == reflect.Map && !v.IsNil():
+	case t.Kind == reflect.Map && !v.IsNil() && (w.enters(t.Key) || w.enters(t.Elem)):
 		w.walkMap(v)
 	case t.Kind == reflect.Pointer && !v.IsNil() && t.Elem.Size > 0:
 		if _, isNew := w.seen.Visit(v.Target(), 1, true); isNew {
-			w.enter(pathStep{index: -1}, v.Target())
+			w.enter(pathStep{}, v.Target())
 		} else if w.Again != nil {
 			w.Again(v)
 		}
 	}
 }
 
-// enters reports whether a value of type t may hold anything to visit, or a pointer to look out for.
+// enters reports whether a value of type t may hold anything to visit, or a container to tell of.
 func (w *Walker) enters(t *typeinfo.Type) bool {
-	return t.Holds&w.Roles != 0 || w.Again != nil && t.Holds&typeinfo.Container != 0 && !t.HasJSON
+	return t.Holds&w.Roles != 0 || w.Container != nil && t.Holds&typeinfo.Container != 0 && !t.HasJSON
 }
 
 func (w *Walker) enter(step pathStep, v Value) {
@@ -109,31 +86,27 @@ func (w *Walker) enter(step pathStep, v Value) {
 func (w *Walker) walkFields(v Value) {
 	for i := range v.Type.Fields {
 		if f := &v.Type.Fields[i]; !f.NoJSON || !w.OnlyJSON {
-			w.enter(pathStep{field: f.Name}, v.Field(i))
+			w.enter(pathStep{field: f}, v.Field(i))
 		}
 	}
 }
 
 // walkMap visits the entries in the order of their keys' text.
 func (w *Walker) walkMap(v Value) {
-	keys, values := v.Entries()
-	order, texts := make([]int, keys.Len()), make([]string, keys.Len())
-	for i := range order {
-		order[i], texts[i] = i, keyText(keys.Index(i))
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(texts[a], texts[b]) })
+	entries := v.SortedEntries()
 	if w.Writes {
 		v.Reflect().Clear()
 	}
-	for _, i := range order {
-		key, value := keys.Index(i), values.Index(i)
-		wasZero := key.IsZero()
-		if !w.TooDeep {
-			w.enter(pathStep{key: key}, ValueAt(value))
-			w.enter(pathStep{key: key}, ValueAt(key))
+	for _, e := range entries {
+		wasZero := e.Key.Reflect().IsZero()
+		if step := (pathStep{index: "[" + e.Text + "]"}); !w.TooDeep {
+			w.enter(step, e.Value)
+			if e.Key.Type.Role&typeinfo.Binary == 0 { // such a key is a number or a string, and JSON has all of it
+				w.enter(step, e.Key)
+			}
 		}
-		if w.Writes && (wasZero || !key.IsZero()) {
-			v.Reflect().SetMapIndex(key, value)
+		if w.Writes && (wasZero || !e.Key.Reflect().IsZero()) {
+			v.Reflect().SetMapIndex(e.Key.Reflect(), e.Value.Reflect())
 		}
 	}
 }

@@ -3,7 +3,6 @@
 package typeinfo
 
 import (
-	"cmp"
 	"encoding"
 	"reflect"
 	"slices"
@@ -25,7 +24,8 @@ const (
 	Handle                         // a pointer to a type of the library's, such as a Timer
 	Sync                           // a type of package sync
 	Binary                         // it has MarshalBinary and its inverse, but no JSON methods
-	OwnJSON                        // it has JSON methods that are not the library's
+	Unusual                        // some values of it may not come back from JSON, as it has methods or odd tags
+	Text                           // a string, or it has MarshalText
 	Reference                      // any pointer, slice, map, interface, function, channel or string
 	Pointer                        // any pointer or channel
 	Container                      // any pointer, slice or map
@@ -34,6 +34,7 @@ const (
 // Type describes a Go type. It never changes.
 type Type struct {
 	Go   reflect.Type
+	Name string
 	Kind reflect.Kind
 	Size uintptr
 	Role Role
@@ -41,7 +42,8 @@ type Type struct {
 	// interface, an entry, a component type or a handle.
 	Holds Role
 
-	Fields    []Field // of a struct
+	Fields    []Field  // of a struct
+	Members   []Member // the same as JSON sees them
 	Elem, Key *Type
 	Len       int  // of an array
 	Clone     int  // the index of the method Clone() T among those of a pointer to the type, or -1
@@ -59,8 +61,10 @@ type Field struct {
 	NoFollow, NoSum bool // as the tag rewind says
 
 	JSONName  string // "" if the field is left out, or if its fields stand in its place
+	Flattened bool   // the latter
 	NoJSON    bool   // the tag json leaves it out
 	OmitEmpty bool   // it has omitempty or omitzero
+	named     bool   // its JSONName is from the tag
 }
 
 var (
@@ -79,6 +83,9 @@ func Of(t reflect.Type) *Type {
 	described := fresh.describe(t)
 	for fresh.spreadRoles() {
 	}
+	for _, each := range fresh {
+		each.Members = membersOf(each)
+	}
 	for t, each := range fresh {
 		known.Store(t, each)
 	}
@@ -95,7 +102,7 @@ func (b builder) describe(t reflect.Type) *Type {
 	if found := b[t]; found != nil {
 		return found
 	}
-	d := &Type{Go: t, Kind: t.Kind(), Size: t.Size(), Clone: -1, HasJSON: readsJSON(t)}
+	d := &Type{Go: t, Name: t.Name(), Kind: t.Kind(), Size: t.Size(), Clone: -1, HasJSON: readsJSON(t)}
 	b[t] = d
 	d.Role = roleOf(t)
 	d.Holds = d.Role
@@ -106,7 +113,11 @@ func (b builder) describe(t reflect.Type) *Type {
 	switch d.Kind {
 	case reflect.Struct:
 		for i := range t.NumField() {
-			d.Fields = append(d.Fields, b.describeField(t.Field(i)))
+			field := b.describeField(t.Field(i))
+			if field.readJSONTag(t.Field(i)) {
+				d.Holds |= Unusual
+			}
+			d.Fields = append(d.Fields, field)
 		}
 	case reflect.Map:
 		d.Key, d.Elem = b.describe(t.Key()), b.describe(t.Elem())
@@ -120,22 +131,10 @@ func (b builder) describe(t reflect.Type) *Type {
 
 func (b builder) describeField(f reflect.StructField) Field {
 	rewind := strings.Split(f.Tag.Get("rewind"), ",")
-	json := strings.Split(f.Tag.Get("json"), ",")
-	field := Field{
+	return Field{
 		Name: f.Name, Offset: f.Offset, Type: b.describe(f.Type), Exported: f.IsExported(), Embedded: f.Anonymous,
 		NoFollow: slices.Contains(rewind, "nofollow"), NoSum: slices.Contains(rewind, "nosum"),
-		NoJSON:    f.Tag.Get("json") == "-",
-		OmitEmpty: slices.Contains(json[1:], "omitempty") || slices.Contains(json[1:], "omitzero"),
 	}
-	inner := f.Type
-	if inner.Kind() == reflect.Pointer {
-		inner = inner.Elem()
-	}
-	flattened := f.Anonymous && json[0] == "" && inner.Kind() == reflect.Struct
-	if f.IsExported() && !field.NoJSON && !flattened {
-		field.JSONName = cmp.Or(json[0], f.Name)
-	}
-	return field
 }
 
 // spreadRoles gives each type the roles of its parts, and reports whether that changed any.
@@ -167,6 +166,12 @@ func roleOf(t reflect.Type) (role Role) {
 	if isPointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
 		role |= Container
 	}
+	if isUnusual(t) {
+		role |= Unusual
+	}
+	if t.Kind() == reflect.String || implements[encoding.TextMarshaler](t) {
+		role |= Text
+	}
 	switch {
 	case t == reflect.TypeFor[donburi.Entity]():
 		return Entity
@@ -180,10 +185,8 @@ func roleOf(t reflect.Type) (role Role) {
 		return role | Handle
 	case t.PkgPath() == "sync":
 		return role | Sync
-	case readsJSON(t):
-		return role | OwnJSON
-	case implements[encoding.BinaryMarshaler](t) && implements[encoding.BinaryUnmarshaler](t):
-		return role | Binary
+	case !readsJSON(t) && implements[encoding.BinaryMarshaler](t) && implements[encoding.BinaryUnmarshaler](t):
+		return role | Binary | Unusual
 	}
 	return role
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/savefile"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
+	"github.com/ecstimer/ecstimer/internal/store"
 	"github.com/ecstimer/ecstimer/internal/typeinfo"
 )
 
@@ -78,7 +79,7 @@ func (l *lerp[T]) Describe(w *digest.Writer) {
 
 func (l *lerp[T]) Save() (saved savefile.Round, err error) {
 	saved = l.field.save()
-	saved.Value, err = typeinfo.Marshal(&l.from)
+	saved.Value, err = store.Marshal(store.ValueOf(&l.from))
 	return saved, err
 }
 
@@ -90,8 +91,8 @@ func (l *lerp[T]) Load(saved savefile.Round) error {
 // canSave returns an error if a T, the value of the step of that name, would not come back whole from JSON.
 func canSave[T any](step string) error {
 	t := reflect.TypeFor[T]()
-	if loss := typeinfo.Of(t).JSONLoss(true); loss != nil {
-		return fmt.Errorf("a %s of %v cannot be saved: %v%s %s", step, t, t, loss.Path, loss.What)
+	if losses := typeinfo.Of(t).JSONLosses(true); len(losses) > 0 {
+		return fmt.Errorf("a %s of %v cannot be saved: %v%s %s", step, t, t, losses[0].Path, losses[0].What)
 	}
 	return nil
 }

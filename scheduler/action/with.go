@@ -7,7 +7,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/savefile"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
-	"github.com/ecstimer/ecstimer/internal/typeinfo"
+	"github.com/ecstimer/ecstimer/internal/store"
 )
 
 // With is a [Lazy] that can be saved. Each time that the step begins, choose gives a plain
@@ -48,7 +48,7 @@ func (c *choice[T]) Capture(*snapshot.Log) {}
 func (c *choice[T]) Describe(w *digest.Writer) { w.Any("Value", &c.value) }
 
 func (c *choice[T]) Save() (savefile.Round, error) {
-	value, err := typeinfo.Marshal(&c.value)
+	value, err := store.Marshal(store.ValueOf(&c.value))
 	return savefile.Round{Value: value}, err
 }
 

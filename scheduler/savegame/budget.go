@@ -2,24 +2,28 @@ package savegame
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
-	"reflect"
-	"strings"
 
 	"github.com/ecstimer/ecstimer/internal/typeinfo"
 )
 
 // budget adds up about how much memory a load takes. A few bytes of JSON can stand for a
 // large value, so the size of a file alone is no limit on that.
-type budget struct{ spent int64 }
+type budget struct {
+	spent   int64
+	unread  int64 // the most that the components which were too small to read can take
+	layers  map[int]bool
+	perByte map[*savedType]int64 // the most memory that a byte of each type's JSON can stand for
+}
 
 const (
-	maxSpent = 1 << 30
+	maxSpent  = 1 << 30
+	maxUnread = 1 << 27
 
 	entityCost = 700 // in Donburi and in the library
 	objectCost = 400 // of a timer, an action or a step
 	valueCost  = 60  // of a pause reason, say
+	layerCost  = 100 // for each pair of layers, as the column of each reaches the archetypes of the others
 )
 
 func (b *budget) spend(bytes int64) error {
@@ -32,61 +36,50 @@ func (b *budget) spend(bytes int64) error {
 
 // addEntity counts s, apart from its components.
 func (b *budget) addEntity(s *savedEntity) error {
-	return b.spend(entityCost + objectCost*int64(bytes.Count(s.Time, []byte("{"))) + valueCost*int64(bytes.Count(s.Time, []byte(","))))
+	cost := entityCost + objectCost*int64(bytes.Count(s.Time, []byte("{"))) + valueCost*int64(bytes.Count(s.Time, []byte(","))+len(s.Layers))
+	for _, n := range s.Layers {
+		if b.layers == nil {
+			b.layers = map[int]bool{}
+		}
+		if !b.layers[n] || len(s.Layers) > 1 {
+			b.layers[n] = true
+			cost += layerCost * int64(len(b.layers))
+		}
+	}
+	return b.spend(cost)
 }
 
-// addComponent counts the value of type t that text, which is valid JSON, decodes to.
-func (b *budget) addComponent(t *typeinfo.Type, text []byte) error {
-	if err := b.spend(2 * int64(t.Size)); err != nil || t.Holds&typeinfo.Container == 0 {
-		return err
+// addComponent counts the value that text, which is valid JSON, decodes to.
+func (b *budget) addComponent(c *savedType, text []byte) error {
+	t := c.byDefault.Type
+	if b.perByte == nil {
+		b.perByte = map[*savedType]int64{}
 	}
-	dec := json.NewDecoder(bytes.NewReader(text))
-	dec.UseNumber()
-	return b.addValue(t, dec)
+	if _, ok := b.perByte[c]; !ok {
+		b.perByte[c] = min(elementSizes(t, map[*typeinfo.Type]bool{}), maxSpent)
+	}
+	if most := b.perByte[c] * int64(len(text)); b.unread+most <= maxUnread {
+		b.unread += most
+		return b.spend(2 * int64(t.Size))
+	}
+	cost := 2 * int64(t.Size)
+	scanner{allocate: func(size uintptr) { cost += int64(size) }}.scan(t, text)
+	return b.spend(cost)
 }
 
-// addValue counts what the next value of dec leads to. t is nil for a value that is ignored.
-func (b *budget) addValue(t *typeinfo.Type, dec *json.Decoder) error {
-	if t == nil || t.Holds&typeinfo.Container == 0 || t.HasJSON {
-		return dec.Decode(new(skipped))
+// elementSizes adds up the sizes of the types that the pointers, slices and maps in t lead to.
+func elementSizes(t *typeinfo.Type, seen map[*typeinfo.Type]bool) (sum int64) {
+	if t == nil || t.HasJSON || t.Holds&typeinfo.Container == 0 || seen[t] {
+		return 0
 	}
-	token, err := dec.Token()
-	for ; token != nil && t.Kind == reflect.Pointer && err == nil; t = t.Elem {
-		err = b.spend(int64(t.Elem.Size))
-	}
-	if _, opens := token.(json.Delim); !opens {
-		return err
-	}
-	for err == nil && dec.More() {
-		part := t.Elem
-		if token == json.Delim('{') {
-			key, _ := dec.Token()
-			if t.Kind == reflect.Struct {
-				part = memberNamed(t, key.(string))
-			}
-		}
-		if t.Kind == reflect.Slice || t.Kind == reflect.Map {
-			err = b.spend(2 * int64(part.Size)) // they grow by copying
-		}
-		if err == nil {
-			err = b.addValue(part, dec)
+	seen[t] = true
+	for _, m := range t.Members {
+		if m.JSONName != "" {
+			sum += elementSizes(m.Type, seen)
 		}
 	}
-	dec.Token()
-	return err
-}
-
-// memberNamed returns the type of the field of the struct t that JSON reads key into, or nil.
-func memberNamed(t *typeinfo.Type, key string) *typeinfo.Type {
-	for _, f := range t.Fields {
-		if f.JSONName != "" && strings.EqualFold(f.JSONName, key) {
-			return f.Type
-		}
-		if f.Embedded && f.Type.Kind == reflect.Struct {
-			if found := memberNamed(f.Type, key); found != nil {
-				return found
-			}
-		}
+	if t.Role&typeinfo.Container != 0 {
+		sum += int64(t.Elem.Size)
 	}
-	return nil
+	return sum + elementSizes(t.Elem, seen)
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/yohamta/donburi"
 
@@ -17,118 +16,119 @@ import (
 
 // loadedComponent is the data of one component, which still has the entities of the file.
 type loadedComponent struct {
-	typ      donburi.IComponentType
+	typ      *savedType
 	data     store.Value
-	fields   map[string]*savedField // by path
-	defaults [][]int                // the indexes that lead to each top-level field that the file lacks
+	fields   map[fieldKey]*savedField
+	defaults []defaulted
 }
+
+// fieldKey has the kind, so that a field is not given the state of a type that a patch has replaced.
+type fieldKey struct{ goPath, kind string }
+
+// noPath is the Go path of a field that the program lacks.
+const noPath = "?"
 
 // decodeComponent decodes into a zero value, because Donburi shares a default's maps and slices.
 // Its error starts with the path of the field.
-func decodeComponent(c donburi.IComponentType, text json.RawMessage, fields []*savedField) (l *loadedComponent, err error) {
-	pointer := reflect.New(c.Typ())
-	l = &loadedComponent{typ: c, data: store.ValueAt(pointer.Elem())}
-	if err := json.Unmarshal(text, pointer.Interface()); err != nil {
+func decodeComponent(c *savedType, text json.RawMessage, fields []*savedField, version int) (l *loadedComponent, err error) {
+	l = &loadedComponent{typ: c, data: store.New(c.byDefault.Type)}
+	if err := json.Unmarshal(text, l.data.Pointer()); err != nil {
 		return nil, fmt.Errorf(": %w", err)
 	}
-	l.defaults = missingFields(l.data.Type, text)
-	for _, f := range fields {
-		if f.Component == c.Name() {
-			if l.fields == nil {
-				l.fields = map[string]*savedField{}
-			}
-			l.fields[f.Path] = f
+	w := store.Walker{Roles: typeinfo.Binary, OnlyJSON: true, Writes: true}
+	makeEmptyMap := func(v store.Value) {
+		if isOmittedMap(&w, v) && l.fields[fieldKey{w.Path(), emptyMap}] != nil {
+			v.Reflect().Set(reflect.MakeMap(v.Type.Go))
 		}
 	}
-	w := store.Walker{Roles: typeinfo.Binary, OnlyJSON: true, Writes: true}
+	for _, f := range fields {
+		if f.Component != c.Name() {
+			continue
+		}
+		if l.fields == nil {
+			l.fields = map[fieldKey]*savedField{}
+		}
+		l.fields[fieldKey{c.goPath(f.Path, version), f.Kind}] = f
+		if f.Kind == emptyMap {
+			w.Container = makeEmptyMap
+		}
+	}
 	w.Visit = func(v store.Value) {
-		if f := l.fieldAt(&w, v); f != nil && err == nil {
-			if fault := v.Reflect().Addr().Interface().(encoding.BinaryUnmarshaler).UnmarshalBinary(f.Bytes); fault != nil {
-				err = fmt.Errorf("%s: %w", f.Path, fault)
-			}
+		f := l.fieldAt(&w, v)
+		if f == nil {
+			return
+		}
+		f.used = true
+		if fault := loadBinary(v, f.Bytes); fault != nil && err == nil {
+			err = fmt.Errorf("%s: %w", w.Path(), fault)
 		}
 	}
 	w.Walk(l.data)
+	l.findDefaults(l.data, c.byDefault, text, byJSON)
 	return l, err
 }
 
-// fieldAt returns the saved state of v, at which w stands. It returns nil if a patch has changed v's type.
+// goPath returns the path in this program of a field that a file of the version has at path.
+func (c *savedType) goPath(path string, version int) string {
+	if _, ok := c.goPaths[path]; !ok {
+		c.goPaths[path] = noPath
+		if found, ok := store.GoPath(c.byDefault.Type, path, version == 1); ok {
+			c.goPaths[path] = found
+		}
+	}
+	return c.goPaths[path]
+}
+
+// fieldAt returns the saved state of v, at which w stands, or nil.
 func (l *loadedComponent) fieldAt(w *store.Walker, v store.Value) *savedField {
-	if f := l.fields[w.Path()]; f != nil && f.Kind == v.Type.Go.Name() {
-		return f
-	}
-	return nil
+	return l.fields[fieldKey{w.Path(), kindOf(v)}]
 }
 
-// missingFields returns the fields of the struct t that text lacks, though Save would have written them.
-func missingFields(t *typeinfo.Type, text json.RawMessage) [][]int {
-	var keys map[string]skipped
-	if t.Kind != reflect.Struct || t.HasJSON || t.Role&typeinfo.Binary != 0 || json.Unmarshal(text, &keys) != nil {
-		return nil
-	}
-	return fieldsWithout(keys, t, nil)
+// loadBinary reads into a new value, since UnmarshalBinary may add to what is there.
+// What it leaves zero keeps the value that v has from JSON.
+func loadBinary(v store.Value, bytes []byte) error {
+	read := store.New(v.Type)
+	err := read.Pointer().(encoding.BinaryUnmarshaler).UnmarshalBinary(bytes)
+	copyNonZero(v, read)
+	return err
 }
 
-// fieldsWithout counts the fields of an embedded struct as top-level, as JSON does. An embedded
-// pointer that is nil writes no key, so it is never missing.
-func fieldsWithout(keys map[string]skipped, t *typeinfo.Type, above []int) (missing [][]int) {
-	for i, f := range t.Fields {
-		switch flattened := f.Embedded && f.JSONName == "" && !f.NoJSON; {
-		case flattened:
-			missing = append(missing, fieldsWithout(keys, f.Type, append(slices.Clip(above), i))...)
-		case f.JSONName == "" || !f.OmitEmpty && !hasKey(keys, f.JSONName):
-			missing = append(missing, append(slices.Clip(above), i))
-		}
+func copyNonZero(to, from store.Value) {
+	for i := range to.Type.Fields {
+		copyNonZero(to.Field(i), from.Field(i))
 	}
-	return missing
+	if to.Type.Kind != reflect.Struct && !from.Reflect().IsZero() {
+		to.Reflect().Set(from.Reflect())
+	}
 }
 
-// skipped takes any JSON, and keeps none of it.
-type skipped struct{}
-
-func (*skipped) UnmarshalJSON([]byte) error { return nil }
-
-// hasKey reports whether any of keys sets the field of that JSON name.
-func hasKey(keys map[string]skipped, name string) bool {
-	if _, ok := keys[name]; ok {
-		return true
-	}
-	for key := range keys {
-		if strings.EqualFold(key, name) { // as JSON reads it
-			return true
-		}
-	}
-	return false
-}
-
-// install gives e the data. created has the new entity for each of the file's.
-func (l *loadedComponent) install(e *donburi.Entry, created map[donburi.Entity]*donburi.Entry) {
+// install gives e the data. created returns the new entity for one of the file's, or nil.
+func (l *loadedComponent) install(e *donburi.Entry, created func(donburi.Entity) *donburi.Entry) {
 	w := store.Walker{Roles: typeinfo.Entity | typeinfo.ClockField, OnlyJSON: true, Writes: true}
 	w.Visit = func(v store.Value) {
 		if v.Type.Role&typeinfo.Entity != 0 {
 			entity := store.As[donburi.Entity](v)
-			if now := created[*entity]; now != nil {
+			now := created(*entity)
+			*entity = donburi.Null
+			if now != nil {
 				*entity = now.Entity()
-			} else {
-				*entity = donburi.Null
 			}
 			return
 		}
-		field := fieldclock.AsField(v.Reflect().Addr().Interface())
-		if f := l.fieldAt(&w, v); f != nil {
-			field.SetState(f.state(), created[f.Clock])
-		} else if state := field.State(); state.Live { // a patch has moved it, so only its JSON is known
+		switch field, f := fieldclock.AsField(v.Pointer()), l.fieldAt(&w, v); {
+		case f == nil && field.State().Live: // a patch has moved it, so only its JSON is known
+			field.SetState(field.State(), e)
+		case f == nil:
+		case f.Clock != donburi.Null && created(f.Clock) == nil:
+			state := f.state()
+			state.Tied = false
 			field.SetState(state, e)
+		default:
+			field.SetState(f.state(), created(f.Clock))
 		}
 	}
 	w.Walk(l.data)
-	for _, indexes := range l.defaults {
-		field, byDefault := l.data, store.Default(l.typ)
-		for _, i := range indexes {
-			field, byDefault = field.Field(i), byDefault.Field(i)
-		}
-		field.Reflect().Set(byDefault.Reflect())
-	}
+	l.applyDefaults()
 	// The data is copied in, so that a pointer that the game has to a component of the root stays good.
-	store.DataOf(e, slices.Index(e.Archetype().ComponentTypes(), l.typ)).Reflect().Set(l.data.Reflect())
+	store.DataOf(e, slices.Index(e.Archetype().ComponentTypes(), l.typ.IComponentType)).Reflect().Set(l.data.Reflect())
 }

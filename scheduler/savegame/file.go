@@ -1,10 +1,11 @@
 package savegame
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"iter"
 	"time"
 
 	"github.com/yohamta/donburi"
@@ -14,10 +15,14 @@ import (
 	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/fieldclock"
 	"github.com/ecstimer/ecstimer/internal/savefile"
+	"github.com/ecstimer/ecstimer/internal/store"
 )
 
 // docs/formats.md describes the file.
-var format = savefile.Format{Version: 1, MaxMiB: 64, Holds: "one game"}
+var format = savefile.Format{Version: 2, MaxMiB: 64, Holds: "one game"}
+
+// maxLayer is the highest layer in a file, as Donburi keeps a slice that is as long.
+const maxLayer = 65535
 
 type file struct {
 	Version  int                        `json:"version"`
@@ -29,6 +34,7 @@ type savedEntity struct {
 	ID          donburi.Entity             `json:"id"`
 	Parent      donburi.Entity             `json:"parent,omitempty"`
 	Sibling     int                        `json:"sibling,omitempty"` // its place among its parent's children
+	Layers      []int                      `json:"layers,omitempty"`
 	Independent bool                       `json:"independent,omitempty"`
 	HasTimers   bool                       `json:"hasTimers,omitempty"`
 	Transform   *transform.TransformData   `json:"transform,omitempty"`
@@ -43,6 +49,11 @@ func (s savedEntity) Check() error {
 	if s.ID.Id() == 0 {
 		return errors.New("id is missing, or is not that of an entity")
 	}
+	for _, n := range s.Layers {
+		if n < 0 || n > maxLayer {
+			return fmt.Errorf("its layer is %d, and a save holds only those from 0 to %d", n, maxLayer)
+		}
+	}
 	for i, f := range s.Fields {
 		if s.Components[f.Component] == nil {
 			return fmt.Errorf("%s is of a component that the entity lacks", f.Describe(i))
@@ -55,8 +66,9 @@ func (s savedEntity) Check() error {
 type savedField struct {
 	Component string `json:"component"`
 	Path      string `json:"path"`
-	Kind      string `json:"kind"` // the name of its type
+	Kind      string `json:"kind"` // the name of its type, or emptyMap
 	Bytes     []byte `json:"bytes,omitempty"`
+	used      bool   // a load has found the place for Bytes
 
 	// The rest is a fieldclock.State.
 	Clock    donburi.Entity    `json:"clock,omitempty"`
@@ -71,6 +83,11 @@ type savedField struct {
 	Started  bool              `json:"started,omitempty"`
 	Running  bool              `json:"running,omitempty"`
 }
+
+// emptyMap is the kind of a map that omitempty has left out, though it is not nil. No type has that name.
+const emptyMap = "map"
+
+func kindOf(v store.Value) string { return cmp.Or(v.Type.Name, "struct") }
 
 func (f savedField) Describe(i int) string {
 	return fmt.Sprintf("field %d (%.64q)", i+1, f.Component+f.Path)
@@ -103,51 +120,69 @@ func (f *savedField) state() fieldclock.State {
 	}
 }
 
-// encode writes a file with one entity on each line. It stops as soon as that is too large.
-func encode(root *savedEntity, entities iter.Seq2[*savedEntity, error]) ([]byte, error) {
-	line, err := json.Marshal(root)
-	if err != nil {
-		return nil, fmt.Errorf("the root: %w", err)
-	}
-	data, comma := fmt.Appendf(nil, "{\"version\":%d,\n\"root\":%s,\n\"entities\":[", format.Version, line), ""
-	for saved, err := range entities {
-		if err != nil {
-			return nil, err
-		}
-		line, err = json.Marshal(saved)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", place(saved.ID, "Transform", ""), err)
-		}
-		data = fmt.Appendf(data, "%s\n%s", comma, line)
-		comma = ","
-		if format.CheckSize(data) != nil {
-			break
-		}
-	}
-	data = append(data, "\n]}\n"...)
-	if err := format.CheckSize(data); err != nil {
-		return nil, fmt.Errorf(`%w; leave large fields out with the tag json:"-"`, err)
-	}
-	return data, nil
+// fileWriter writes a file with one entity on each line.
+type fileWriter struct {
+	text    bytes.Buffer
+	written int
 }
 
-// decode reads a file, and checks that its entities fit together.
-func decode(data []byte) (all []*savedEntity, err error) {
+// add writes an entity, of which the root is the first. It fails as soon as the file is too large.
+// To spare the copies of a buffer that grows, it is told how many more entities follow.
+func (w *fileWriter) add(saved *savedEntity, more int) error {
+	switch w.written {
+	case 0:
+		fmt.Fprintf(&w.text, "{\"version\":%d,\n\"root\":", format.Version)
+	case 1:
+		w.text.WriteString(",\n\"entities\":[\n")
+	default:
+		w.text.WriteString(",\n")
+	}
+	timeText := saved.Time
+	saved.Time = nil // it is JSON on one line already, which the encoder would read through again
+	if err := json.NewEncoder(&w.text).Encode(saved); err != nil {
+		return fmt.Errorf("%s: %w", place(saved.ID, "Transform", ""), err)
+	}
+	w.text.Truncate(w.text.Len() - len("}\n"))
+	if timeText != nil {
+		w.text.WriteString(`,"time":`)
+		w.text.Write(timeText)
+	}
+	w.text.WriteByte('}')
+	w.written++
+	switch {
+	case more == 0 && w.written == 1:
+		w.text.WriteString(",\n\"entities\":[\n]}\n")
+	case more == 0:
+		w.text.WriteString("\n]}\n")
+	case w.written == 64:
+		w.text.Grow(min(w.text.Len()/w.written, 4096) * min(more, 1<<14) * 3 / 2)
+	}
+	if err := format.CheckSize(w.text.Bytes()); err != nil {
+		return fmt.Errorf(`%w; leave large fields out with the tag json:"-"`, err)
+	}
+	return nil
+}
+
+// decode reads a file, and checks that its entities fit together. The root comes first.
+func decode(data []byte) (all []*savedEntity, version int, err error) {
 	var f file
-	if err := format.Decode(data, &f); err != nil {
-		return nil, err
+	text, err := format.Text(data)
+	if err == nil {
+		err = format.Decode(text, &f, &f.Version)
 	}
 	switch {
+	case err != nil:
+		return nil, 0, err
 	case f.Root == nil:
-		return nil, errors.New("the root is missing, so the data is not from savegame.Save")
+		return nil, 0, errors.New("the root is missing, so the data is not from savegame.Save")
 	case f.Root.Parent != donburi.Null:
-		return nil, errors.New("the root has a parent")
+		return nil, 0, errors.New("the root has a parent")
 	}
 	if err := f.Root.Check(); err != nil {
-		return nil, fmt.Errorf("the root: %w", err)
+		return nil, 0, fmt.Errorf("the root: %w", err)
 	}
 	all = append([]*savedEntity{f.Root}, f.Entities...)
-	return all, checkLinks(all)
+	return all, f.Version, checkLinks(all)
 }
 
 func checkLinks(all []*savedEntity) error {

@@ -1,17 +1,14 @@
 package savegame
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/yohamta/donburi"
-	"github.com/yohamta/donburi/features/transform"
 
-	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/entitysave"
+	"github.com/ecstimer/ecstimer/internal/savefile"
 	"github.com/ecstimer/ecstimer/internal/store"
-	"github.com/ecstimer/ecstimer/internal/typeinfo"
-	"github.com/ecstimer/ecstimer/scheduler"
 )
 
 // Load replaces the game in w with the one in data, which is from [Save]. Register the handlers
@@ -19,171 +16,140 @@ import (
 // as it was. It refuses more than 64 MiB at once, and returns an error inside Update.
 //
 // It removes the entities that Save would save now, with their children and without the remover of
-// SetRemover, and creates the saved ones. Other entities stay, such as menus. The root is loaded
-// in place. A donburi.Entity in a component comes to mean the new entity, or donburi.Null if that
-// one was not saved, and a map drops such a key. Entities with the same components keep their
-// order in a query.
+// SetRemover. Other entities stay, such as menus. It then creates each saved entity that has one of
+// types, and their ancestors, or every one if types has a built-in such as Transform. The root is loaded
+// in place. A donburi.Entity in a component comes to mean the new entity, or donburi.Null if there is
+// none, and a map drops such a key. Entities with the same components keep their order in a query.
 //
-// A game can be patched between a save and its load. A top-level field that the file lacks gets the
-// component's default, unless it has omitempty or omitzero. A field or a component that the
-// program lacks is ignored.
+// The world's OnRemove and OnCreate callbacks are called, the latter before the data is filled in.
+// Whatever they do, the entities that a save would hold afterwards are exactly the file's, with
+// the file's parents, timers and pauses. Hooks, unregistered actions, and components and children
+// that are not saved stay. No OnEnd of the old game is called.
 //
-// Load ends with a Flush, so do not call it inside a query.
+// A game can be patched between a save and its load. A field that the file lacks gets the component's
+// default, unless it has omitempty or omitzero, or lies behind a slice, a map or a pointer. A field or a
+// component that the program lacks is ignored. An unknown handler or a changed action is an error: see [LoadOld].
+//
+// Load moves entities as Flush does, so do not call it inside a query. The first load of a layer that
+// the program has not used yet is not safe beside other goroutines that use Donburi.
 func Load(w donburi.World, data []byte, types ...donburi.IComponentType) error {
-	g, err := newGame("savegame.Load", w, types)
-	var entities []*loadedEntity
-	if err == nil {
-		entities, err = g.prepare(data)
-	}
-	if err != nil {
-		return fmt.Errorf("savegame.Load: %w", err)
-	}
-	g.removeCurrent()
-	g.create(entities)
-	return nil
+	_, err := load("savegame.Load", w, data, types, false)
+	return err
+}
+
+// loader loads one file.
+type loader struct {
+	*game
+	old      bool // it is for LoadOld
+	version  int
+	entities []*loadedEntity // the root comes first
+	byID     map[donburi.Entity]*loadedEntity
 }
 
 // loadedEntity is a saved entity that is ready to be created.
 type loadedEntity struct {
 	*savedEntity
+	time       savefile.File
+	wanted     bool // it is to be created
 	components []*loadedComponent
 	loadTime   func(*donburi.Entry)
-	entry      *donburi.Entry // nil until it is created
+	dropped    droppedList
+	entity     donburi.Entity // the new one, or donburi.Null
 }
 
-// prepare does all of a load that can fail, and changes nothing. The root comes first.
-func (g *game) prepare(data []byte) ([]*loadedEntity, error) {
-	all, err := decode(data)
+func load(call string, w donburi.World, data []byte, types []donburi.IComponentType, old bool) (*loader, error) {
+	g, err := newGame(call, w, types)
+	l := &loader{game: g, old: old}
+	if err == nil {
+		err = l.prepare(data)
+	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", call, err)
 	}
+	l.replaceGame()
+	return l, nil
+}
+
+// prepare does all of a load that can fail, and changes nothing.
+func (l *loader) prepare(data []byte) error {
+	all, version, err := decode(data)
+	for i := 0; i < len(all) && err == nil; i++ {
+		err = l.budget.addEntity(all[i])
+	}
+	if err != nil {
+		return err
+	}
+	l.version, l.byID = version, make(map[donburi.Entity]*loadedEntity, len(all))
 	for _, saved := range all {
-		if err := g.budget.addEntity(saved); err != nil {
-			return nil, err
-		}
-	}
-	entities := make([]*loadedEntity, len(all))
-	for i, saved := range all {
-		l := &loadedEntity{savedEntity: saved}
-		entities[i] = l
-		if i == 0 && saved.Time == nil {
-			saved.Time = []byte(`{"version":1}`) // so that the root still loses what it has
-		}
+		e := &loadedEntity{savedEntity: saved}
+		l.entities, l.byID[saved.ID] = append(l.entities, e), e
 		if saved.Time != nil {
-			l.loadTime, err = g.saver.Prepare(saved.Time)
-			if err != nil {
-				return nil, fmt.Errorf("#%d: %w", saved.ID.Id(), err)
+			e.time, err = savefile.DecodeText(saved.Time)
+		}
+		if err != nil {
+			return fmt.Errorf("#%d: %w", saved.ID.Id(), err)
+		}
+	}
+	l.chooseEntities()
+	for _, e := range l.entities {
+		if err := l.prepareEntity(e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// chooseEntities marks those that the program could save again.
+func (l *loader) chooseEntities() {
+	everyOne, patch := slices.ContainsFunc(l.types, store.IsBuiltIn), entitysave.Patch{Types: l.types}
+	l.entities[0].wanted = true
+	for _, e := range l.entities {
+		hasType := everyOne || slices.ContainsFunc(l.own, func(c *savedType) bool {
+			n, isLayer := store.LayerOf(c.IComponentType)
+			return e.Components[c.Name()] != nil || isLayer && slices.Contains(e.Layers, n)
+		}) || slices.ContainsFunc(e.time.Timers, func(t *savefile.Timer) bool { // an AddFor brings its component back
+			if t.Component == "" || t.Removed {
+				return false
 			}
+			c, err := patch.ComponentOf(t)
+			return err == nil && l.owns(c)
+		})
+		for ; hasType && e != nil && !e.wanted; e = l.byID[e.Parent] {
+			e.wanted = true
 		}
-		for _, c := range g.own {
-			if text := saved.Components[c.Name()]; text != nil {
-				if err := g.budget.addComponent(typeinfo.Of(c.Typ()), text); err != nil {
-					return nil, err
-				}
-				component, err := decodeComponent(c, text, saved.Fields)
-				if err != nil {
-					return nil, fmt.Errorf("%s%w", place(saved.ID, c.Name(), ""), err)
-				}
-				l.components = append(l.components, component)
+	}
+}
+
+func (l *loader) prepareEntity(e *loadedEntity) (err error) {
+	for _, c := range l.own {
+		text := e.Components[c.Name()]
+		if text == nil {
+			continue
+		}
+		if err := l.budget.addComponent(c, text); err != nil {
+			return err
+		}
+		component, err := decodeComponent(c, text, e.Fields, l.version)
+		if err != nil {
+			return fmt.Errorf("%s%w", place(e.ID, c.Name(), ""), err)
+		}
+		e.components = append(e.components, component)
+	}
+	if l.old {
+		l.listDroppedData(e)
+	}
+	if e.wanted {
+		e.loadTime, err = l.saver.Prepare(e.time, entitysave.Patch{Types: l.types, Drop: func(kind, name, key string, cause error) error {
+			if !l.old && kind != entitysave.Component {
+				return fmt.Errorf("%w; savegame.LoadOld would load the rest", cause)
 			}
-		}
-		saved.Components, saved.Time = nil, nil
+			e.dropped.add(Dropped{Kind: kind, Name: name, Key: key})
+			return nil
+		}})
 	}
-	return entities, nil
-}
-
-// removeCurrent removes the entities that a save would hold now, and those that it would leave
-// out only because they are about to go.
-func (g *game) removeCurrent() {
-	entries, _ := g.selected()
-	for _, e := range g.all() {
-		if g.marked[e] {
-			entries = append(entries, e)
-		}
+	if err != nil {
+		return fmt.Errorf("#%d: %w", e.ID.Id(), err)
 	}
-	var entities []donburi.Entity
-	for _, e := range entries {
-		entities = append(entities, e.Entity())
-	}
-	if root := g.Rates.Root(); root != nil && g.Tree.Parent(root) != nil {
-		transform.RemoveParent(root, false) // or it would go with that parent
-	}
-	for _, entity := range entities {
-		if e := g.Store.Entry(entity); e != nil {
-			g.Tree.Remove(e)
-		}
-	}
-	g.DropRemoved()
-	g.ApplyDeferred()
-	g.Actions.Unwind()
-}
-
-func (g *game) create(entities []*loadedEntity) {
-	created := map[donburi.Entity]*donburi.Entry{}
-	s := scheduler.New(g.Store.World)
-	entities[0].entry = s.Root()
-	for _, l := range entities {
-		if l.entry == nil {
-			l.entry = g.Store.Entry(g.Store.Create(l.layout()...))
-		}
-		created[l.ID] = l.entry
-		if l.loadTime != nil {
-			l.loadTime(l.entry)
-		}
-	}
-	g.resetRoot(entities[0])
-	for _, l := range entities {
-		if l.Transform != nil {
-			*transform.GetTransform(l.entry) = *l.Transform
-		}
-	}
-	children := slices.DeleteFunc(slices.Clone(entities), func(l *loadedEntity) bool { return l.Parent == donburi.Null })
-	slices.SortStableFunc(children, func(a, b *loadedEntity) int { return cmp.Compare(a.Sibling, b.Sibling) })
-	for _, l := range children {
-		g.Store.Add(created[l.Parent], store.ChildrenType)
-		g.Store.MakeRoomFor(l.entry, store.ParentType)
-		transform.AppendChild(created[l.Parent], l.entry, false)
-		g.Store.FixArchetypeCounters()
-	}
-	for _, l := range entities {
-		for _, c := range l.components {
-			c.install(l.entry, created)
-		}
-	}
-	s.Flush()
-	var order []*donburi.Entry
-	for _, l := range entities {
-		order = append(order, l.entry)
-	}
-	g.Store.SortRows(order)
-}
-
-// layout returns the components to create l with.
-func (l *loadedEntity) layout() (types []donburi.IComponentType) {
-	for _, c := range l.components {
-		types = append(types, c.typ)
-	}
-	if l.Transform != nil {
-		types = append(types, transform.Transform)
-	}
-	if l.Independent {
-		types = append(types, components.Independent)
-	}
-	if l.HasTimers || len(types) == 0 {
-		types = append(types, components.Timers)
-	}
-	return types
-}
-
-// resetRoot gives the root the saved components, and takes away those that it lacked.
-func (g *game) resetRoot(saved *loadedEntity) {
-	root, layout := saved.entry, saved.layout()
-	for _, c := range g.own {
-		if !slices.Contains(layout, c) {
-			g.Store.Remove(root, c)
-		}
-	}
-	for _, c := range layout {
-		g.Store.Add(root, c)
-	}
+	e.Components, e.Time = nil, nil
+	return nil
 }

@@ -6,22 +6,24 @@
 //
 // A save holds the root, each entity that has one of the given component types, and their
 // ancestors. For each it holds those components, by Name and through encoding/json, its
-// Transform, parent and Independent, and all that scheduler.Save holds. References between
+// Transform, parent, layer and Independent, and all that scheduler.Save holds. References between
 // entities, cooldowns, charges, stopwatches and animators come back with no further call.
 //
 // Hooks and unregistered actions are not saved, so start them again after Load. [LeftOut]
-// lists what a save would drop.
+// lists what a save would drop. [LoadOld] loads the save of an older build of the game.
 //
-// All three functions panic if the world or a type is nil.
+// All the functions panic if the world or a type is nil.
 package savegame
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/internal/access"
 	"github.com/ecstimer/ecstimer/internal/digest"
@@ -35,9 +37,17 @@ type game struct {
 	*engine.Engine
 	saver  entitysave.Saver
 	types  []donburi.IComponentType // as they were given
-	own    []donburi.IComponentType // those that are the game's own, each once
+	own    []*savedType             // those that are the game's own, each once
+	byName map[string]*savedType
 	budget budget
-	marked map[*donburi.Entry]bool // what isMarkedForRemoval has found so far
+	marked store.Sparse[bool] // what isMarkedForRemoval has found so far
+}
+
+// savedType is a component type of the game's, and what has been worked out about it.
+type savedType struct {
+	donburi.IComponentType
+	byDefault store.Value
+	goPaths   map[string]string // for each path in the file, or noPath
 }
 
 // newGame also returns an error inside Update, or if the types cannot be told apart.
@@ -46,31 +56,41 @@ func newGame(call string, w donburi.World, types []donburi.IComponentType) (g *g
 	if w == nil || slices.Contains(types, nil) {
 		panic(call + ": the world or a component type is nil")
 	}
-	g = &game{Engine: access.Engine(w), saver: entitysave.Of(w), types: types, marked: map[*donburi.Entry]bool{}}
+	g = &game{Engine: access.Engine(w), saver: entitysave.Of(w), types: types, byName: map[string]*savedType{}}
 	err = g.CheckBetweenFrames()
-	byName := map[string]donburi.IComponentType{}
 	for _, c := range types {
-		switch other := byName[c.Name()]; {
-		case store.IsBuiltIn(c) || other == c:
+		switch other := g.byName[c.Name()]; {
+		case store.IsBuiltIn(c) || g.owns(c):
 		case other != nil:
 			err = cmp.Or(err, fmt.Errorf("two component types are named %q; give each its own name with SetName", c.Name()))
 		case !utf8.ValidString(c.Name()):
 			err = cmp.Or(err, fmt.Errorf("the name of the component type %q is not UTF-8; give it another with SetName", c.Name()))
 		default:
-			byName[c.Name()] = c
-			g.own = append(g.own, c)
+			g.byName[c.Name()] = &savedType{c, store.Default(c), map[string]string{}}
+			g.own = append(g.own, g.byName[c.Name()])
 		}
 	}
 	return g, err
+}
+
+// owns reports whether c is one of the game's own types that are saved.
+func (g *game) owns(c donburi.IComponentType) bool {
+	t := g.byName[c.Name()]
+	return t != nil && t.IComponentType == c
+}
+
+func (g *game) hasSavedType(e *donburi.Entry) bool {
+	return slices.ContainsFunc(g.types, func(c donburi.IComponentType) bool { return g.Store.WillHave(e, c) })
 }
 
 // selected returns the entities that a save holds, apart from the root. Those that have the same
 // components come in the order of a query. It returns an error for a cycle of parents.
 func (g *game) selected() (entries []*donburi.Entry, err error) {
 	var chosen store.Sparse[struct{}]
+	g.marked.Clear()
 	all := g.all()
 	for _, e := range all {
-		if !slices.ContainsFunc(g.types, func(c donburi.IComponentType) bool { return g.Store.WillHave(e, c) }) {
+		if !g.hasSavedType(e) {
 			continue
 		}
 		marked, cyclic := g.isMarkedForRemoval(e)
@@ -84,7 +104,8 @@ func (g *game) selected() (entries []*donburi.Entry, err error) {
 	return slices.DeleteFunc(all, func(e *donburi.Entry) bool { return chosen.Find(e.Entity()) == nil || g.Rates.IsRoot(e) }), err
 }
 
-func (g *game) all() (entries []*donburi.Entry) {
+func (g *game) all() []*donburi.Entry {
+	entries := make([]*donburi.Entry, 0, g.Store.World.Len())
 	for _, archetype := range g.Store.World.Archetypes() {
 		for _, entity := range archetype.Entities() {
 			entries = append(entries, g.Store.World.Entry(entity))
@@ -103,21 +124,27 @@ func (g *game) parentOf(e *donburi.Entry) *donburi.Entry {
 
 // isMarkedForRemoval reports whether RemoveLater has marked e or an ancestor. It finds each cycle of parents once.
 func (g *game) isMarkedForRemoval(e *donburi.Entry) (marked, cyclic bool) {
-	known := g.marked
-	var chain []*donburi.Entry
+	chain := make([]donburi.Entity, 0, 8)
 	for ; e != nil && !g.Rates.IsRoot(e); e = g.parentOf(e) {
-		if was, ok := known[e]; ok {
-			marked, cyclic = was, slices.Contains(chain, e)
+		entity := g.Store.EntityOf(e)
+		if was := g.marked.Find(entity); was != nil {
+			marked, cyclic = *was, slices.Contains(chain, entity)
 			break
 		}
-		known[e] = false
-		chain = append(chain, e)
+		g.marked.Ref(entity)
+		chain = append(chain, entity)
 	}
-	for _, e := range slices.Backward(chain) {
-		marked = marked || g.Removals.Marked(g.Store.EntityOf(e))
-		known[e] = marked
+	for _, entity := range slices.Backward(chain) {
+		marked = marked || g.Removals.Marked(entity)
+		*g.marked.Ref(entity) = marked
 	}
 	return marked, cyclic
+}
+
+// isLeaving reports whether the live entity is about to be removed by RemoveLater.
+func (g *game) isLeaving(entity donburi.Entity) bool {
+	marked, _ := g.isMarkedForRemoval(g.Store.Entry(entity))
+	return marked
 }
 
 // dataOf returns e's data for c, counting the pending changes as made, and whether e has c.
@@ -134,5 +161,23 @@ func (g *game) dataOf(e *donburi.Entry, c donburi.IComponentType) (store.Value, 
 
 // place names a part of a component, for a message.
 func place(entity donburi.Entity, component, path string) string {
-	return fmt.Sprintf("#%d %s%s", entity.Id(), digest.Printable(cmp.Or(component, "(unnamed)")), path)
+	return fmt.Sprintf("#%d %s%s", entity.Id(), printable(component), path)
+}
+
+func printable(component string) string { return digest.Printable(cmp.Or(component, "(unnamed)")) }
+
+// componentsOf names e by the game's own components, such as "Enemy+Sprite". It leaves out those
+// that come and go with timers and pauses, so that a test can rely on the name.
+func componentsOf(e *donburi.Entry) string {
+	var names []string
+	for _, c := range e.Archetype().ComponentTypes() {
+		if _, isLayer := store.LayerOf(c); !isLayer && !store.IsBuiltIn(c) {
+			names = append(names, printable(c.Name()))
+		}
+	}
+	if names == nil && e.HasComponent(transform.Transform) {
+		return "Transform"
+	}
+	slices.Sort(names)
+	return cmp.Or(strings.Join(names, "+"), "(only built-in components)")
 }

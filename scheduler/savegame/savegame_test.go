@@ -116,7 +116,7 @@ func TestADamagedFileChangesNothing(t *testing.T) {
 	before := g.describe()
 	for _, test := range [][3]string{
 		{good, ``, "empty"}, {"\n]}\n", ``, "cut off"}, {good, good + good, "more data"}, {good, `[]`, "not an object"},
-		{`{"version":1,`, `{"version":2,`, "newer"}, {good, `{"version":1,"timers":[]}`, "timers"}, {good, `{"version":1}`, "root is missing"},
+		{`{"version":1,`, `{"version":3,`, "newer"}, {good, `{"version":1,"timers":[]}`, "timers"}, {good, `{"version":1}`, "root is missing"},
 		{`"parent":` + boss, `"parent":5`, "which the file lacks"}, {`"parent":` + boss, `"parent":` + drone, "cycle of parents"},
 		{`{"id":` + boss, `{"parent":` + drone + `,"id":` + boss, "cycle of parents"},
 		{`{"id":` + drone, `{"id":` + boss, "two entities"}, {`{"id":` + drone, `{"id":0`, "id is missing"},
@@ -142,11 +142,17 @@ func TestAFewBytesCannotStandForGigabytes(t *testing.T) {
 func FuzzLoad(f *testing.F) {
 	f.Add([]byte(version1(f)))
 	f.Add(playedFor(f, 12).save())
+	f.Add([]byte(strings.NewReplacer("bite", "sting", "patrol", "stroll", "Health", "Life", "Poison", "Acid", `{"version":1`, `{"version":2`, `"hasTimers"`, `"layers":[2],"hasTimers"`).Replace(version1(f))))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		g := playVersion1(t)
 		before := g.describe()
-		if savegame.Load(g.world, data, saved...) != nil {
+		refusal := savegame.Load(g.world, data, saved...)
+		if refusal != nil {
 			check.SameLines(t, "the world", g.describe(), before)
+		}
+		if _, err := savegame.LoadOld(g.world, data, saved...); err != nil {
+			check.Fails(t, refusal)
+			check.SameLines(t, "the world after LoadOld", g.describe(), before)
 			return
 		}
 		// What loads must run, and must save and load again.
@@ -255,11 +261,12 @@ func TestLeftOut(t *testing.T) {
 	ecs.Add(e, donburi.NewTag("Boss"))
 	unit.Get(e).Target = g.world.Create(components.Independent)
 	check.Equal(t, savegame.LeftOut(g.world, level, unit), []string{
-		"#1 has a hook",
-		`#2 runs an action that is not registered, with the key "a\nb"`,
-		"#2 Unit.Target refers to #3, which is not saved",
-		"#2 Poison comes back with its AddFor, but its data does not",
-		"#2 Boss is not among the saved types",
+		"component Boss: it is not among the saved types (1, such as #2)",
+		"data of Poison: the component comes back with its AddFor, but its data does not (1, such as #2)",
+		"entity (only built-in components): it is not saved, and Load leaves it alone (1, such as #3)",
+		"hook of the root: start it again after Load (1, such as #1)",
+		"reference in Unit.Target: it is to an entity that is not saved (1, such as #2 to #3)",
+		`unregistered action of Boss+Poison+Shield+Unit: register it, or start it again after Load (1, such as #2, with the key "a\nb")`,
 	})
 }
 
@@ -267,7 +274,7 @@ func TestLeftOutKnowsTheTypesWhereSaveWouldRefuse(t *testing.T) {
 	g := newGame(t).start(1)
 	g.spawn()
 	scheduler.OnUpdate(g.s.Root(), 0, func(scheduler.Tick) {})
-	want, namesake := []string{"#1 has a hook"}, donburi.NewComponentType[int]().SetName("Level")
+	want, namesake := []string{"hook of the root: start it again after Load (1, such as #1)"}, donburi.NewComponentType[int]().SetName("Level")
 	check.Is(t, "after two types of one name", savegame.LeftOut(g.world, level, namesake, unit), want)
 	g.s.Post(func() { check.Is(t, "inside Update", savegame.LeftOut(g.world, saved...), want) })
 	check.OK(t, g.s.Update(0))

@@ -1,0 +1,214 @@
+package typeinfo
+
+import (
+	"encoding"
+	"fmt"
+	"reflect"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Loss is a part of a type that does not come back from JSON.
+type Loss struct {
+	Path string // of the field, such as ".Stats.secret", or "" for the type itself
+	What string // such as "is private"
+	Mend string // what the game can do about it
+}
+
+// JSONLosses returns the parts of t that JSON would lose. If whole is set, it also counts what
+// package savegame handles apart: an entity, a clock field, a binary value or a field with the tag json:"-".
+func (t *Type) JSONLosses(whole bool) []Loss {
+	return (&lossFinder{whole, map[lossPlace][]Loss{}}).find(t, true)
+}
+
+type lossFinder struct {
+	whole bool
+	found map[lossPlace][]Loss // nil while a type is being searched, so that a cycle ends
+}
+
+type lossPlace struct {
+	t           *Type
+	addressable bool
+}
+
+const (
+	leaveOut  = `leave it out with the tag json:"-"`
+	maxLosses = 200 // of one struct, as types that share parts multiply them
+)
+
+func lose(what, mend string) []Loss { return []Loss{{"", what, mend}} }
+
+func (f *lossFinder) find(t *Type, addressable bool) []Loss {
+	place := lossPlace{t, addressable}
+	if _, ok := f.found[place]; !ok {
+		f.found[place] = nil
+		f.found[place] = f.findInType(t, addressable)
+	}
+	return f.found[place]
+}
+
+func (f *lossFinder) findInType(t *Type, addressable bool) []Loss {
+	switch {
+	case t.Role&Entry != 0:
+		return lose("is a *donburi.Entry", "keep a donburi.Entity instead, or "+leaveOut)
+	case t.Role&Handle != 0:
+		return lose(fmt.Sprintf("is a handle, %v", t.Go), "give it a key and use Find instead, or "+leaveOut)
+	case f.whole && t.Role&Entity != 0, f.whole && t.HasJSON && t.Holds&Entity != 0:
+		return lose("holds a donburi.Entity, which means nothing after a load", "keep that in a component")
+	case f.whole && t.Role&ClockField != 0:
+		return lose(fmt.Sprintf("is a %v, which loses its clock", t.Go), "keep that in a component")
+	case t.Kind == reflect.Func && t.Role&Unusual == 0:
+		return lose("is a function", "keep a name for it instead, or "+leaveOut)
+	case t.Kind == reflect.Interface:
+		return lose("is an interface", "use a concrete type, or "+leaveOut)
+	}
+	return t.asGameSees(f.findInParts(t, addressable))
+}
+
+func (f *lossFinder) findInParts(t *Type, addressable bool) []Loss {
+	switch binary := t.Role&Binary != 0 && !f.whole; {
+	case binary && t.Holds&(Entity|ClockField) != 0 && t.takenOver() == nil:
+		return lose("has MarshalBinary, whose bytes hide a donburi.Entity or a field that keeps time, such as a Cooldown", "keep that beside it, or take the binary methods off")
+	case binary || t.HasJSON && writesJSON(t.Go, addressable):
+		return t.takenOver()
+	case writesJSON(t.Go, addressable) && t.Kind != reflect.Pointer:
+		return lose(fmt.Sprintf("is a %v, which can write JSON but not read it", t.Go), "give it UnmarshalJSON, or "+leaveOut)
+	}
+	switch t.Kind {
+	case reflect.Struct:
+		return f.findInStruct(t, addressable)
+	case reflect.Map:
+		return slices.Concat(f.findInKey(t.Key), f.find(t.Elem, false))
+	case reflect.Array:
+		return f.find(t.Elem, addressable)
+	case reflect.Slice, reflect.Pointer:
+		return f.find(t.Elem, true)
+	case reflect.Func, reflect.Chan, reflect.UnsafePointer, reflect.Complex64, reflect.Complex128:
+		return lose(fmt.Sprintf("is a %v, which JSON cannot write", t.Go), leaveOut)
+	}
+	return nil
+}
+
+func (f *lossFinder) findInKey(t *Type) []Loss {
+	integer := reflect.Int <= t.Kind && t.Kind <= reflect.Uintptr
+	writes, reads := t.Go.Implements(reflect.TypeFor[encoding.TextMarshaler]()), implements[encoding.TextUnmarshaler](t.Go)
+	switch {
+	case t.Kind != reflect.String && !(writes && reads) && (writes || !integer):
+		return lose(fmt.Sprintf("is a map with keys of type %v, which JSON cannot write and read", t.Go), "give that type MarshalText and UnmarshalText, or use a slice")
+	case f.whole && t.Holds&Entity != 0:
+		return f.find(t, false)
+	}
+	return nil
+}
+
+func (f *lossFinder) findInStruct(t *Type, addressable bool) (losses []Loss) {
+	for _, field := range t.Fields {
+		var inside []Loss
+		switch inner := field.Type.Pointee(); {
+		case field.Name == "_" || field.Type.Size == 0 || field.NoJSON && !f.whole:
+		case field.NoJSON:
+			inside = lose(`has the tag json:"-"`, "take the tag off")
+		case field.Flattened && inner.Role&ClockField != 0:
+			inside = embeddedLoss(inner)
+		case field.Flattened && inner == field.Type: // its methods, if it has any, are not called
+			inside = inner.asGameSees(f.findInStruct(inner, addressable))
+		case field.Flattened || field.JSONName != "":
+			inside = f.find(field.Type, addressable)
+		default:
+			inside = lose("is private", "export it, or "+leaveOut)
+		}
+		losses = append(losses, within(field.Name, inside)...)
+	}
+	for _, m := range t.Members {
+		listed := slices.ContainsFunc(losses, func(l Loss) bool { return strings.HasPrefix(m.Path+".", l.Path+".") })
+		if m.Hidden && m.Type.Size > 0 && !listed {
+			losses = append(losses, Loss{m.Path, "has the JSON name of another field", "give one of the two another with a tag"})
+		}
+	}
+	return losses[:min(len(losses), maxLosses)]
+}
+
+// within returns the losses of a field as losses of its struct.
+func within(field string, losses []Loss) []Loss {
+	losses = slices.Clone(losses)
+	for i := range losses {
+		losses[i].Path = "." + field + losses[i].Path
+	}
+	return losses
+}
+
+// takenOver returns the loss of a struct that owes its methods to an embedded field, if that
+// stands beside other fields or may be nil.
+func (t *Type) takenOver() []Loss {
+	if t.Kind != reflect.Struct || declaresMarshal(t.Go) {
+		return nil
+	}
+	for i, field := range t.Fields {
+		inner := field.Type.Pointee()
+		if !field.Embedded || !inner.HasJSON && inner.Role&Binary == 0 && inner.Kind != reflect.Interface {
+			continue
+		}
+		others := slices.Delete(slices.Clone(t.Fields), i, i+1)
+		if field.Type.Kind == reflect.Pointer || field.Type.Kind == reflect.Interface ||
+			slices.ContainsFunc(others, func(f Field) bool { return !f.NoJSON && f.Type.Size > 0 }) {
+			return within(field.Name, embeddedLoss(field.Type))
+		}
+		return within(field.Name, inner.takenOver())
+	}
+	return nil
+}
+
+func embeddedLoss(t *Type) []Loss {
+	return lose(fmt.Sprintf("is an embedded %v, which takes over the JSON of its whole struct", t.Go), "give the field a name")
+}
+
+// declaresMarshal reports whether t has a method to write itself that is not promoted from an
+// embedded field. The names are constants, or the linker would keep every method of the program.
+func declaresMarshal(t reflect.Type) bool {
+	declared := func(method reflect.Method, ok bool) bool {
+		if !ok {
+			return false
+		}
+		pc := method.Func.Pointer()
+		file, _ := runtime.FuncForPC(pc).FileLine(pc)
+		return file != "<autogenerated>"
+	}
+	return slices.ContainsFunc([]reflect.Type{t, reflect.PointerTo(t)}, func(t reflect.Type) bool {
+		return declared(t.MethodByName("MarshalJSON")) || declared(t.MethodByName("MarshalText")) || declared(t.MethodByName("MarshalBinary"))
+	})
+}
+
+// asGameSees makes one loss of those inside t, if the game cannot change t.
+func (t *Type) asGameSees(losses []Loss) []Loss {
+	if len(losses) == 0 || !t.IsForeign() {
+		return losses
+	}
+	mend := leaveOut + " or from the saved types, save plain values beside it, and build it again after Load"
+	if strings.HasPrefix(t.Go.PkgPath(), "math/rand") {
+		mend = "keep a rand.PCG of math/rand/v2 instead and draw through rand.New, or " + leaveOut
+	}
+	return lose(fmt.Sprintf("is a %v, from another module, and cannot be saved", t.Go), mend)
+}
+
+// IsForeign reports whether t is declared outside the game's own modules.
+func (t *Type) IsForeign() bool {
+	path := strings.TrimSuffix(t.Go.PkgPath(), "_test")
+	return path != "" && !slices.ContainsFunc(ownPaths(), func(own string) bool { return strings.HasPrefix(path+"/", own+"/") })
+}
+
+// ownPaths returns the paths of the main package, and of the modules that are being worked on.
+var ownPaths = sync.OnceValue(func() []string {
+	paths := []string{"main", "command-line-arguments"}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		paths = append(paths, info.Main.Path)
+		for _, module := range info.Deps {
+			if module.Version == "(devel)" {
+				paths = append(paths, module.Path)
+			}
+		}
+	}
+	return paths
+})

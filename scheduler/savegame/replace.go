@@ -1,0 +1,174 @@
+package savegame
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/features/transform"
+
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/scheduler"
+)
+
+// replaceGame is the part of a load that changes the world. All that calls the game's OnRemove and
+// OnCreate comes first. The entities are then made what the file says, and no callback can undo that.
+func (l *loader) replaceGame() {
+	var existed store.Sparse[struct{}]
+	for _, e := range l.all() {
+		existed.Ref(e.Entity())
+	}
+	if root := l.Rates.Root(); root != nil {
+		l.Tree.Detach(store.Repair(root, l.Store.EntityOf(root))) // or it would go with its parent
+	}
+	l.remove(l.heldOrLeaving())
+	l.RemoveMarked()
+
+	var loaded store.Sparse[*loadedEntity]
+	l.entities[0].entity = scheduler.New(l.Store.World).Root().Entity()
+	for _, e := range l.entities {
+		if e.wanted && e.entity == donburi.Null {
+			e.entity = l.Store.Create(e.layout()...)
+		}
+		if e.wanted {
+			*loaded.Ref(e.entity) = e
+		}
+	}
+	l.removeStrays(&loaded, &existed)
+	l.fill()
+	l.Actions.DropEndings(func(entity donburi.Entity) bool { return loaded.Find(entity) != nil })
+}
+
+// heldOrLeaving returns the entities that a save would hold now, and those that it would leave out
+// only because they are about to go.
+func (l *loader) heldOrLeaving() (entities []donburi.Entity) {
+	entries, _ := l.selected()
+	for _, e := range entries {
+		entities = append(entities, e.Entity())
+	}
+	for _, item := range l.marked.Items {
+		if item.Value {
+			entities = append(entities, item.Entity)
+		}
+	}
+	return entities
+}
+
+func (l *loader) remove(entities []donburi.Entity) {
+	for _, entity := range entities {
+		if e := l.Store.Entry(entity); e != nil {
+			l.Tree.Remove(e)
+		}
+	}
+	l.DropRemoved()
+	l.ApplyDeferred()
+	l.Actions.Unwind()
+}
+
+// removeStrays removes what the callbacks have made that a save would hold, and leaves the loaded entities
+// without parents. An entity from before the load stays if it has only become the parent of such a one.
+//
+// Each removal may make more, so it goes in rounds. They are limited, as a callback may replace all that is removed.
+func (l *loader) removeStrays(loaded *store.Sparse[*loadedEntity], existed *store.Sparse[struct{}]) {
+	const mostRounds = 100
+	left := 10_000 + 16*l.Store.World.Len()
+	for round := 0; ; round++ {
+		for _, item := range loaded.Items {
+			l.Removals.Unmark(item.Entity)
+		}
+		strays := slices.DeleteFunc(l.heldOrLeaving(), func(entity donburi.Entity) bool {
+			return loaded.Find(entity) != nil || existed.Find(entity) != nil && !l.hasSavedType(l.Store.Entry(entity))
+		})
+		for _, item := range loaded.Items {
+			if e := l.Store.Entry(item.Entity); e != nil {
+				l.Tree.Detach(e)
+			}
+		}
+		l.Tree.Prune()
+		left -= len(strays)
+		if len(strays) == 0 || round == mostRounds || left < 0 {
+			return
+		}
+		l.remove(strays)
+	}
+}
+
+// created returns the new entity for an id of the file's, or nil.
+func (l *loader) created(id donburi.Entity) *donburi.Entry {
+	if e := l.byID[id]; e != nil {
+		return l.Store.Entry(e.entity)
+	}
+	return nil
+}
+
+// fill gives the new entities all that the file has for them.
+func (l *loader) fill() {
+	entities := slices.DeleteFunc(slices.Clone(l.entities), func(e *loadedEntity) bool { return l.created(e.ID) == nil })
+	order := make([]*donburi.Entry, len(entities))
+	for i, e := range entities {
+		order[i] = l.created(e.ID)
+		l.reset(order[i], e)
+	}
+	children := slices.DeleteFunc(slices.Clone(entities), func(e *loadedEntity) bool { return l.created(e.Parent) == nil })
+	slices.SortStableFunc(children, func(a, b *loadedEntity) int { return cmp.Compare(a.Sibling, b.Sibling) })
+	for _, e := range children {
+		parent, child := l.created(e.Parent), l.created(e.ID)
+		l.Store.Add(parent, store.ChildrenType)
+		l.Store.MakeRoomFor(child, store.ParentType)
+		transform.AppendChild(parent, child, false)
+		l.Store.FixArchetypeCounters()
+	}
+	for i, e := range entities {
+		for _, c := range e.components {
+			c.install(order[i], l.created)
+		}
+	}
+	l.DropRemoved()
+	l.ApplyDeferred()
+	l.Store.SortRows(order)
+}
+
+// layout returns the components to create e with.
+func (e *loadedEntity) layout() []donburi.IComponentType {
+	types := make([]donburi.IComponentType, 0, len(e.components)+4)
+	for _, c := range e.components {
+		types = append(types, c.typ.IComponentType)
+	}
+	if e.Transform != nil {
+		types = append(types, transform.Transform)
+	}
+	for _, n := range e.Layers {
+		if tag := store.LayerTag(n); !slices.Contains(types, tag) {
+			types = append(types, tag)
+		}
+	}
+	if e.Independent {
+		types = append(types, components.Independent)
+	}
+	if e.HasTimers || len(types) == 0 {
+		types = append(types, components.Timers)
+	}
+	return types
+}
+
+// reset gives entry the components, the Transform and the time of e, whatever it has had.
+func (l *loader) reset(entry *donburi.Entry, e *loadedEntity) {
+	layout := e.layout()
+	for _, c := range entry.Archetype().ComponentTypes() {
+		_, isLayer := store.LayerOf(c)
+		if (l.owns(c) || c == components.Independent || isLayer && l.version > 1) && !slices.Contains(layout, c) {
+			l.Store.Remove(entry, c)
+		}
+	}
+	e.loadTime(entry)
+	for _, c := range layout {
+		l.Store.Add(entry, c)
+	}
+	if l.Timers.Has(entry) && !slices.Contains(layout, donburi.IComponentType(components.Timers)) {
+		l.Store.RemoveLater(entry, components.Timers) // which waits until it is empty
+	}
+	if e.Transform != nil {
+		*transform.GetTransform(entry) = *e.Transform
+	}
+}

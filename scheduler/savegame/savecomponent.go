@@ -1,0 +1,207 @@
+package savegame
+
+import (
+	"bytes"
+	"cmp"
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/typeinfo"
+)
+
+// fault is why a part of a component cannot be saved.
+type fault struct {
+	path string
+	err  error
+}
+
+var (
+	errReachedTwice = errors.New(`is a pointer that is reached twice, and would load as two copies; keep an index or a donburi.Entity instead, or leave it out with the tag json:"-"`)
+	errTooDeep      = fmt.Errorf("is nested more than %d deep; use a slice for a long chain", store.MaxDepth)
+	errAltered      = errors.New("would load with another value, as JSON cannot carry this one; give it a plainer type and tag, or JSON methods")
+)
+
+// saveComponent adds the data of c to the entity that is being saved.
+func (s *saver) saveComponent(c *savedType, data store.Value) (failed *fault) {
+	w, saved := &s.walker, &s.saved
+	readsBack := data.Type.Holds&typeinfo.Unusual != 0
+	w.Roles, w.OnlyJSON = typeinfo.ClockField|typeinfo.Binary, true
+	w.Again = func(store.Value) { failed = cmp.Or(failed, &fault{w.Path(), errReachedTwice}) }
+	w.Container = func(v store.Value) {
+		if isOmittedMap(w, v) && !v.IsNil() {
+			saved.Fields = append(saved.Fields, &savedField{Component: c.Name(), Path: w.JSONPath(), Kind: emptyMap})
+		}
+	}
+	w.Visit = func(v store.Value) {
+		field := savedField{Component: c.Name(), Kind: kindOf(v)}
+		if err := s.fill(&field, v); err != nil {
+			failed = cmp.Or(failed, &fault{w.Path(), err})
+		}
+		if v.Type.Role&typeinfo.Binary != 0 || field.Clock != donburi.Null || field.state() != (fieldclock.State{}) {
+			kept := field
+			kept.Path = w.JSONPath()
+			saved.Fields = append(saved.Fields, &kept)
+		}
+		// Any Cooldown can be read again. The other kinds hold numbers that the game can spoil.
+		readsBack = readsBack || v.Type.Go != reflect.TypeFor[components.Cooldown]()
+	}
+	w.Walk(data)
+	if failed != nil {
+		return failed
+	}
+	text, err := store.Marshal(data)
+	if w.TooDeep || err == nil && isTooDeep(text) {
+		return &fault{"", errTooDeep}
+	}
+	if err == nil && readsBack {
+		failed, err = readBack(c, data, text, saved.Fields)
+	}
+	if err != nil {
+		return &fault{pathOfFault(data), fmt.Errorf("does not go through JSON: %w; give it another value", err)}
+	}
+	if saved.Components == nil {
+		saved.Components = map[string]json.RawMessage{}
+	}
+	saved.Components[c.Name()] = text
+	if err := s.budget.addComponent(c, text); err != nil {
+		return &fault{"", err}
+	}
+	return failed
+}
+
+// isOmittedMap reports whether v, at which w stands, is a map that omitempty leaves out.
+func isOmittedMap(w *store.Walker, v store.Value) bool {
+	return v.Type.Kind == reflect.Map && w.Field() != nil && w.Field().OmitEmpty && v.Reflect().Len() == 0
+}
+
+// isTooDeep reports whether text, which a type's own method may have written, is too deep for
+// package json once it lies inside a file.
+func isTooDeep(text []byte) bool {
+	const margin = 8
+	return bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > store.MaxDepth &&
+		!json.Valid(slices.Concat(bytes.Repeat([]byte("["), margin), text, bytes.Repeat([]byte("]"), margin)))
+}
+
+// fill gives field the state of v, which is a clock field or has MarshalBinary.
+func (s *saver) fill(field *savedField, v store.Value) (err error) {
+	if v.Type.Role&typeinfo.Binary != 0 {
+		field.Bytes, err = v.Pointer().(encoding.BinaryMarshaler).MarshalBinary()
+		if err == nil {
+			err = loadBinary(store.New(v.Type), field.Bytes)
+		}
+		if err != nil {
+			return fmt.Errorf("does not go through its binary methods: %w", err)
+		}
+		return nil
+	}
+	state := fieldclock.AsField(v.Pointer()).State()
+	if state.Entity != donburi.Null && (state.World != s.Store || !s.isSaved(state.Entity)) {
+		switch leaving := state.World == s.Store && s.isLeaving(state.Entity); {
+		case leaving && !state.Started: // a wait ends with its entity
+			state = fieldclock.State{}
+		case state.Live && !leaving:
+			return fmt.Errorf("runs on the clock of #%d, which is not saved; give that entity one of the saved types, or use the field's own entity", state.Entity.Id())
+		}
+		state.Entity, state.Cleared = donburi.Null, true
+	}
+	field.setState(state)
+	return nil
+}
+
+// readBack decodes a component as Load would, and returns the first part that differs from data.
+func readBack(c *savedType, data store.Value, text []byte, fields []*savedField) (altered *fault, err error) {
+	defer func() { // as when a method is promoted through a pointer, which is nil in a new value
+		if value := recover(); value != nil {
+			err = fmt.Errorf("reading it panics: %v", value)
+		}
+	}()
+	loaded, err := decodeComponent(c, text, fields, format.Version)
+	if err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), ": "))
+	}
+	loaded.applyDefaults()
+	if path, differs := firstDifference(data, loaded.data, true); differs {
+		return &fault{path, errAltered}, nil
+	}
+	return nil, nil
+}
+
+// firstDifference compares what JSON writes by its own rules. It trusts the methods of a type, which
+// JSON calls on a pointer only if the value is addressable. Its path has no indexes.
+func firstDifference(a, b store.Value, addressable bool) (path string, differs bool) {
+	t := a.Type
+	if t.Role&(typeinfo.ClockField|typeinfo.Binary) != 0 || t.UsesOwnJSON(addressable) || t.Size == 0 {
+		return "", false
+	}
+	switch t.Kind {
+	case reflect.Struct:
+		for i, f := range t.Fields {
+			if f.NoJSON || f.Name == "_" {
+				continue
+			}
+			if path, differs := firstDifference(a.Field(i), b.Field(i), addressable); differs {
+				return ownPath(t, "."+f.Name+path), true
+			}
+		}
+	case reflect.Pointer:
+		if a.IsNil() || b.IsNil() {
+			return "", a.IsNil() != b.IsNil()
+		}
+		return firstDifference(a.Target(), b.Target(), true)
+	case reflect.Slice, reflect.Array:
+		firstA, n := a.Elements()
+		firstB, loaded := b.Elements()
+		differs = n != loaded
+		for i := 0; i < n && !differs && t.Holds&typeinfo.Unusual != 0; i++ {
+			path, differs = firstDifference(firstA.Plus(i), firstB.Plus(i), addressable || t.Kind == reflect.Slice)
+		}
+	case reflect.Map:
+		entriesA, entriesB := a.SortedEntries(), b.SortedEntries()
+		differs = len(entriesA) != len(entriesB)
+		for i := 0; i < len(entriesA) && !differs; i++ {
+			path, differs = firstDifference(entriesA[i].Value, entriesB[i].Value, false)
+			sameString := t.Key.Kind != reflect.String || entriesA[i].Key.Reflect().Equal(entriesB[i].Key.Reflect())
+			differs = differs || entriesA[i].Text != entriesB[i].Text || !sameString
+		}
+	default:
+		differs = !reflect.DeepEqual(a.Pointer(), b.Pointer())
+	}
+	return path, differs
+}
+
+// ownPath returns a path inside t, or "" if t is not the game's to change.
+func ownPath(t *typeinfo.Type, path string) string {
+	if t.IsForeign() {
+		return ""
+	}
+	return path
+}
+
+// pathOfFault returns the innermost field of a struct that cannot be written and read, as JSON's errors name none.
+func pathOfFault(v store.Value) string {
+	for i, f := range v.Type.Fields {
+		if f.JSONName == "" && !f.Flattened || v.Type.HasJSON {
+			continue
+		}
+		text, err := store.Marshal(v.Field(i))
+		if err != nil || !canDecode(f.Type, text) {
+			return ownPath(v.Type, "."+f.Name+pathOfFault(v.Field(i)))
+		}
+	}
+	return ""
+}
+
+func canDecode(t *typeinfo.Type, text []byte) bool {
+	defer func() { recover() }() // see readBack
+	return json.Unmarshal(text, store.New(t).Pointer()) == nil
+}
