@@ -3,31 +3,60 @@ package docs_test
 import (
 	"cmp"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/ecstimer/ecstimer/internal/check"
 )
 
+func goBlocks(t *testing.T, page string) (blocks []string) {
+	for _, match := range regexp.MustCompile("(?s)```go\n(.*?)```").FindAllStringSubmatch(check.ReadFile(t, page), -1) {
+		blocks = append(blocks, match[1])
+	}
+	return blocks
+}
+
+func isProgram(block string) bool { return strings.HasPrefix(block, "package main") }
+
 func TestCodeInThePagesIsThatOfTheExamples(t *testing.T) {
 	words := func(code string) string { return strings.Join(strings.Fields(code), " ") }
 	pages, err := filepath.Glob("*.md")
 	check.OK(t, err)
 	for _, page := range pages {
-		if !strings.Contains(check.ReadFile(t, page), "```go") {
+		blocks := slices.DeleteFunc(goBlocks(t, page), isProgram)
+		if len(blocks) == 0 {
 			continue
 		}
 		examples := strings.TrimSuffix(page, ".md") + "_test.go"
 		if page == "cocos2d-x.md" {
 			examples = "../scheduler/cocos/example_test.go"
 		}
-		check.Is(t, "the examples in "+page, strings.Count(check.ReadFile(t, page), "// Output:"), strings.Count(check.ReadFile(t, examples), "func Example"))
-		for _, block := range regexp.MustCompile("(?s)```go(.*?)```").FindAllStringSubmatch(check.ReadFile(t, page), -1) {
-			if !strings.Contains(words(check.ReadFile(t, examples)), words(block[1])) {
-				t.Errorf("%s has code that %s lacks:%s", page, examples, block[1])
+		check.Is(t, "the examples in "+page, strings.Count(strings.Join(blocks, ""), "// Output:"), strings.Count(check.ReadFile(t, examples), "func Example"))
+		for _, block := range blocks {
+			if !strings.Contains(words(check.ReadFile(t, examples)), words(block)) {
+				t.Errorf("%s has code that %s lacks:\n%s", page, examples, block)
 			}
+		}
+	}
+}
+
+func TestEachWholeProgramPrintsWhatItSays(t *testing.T) {
+	pages, err := filepath.Glob("*.md")
+	check.OK(t, err)
+	for _, page := range pages {
+		for _, block := range goBlocks(t, page) {
+			if !isProgram(block) {
+				continue
+			}
+			program := filepath.Join(t.TempDir(), "main.go")
+			check.OK(t, os.WriteFile(program, []byte(block), 0o600))
+			output, _ := exec.Command("go", "run", program).CombinedOutput()
+			_, want, _ := strings.Cut(block, "// Output:")
+			check.SameLines(t, page, strings.TrimSpace(string(output)), strings.TrimSpace(strings.ReplaceAll(want, "// ", "")))
 		}
 	}
 }

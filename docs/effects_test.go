@@ -1,8 +1,10 @@
 package docs_test
 
 import (
+	"errors"
 	"fmt"
 	"image/color"
+	"testing"
 	"time"
 
 	"github.com/yohamta/donburi"
@@ -10,8 +12,11 @@ import (
 	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
+	"github.com/ecstimer/ecstimer/scheduler/rewind"
+	"github.com/ecstimer/ecstimer/scheduler/savegame"
 )
 
 // These are the examples of effects.md.
@@ -184,33 +189,67 @@ func Example_effectsSpriteByState() {
 	// Output: i0 i0 i1 i1 a0 a0 a1 a1 a2 a2 i0 i0 i1 i1
 }
 
-func Example_effectsCutsceneWithTwoActors() {
-	newGame()
-	level, hero, guard, director := spawn(), spawn(), spawn(), spawn()
-	transform.AppendChild(level, hero, false)
-	transform.AppendChild(level, guard, false)
-	show := func() {
-		fmt.Println(transform.WorldPosition(hero).X, transform.WorldPosition(guard).X, "paused:", scheduler.IsPaused(hero))
+var (
+	Level, Knight, Guard = donburi.NewTag("Level"), donburi.NewTag("Knight"), donburi.NewTag("Guard")
+	Cutscene             = donburi.NewTag("Cutscene") // all four are saved
+)
+
+// direct is a system. To start the scene, create a Cutscene.
+func direct(w donburi.World) {
+	director, playing := Cutscene.First(w)
+	if !playing {
+		scheduler.Resume(Level.MustFirst(w), "cutscene")
+	} else if action.Find(director, "scene") == nil { // it is new, or has been loaded
+		scheduler.Pause(Level.MustFirst(w), "cutscene")
+		action.RunKeyed(director, "scene", action.Sequence(
+			action.On(Knight.MustFirst(w).Entity(), action.MoveTo(math.Vec2{X: 100}, time.Second, nil)),
+			action.On(Guard.MustFirst(w).Entity(), action.MoveTo(math.Vec2{X: 130}, time.Second, nil)),
+			action.Call(scheduler.RemoveLater),
+		))
 	}
+}
 
-	scheduler.Pause(level, "cutscene")
-	cutscene := action.Run(director, action.Sequence(
-		action.On(hero.Entity(), action.MoveTo(math.Vec2{X: 100}, time.Second, nil)),
-		action.On(guard.Entity(), action.MoveTo(math.Vec2{X: 130}, time.Second, nil)),
-	))
-	cutscene.OnEnd(func(bool) { scheduler.Resume(level, "cutscene") })
-
-	play(30)
-	scheduler.Pause(s.Root(), "menu")
-	play(600)
-	show()
-	scheduler.Resume(s.Root(), "menu")
-	cutscene.Finish() // the skip key
-	play(1)
-	show()
-	// Output:
-	// 50 0 paused: true
-	// 100 130 paused: false
+func TestACutsceneEndsWhateverHappensInIt(t *testing.T) {
+	types := []donburi.IComponentType{Level, Knight, Guard, Cutscene}
+	system := func() { direct(world) }
+	reload := func(between func()) {
+		data, err := savegame.Save(world, types...)
+		between()
+		check.OK(t, errors.Join(err, savegame.Load(world, data, types...)))
+	}
+	for name, c := range map[string]struct {
+		event  func()
+		frames int // from the event to the scene's end
+	}{
+		"nothing":         {func() {}, 90},
+		"a load in place": {func() { reload(func() { play(200, system) }) }, 1 + 120},
+		"a new world":     {func() { reload(newGame) }, 1 + 120},
+		"the skip key":    {func() { action.Find(Cutscene.MustFirst(world), "scene").Finish() }, 1},
+		"the pause menu":  {func() { scheduler.PauseFor(s.Root(), time.Second, "menu") }, 60 + 90},
+		"Clear":           {func() { s.Clear() }, 1 + 120},
+		"FastForward":     {func() { check.OK(t, s.FastForward(time.Second, 0)) }, 30},
+		"a rewind": {func() {
+			var checkpoint rewind.Checkpoint
+			check.OK(t, checkpoint.Capture(world))
+			play(200, system)
+			check.OK(t, checkpoint.Restore())
+		}, 90},
+	} {
+		newGame()
+		level := world.Entry(world.Create(Level, transform.Transform))
+		for _, actor := range []donburi.IComponentType{Knight, Guard} {
+			transform.AppendChild(level, world.Entry(world.Create(actor, transform.Transform)), false)
+		}
+		world.Create(Cutscene)
+		play(1+30, system)
+		check.Is(t, "the knight's place", transform.WorldPosition(Knight.MustFirst(world)).X, 50)
+		c.event()
+		play(c.frames-1, system)
+		check.Is(t, name+": paused before the last frame", scheduler.IsPaused(Guard.MustFirst(world)), true)
+		play(1, system)
+		check.Is(t, name+": paused at the end", scheduler.IsPaused(Guard.MustFirst(world)), false)
+		check.Is(t, name+": the guard's place", transform.WorldPosition(Guard.MustFirst(world)).X, 130)
+	}
 }
 
 func Example_effectsDialogueThatWaitsForKey() {

@@ -343,27 +343,6 @@ func Example_offlineProgress() {
 	// Output: 900 gold
 }
 
-func Example_saving() {
-	newGame()
-	hatch := func(t scheduler.Tick) { fmt.Println("a", t.Timer.Data(), "hatches in frame", frame) }
-	s.Handle("hatch", hatch)
-	egg := spawn()
-	scheduler.After(egg, 2*time.Minute, nil, scheduler.Handler("hatch"), scheduler.Data("dragon"))
-	play(110 * 60)
-	data, err := scheduler.Save(egg)
-	if err != nil {
-		log.Fatal(err)
-	}
-
-	newGame() // the next run of the program
-	s.Handle("hatch", hatch)
-	if err := scheduler.Load(spawn(), data); err != nil {
-		log.Fatal(err)
-	}
-	play(110 * 60)
-	// Output: a dragon hatches in frame 600
-}
-
 func Example_retry() {
 	newGame()
 	bomb := spawn()

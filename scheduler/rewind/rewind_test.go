@@ -225,7 +225,7 @@ func TestAReusedCheckpointAllocatesNothing(t *testing.T) {
 }
 
 // Each frame takes back two. With ECSTIMER_LONG set, there is an hour of frames.
-// The game soon reaches all its layouts: see docs/saving-reference.md for one that does not.
+// The game soon reaches all its layouts: see docs/rollback-reference.md for one that does not.
 func TestRollbacksDoNotGrowTheHeap(t *testing.T) {
 	frames := 10_000
 	if check.Long() {
