@@ -14,11 +14,20 @@ func (rn *Runner) Capture(log *snapshot.Log) {
 	rn.byID.Capture(log)
 
 	runs, parts := snapshot.HandlesOf[Run](log), snapshot.SlicesOf[cursor](log)
+	yoyos, states := snapshot.ValuesOf[yoyoMemory](log), snapshot.SlicesOf[State](log)
 	capture := func(c *cursor) {
 		if len(c.parts) > 0 {
 			parts.Add(&c.parts)
 		}
-		c.captureState(log)
+		if c.yoyo != nil {
+			yoyos.Add(c.yoyo)
+			states.Add(&c.yoyo.states)
+			for _, state := range c.yoyo.states {
+				state.Capture(log)
+			}
+		} else if c.state != nil {
+			c.state.Capture(log)
+		}
 	}
 	for _, r := range rn.all {
 		if r.status == active {

@@ -109,19 +109,6 @@ func (c *cursor) dropLoadedCount() {
 	}
 }
 
-// captureState records what c points to, apart from its parts.
-func (c *cursor) captureState(log *snapshot.Log) {
-	if c.yoyo != nil {
-		snapshot.Value(log, c.yoyo)
-		snapshot.Slice(log, &c.yoyo.states)
-		for _, state := range c.yoyo.states {
-			state.Capture(log)
-		}
-	} else if c.state != nil {
-		c.state.Capture(log)
-	}
-}
-
 // saveStates returns the rounds that a Yoyo has yet to take back, and then any that is under way.
 func (c *cursor) saveStates(underWay bool) (rounds []*savefile.Round, err error) {
 	states := c.kept()

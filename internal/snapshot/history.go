@@ -45,7 +45,7 @@ func (h *History) Undone(era Era) bool {
 	return false
 }
 
-// Record empties l, which is new or already belongs to h, for a new recording.
+// Record empties l, which is new or already belongs to h, for a new recording. [Log.Finish] ends that.
 func (h *History) Record(l *Log) {
 	if l.history == nil {
 		l.history = h

@@ -2,10 +2,13 @@
 // that they came from. Nothing moves, so every pointer between them stays right.
 package snapshot
 
+import "slices"
+
 // Log is the recorded values of one checkpoint. It keeps its memory for the next
 // recording. The zero value is empty.
 type Log struct {
 	buffers []buffer // one for each type
+	latest  buffer   // the one that was asked for last, as a loop asks for the same again
 
 	history *History
 	era     Era
@@ -14,9 +17,17 @@ type Log struct {
 }
 
 type buffer interface {
-	reset()
+	reset() // empties it, but leaves the old values to be overwritten
+	trim()  // clears those that have not been, so that they can be collected
 	restore()
 	preserve(*History) // see Preserve; only a buffer of handles has work to do
+}
+
+// Finish lets go of what is left of the recording before this one.
+func (l *Log) Finish() {
+	for _, b := range l.buffers {
+		b.trim()
+	}
 }
 
 // bufferOf returns the log's one buffer of type B.
@@ -24,8 +35,12 @@ func bufferOf[B any, P interface {
 	*B
 	buffer
 }](l *Log) P {
+	if found, ok := l.latest.(P); ok {
+		return found
+	}
 	for _, b := range l.buffers {
 		if found, ok := b.(P); ok {
+			l.latest = b
 			return found
 		}
 	}
@@ -35,7 +50,10 @@ func bufferOf[B any, P interface {
 }
 
 // Values records values of one type.
-type Values[T any] struct{ records []record[T] }
+type Values[T any] struct {
+	records []record[T]
+	old     int // the length of records before the reset
+}
 
 type record[T any] struct {
 	at  *T
@@ -50,12 +68,16 @@ func ValuesOf[T any](l *Log) *Values[T] { return bufferOf[Values[T]](l) }
 func Value[T any](l *Log, at *T) { ValuesOf[T](l).Add(at) }
 
 // Add records *at.
-func (v *Values[T]) Add(at *T) { v.records = append(v.records, record[T]{at, *at}) }
-
-func (v *Values[T]) reset() {
-	clear(v.records)
-	v.records = v.records[:0]
+func (v *Values[T]) Add(at *T) {
+	n := len(v.records)
+	v.records = slices.Grow(v.records, 1)[:n+1] // append would copy the value twice
+	v.records[n].at = at
+	v.records[n].was = *at
 }
+
+func (v *Values[T]) reset() { v.records, v.old = v.records[:0], len(v.records) }
+
+func (v *Values[T]) trim() { clear(v.records[len(v.records):max(v.old, len(v.records))]) }
 
 func (v *Values[T]) preserve(*History) {}
 
@@ -69,6 +91,7 @@ func (v *Values[T]) restore() {
 type Slices[T any] struct {
 	headers  Values[[]T]
 	elements []T
+	old      int // as in Values
 }
 
 // SlicesOf is [ValuesOf] for slices.
@@ -85,8 +108,12 @@ func (s *Slices[T]) Add(at *[]T) {
 
 func (s *Slices[T]) reset() {
 	s.headers.reset()
-	clear(s.elements)
-	s.elements = s.elements[:0]
+	s.elements, s.old = s.elements[:0], len(s.elements)
+}
+
+func (s *Slices[T]) trim() {
+	s.headers.trim()
+	clear(s.elements[len(s.elements):max(s.old, len(s.elements))])
 }
 
 func (s *Slices[T]) preserve(*History) {}

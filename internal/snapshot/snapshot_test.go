@@ -1,7 +1,9 @@
 package snapshot_test
 
 import (
+	"runtime"
 	"testing"
+	"weak"
 
 	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/internal/snapshot"
@@ -52,4 +54,20 @@ func TestAnEndedHandleIsPreservedOnlyInTheLogsThatCameAfterItsEnd(t *testing.T) 
 	check.Is(t, "in the earlier log", []any{h.value, history.Undone(h.endedIn)}, []any{3, true})
 	history.Restore(&after, nothing)
 	check.Is(t, "in the later log", []any{h.value, history.Undone(h.endedIn)}, []any{1, false})
+}
+
+func TestAFinishedRecordingKeepsNothingOfTheOneBefore(t *testing.T) {
+	var history snapshot.History
+	var log snapshot.Log
+	list := []*[64]byte{new([64]byte)}
+	element, header := weak.Make(list[0]), weak.Make(&list)
+	history.Record(&log)
+	snapshot.Slice(&log, &list)
+	log.Finish()
+
+	history.Record(&log)
+	log.Finish()
+	runtime.GC()
+	check.Is(t, "both are collected", element.Value() == nil && header.Value() == nil, true)
+	runtime.KeepAlive(&log)
 }

@@ -19,7 +19,7 @@
 // For state behind pointers, such as a physics library's, call [Follow]. A component of
 // type T that has a method Clone() T is copied with that instead.
 //
-// [Check] proves in a test that a game can be rolled back. [Sum] tells two peers whether
+// [Check] finds, in a test, state that a rollback would miss. [Sum] tells two peers whether
 // they are in sync, and [Describe] where they are not.
 //
 // A checkpoint lives in memory, and belongs to one world. To write a game to disk,
@@ -76,6 +76,7 @@ func (c *Checkpoint) Capture(w donburi.World) error {
 	eng.History.Record(&c.saved.log)
 	eng.Capture(&c.saved.log)
 	c.saved.world.Capture(&c.saved.log)
+	c.saved.log.Finish()
 	return nil
 }
 
