@@ -38,6 +38,18 @@ func (w *Writer) Mix(bits uint64) {
 	w.Hash = h ^ h>>29
 }
 
+// MixBytes is Mix for each eight bytes, the last of them filled up with zeros.
+func (w *Writer) MixBytes(bytes []byte) {
+	for ; len(bytes) >= 8; bytes = bytes[8:] {
+		w.Mix(binary.LittleEndian.Uint64(bytes))
+	}
+	if len(bytes) > 0 {
+		var word [8]byte
+		copy(word[:], bytes)
+		w.Mix(binary.LittleEndian.Uint64(word[:]))
+	}
+}
+
 // Begin starts the values of one thing that belongs to entity, or to the world if that is donburi.Null.
 func (w *Writer) Begin(entity donburi.Entity, name string) {
 	w.Mix(uint64(entity))

@@ -23,7 +23,7 @@ type Memory struct {
 	maps     []recordedMap
 	clones   []clone
 	pools    []*sync.Pool
-	seen     Seen // so that shared data is recorded once, and a cycle ends
+	seen     *Seen // so that shared data is recorded once, and a cycle ends
 }
 
 // block is n values in a row.
@@ -47,8 +47,9 @@ type clone struct {
 // bigBlock is the size in bytes from which it pays to look for a slice in seen.
 const bigBlock = 256
 
-// Reset begins a new recording, which follows the pointers of followed.
-func (m *Memory) Reset(followed Followed) {
+// Reset begins a new recording, which follows the pointers of followed. It needs seen, which
+// is empty, only while it records, so all the checkpoints of a world share one.
+func (m *Memory) Reset(followed Followed, seen *Seen) {
 	for _, recorded := range m.maps {
 		recorded.plan.reset()
 	}
@@ -62,7 +63,7 @@ func (m *Memory) Reset(followed Followed) {
 	m.maps = emptied(m.maps)
 	m.clones = emptied(m.clones)
 	m.pools = emptied(m.pools)
-	m.seen.Clear()
+	m.seen = seen
 }
 
 func emptied[T any](s []T) []T {

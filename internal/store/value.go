@@ -59,6 +59,14 @@ func (v Value) Field(i int) Value {
 	return Value{f.Type, unsafe.Add(v.at, f.Offset)}
 }
 
+// Part returns the value of type t that lies offset bytes into v. It must have a size.
+func (v Value) Part(t *typeinfo.Type, offset uintptr) Value {
+	return Value{t, unsafe.Add(v.at, offset)}
+}
+
+// Bytes returns the memory of n values, of which v is the first.
+func (v Value) Bytes(n int) []byte { return bytesAt(v.at, 0, uintptr(n)*v.Type.Size) }
+
 // Elements returns the first element of a slice or an array, and their number.
 func (v Value) Elements() (first Value, n int) {
 	if v.Type.Kind == reflect.Array {

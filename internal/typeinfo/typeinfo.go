@@ -27,7 +27,7 @@ const (
 	Unusual                        // some values of it may not come back from JSON, as it has methods or odd tags
 	Text                           // a string, or it has MarshalText
 	Reference                      // any pointer, slice, map, interface, function, channel or string
-	Pointer                        // any pointer or channel
+	Pointer                        // any pointer or channel, apart from an Entry or a ComponentType, which count by what they name
 	Container                      // any pointer, slice or map
 )
 
@@ -130,7 +130,7 @@ func (b builder) describe(t reflect.Type) *Type {
 }
 
 func (b builder) describeField(f reflect.StructField) Field {
-	rewind := strings.Split(f.Tag.Get("rewind"), ",")
+	rewind := strings.Fields(strings.ReplaceAll(f.Tag.Get("rewind"), ",", " "))
 	return Field{
 		Name: f.Name, Offset: f.Offset, Type: b.describe(f.Type), Exported: f.IsExported(), Embedded: f.Anonymous,
 		NoFollow: slices.Contains(rewind, "nofollow"), NoSum: slices.Contains(rewind, "nosum"),
@@ -176,9 +176,9 @@ func roleOf(t reflect.Type) (role Role) {
 	case t == reflect.TypeFor[donburi.Entity]():
 		return Entity
 	case t == reflect.TypeFor[*donburi.Entry]():
-		return role | Entry
+		return role&^Pointer | Entry
 	case isPointer && t.Elem().PkgPath() == DonburiPath && t.Implements(reflect.TypeFor[donburi.IComponentType]()):
-		return role | ComponentType
+		return role&^Pointer | ComponentType
 	case isClockField(t):
 		return ClockField
 	case isPointer && IsLibrary(t.Elem().PkgPath()) && !isGameData(t.Elem()):

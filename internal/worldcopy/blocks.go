@@ -70,7 +70,7 @@ func (w *walker) walkEntries(v store.Value, p *walkPlan) {
 	keys, values := v.Entries()
 	entries, keyPlan := make([]entry, keys.Len()), w.planOf(p.typ.Key, false)
 	outer, line := w.Hash, w.Line
-	w.Line = nil
+	w.Line = nil // keys follow no pointer, so this leaves no object without its path
 	for i := range entries {
 		w.Hash = 0
 		w.walk(store.ValueAt(keys.Index(i)), keyPlan)

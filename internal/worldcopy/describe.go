@@ -48,10 +48,9 @@ type View struct {
 	NoSumToo bool // the tag nosum is ignored
 	// Line is given each value as text. It may be nil.
 	Line func(path, value string)
-	// Behind, if it is not nil, is given the plain values just behind each pointer that is not
-	// followed and has no tag, with the type that the pointer points to. It needs a Line.
-	Behind func(path, value string, target reflect.Type)
-	// Unfollowed is told of the type that each such pointer points to. It may be nil.
+	// Behind has only the plain values written that lie just behind each pointer that is not followed and has no tag.
+	Behind bool
+	// Unfollowed is told of the type that each such pointer points to, before its values. It may be nil.
 	Unfollowed func(target reflect.Type)
 }
 
@@ -72,14 +71,16 @@ func (d *Describer) Write(view View) uint64 {
 			c := &t.columns[i]
 			w.Begin(t.archetype.entities[loc.Component], c.name)
 			w.walk(store.RowValue(c.plan.typ, (*c.rows)[loc.Component]), c.plan)
-			w.walkQueued()
 		}
 	}
 	for _, part := range d.store.Parts() {
 		part.Describe(&w.Writer)
-		w.walkQueued()
 	}
+	w.walkQueued()
 	d.writeOrder(&w.Writer)
+	if view.Behind {
+		return w.behindHash
+	}
 	return w.Hash
 }
 

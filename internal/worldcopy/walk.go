@@ -8,12 +8,8 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/actions"
 	"github.com/ecstimer/ecstimer/internal/digest"
-	"github.com/ecstimer/ecstimer/internal/fieldclock"
-	"github.com/ecstimer/ecstimer/internal/rate"
 	"github.com/ecstimer/ecstimer/internal/store"
-	"github.com/ecstimer/ecstimer/internal/timerlist"
 	"github.com/ecstimer/ecstimer/internal/typeinfo"
 )
 
@@ -24,67 +20,24 @@ type walker struct {
 	plans map[store.PlanKey]*walkPlan
 
 	objects store.Seen // behind followed pointers
-	queue   []object   // those that are yet to be written
+	queue   []object   // the same, by number, to be written after all the components
+	paths   []string   // of each of those, if text is being written
 	blocks  store.Seen // of slices and maps, which may be shared
 	hashes  []blockHash
-	behind  bool // it is behind a pointer that is not followed
+
+	behind     bool       // it is behind a pointer that is not followed
+	looked     store.Seen // what lies behind those pointers
+	behindHash uint64
 }
 
 type object struct {
 	value store.Value
 	plan  *walkPlan
-	path  string
 }
 
 type blockHash struct {
 	hash uint64
 	done bool
-}
-
-// walkPlan says how a type is written.
-type walkPlan struct {
-	typ      *typeinfo.Type
-	untagged bool // no tag or Clone method above it stops pointers from being followed
-	follows  bool // it is a pointer that is followed
-	describe func(store.Value, *digest.Writer)
-	fields   []fieldPlan
-	unsummed []fieldPlan // the fields that have the tag nosum
-	elem     *walkPlan
-}
-
-type fieldPlan struct {
-	index int
-	name  string
-	plan  *walkPlan
-}
-
-// describers has the library's own types. The public ones are defined from these.
-var describers = map[reflect.Type]func(store.Value, *digest.Writer){}
-
-func addDescriber[T any, P interface {
-	*T
-	digest.Describer
-}]() {
-	describers[reflect.TypeFor[T]()] = func(v store.Value, w *digest.Writer) { P(store.As[T](v)).Describe(w) }
-}
-
-func init() {
-	addDescriber[timerlist.Timer]()
-	addDescriber[timerlist.List]()
-	addDescriber[timerlist.Data]()
-	addDescriber[actions.Run]()
-	addDescriber[rate.Reasons]()
-	addDescriber[fieldclock.Clock]()
-	addDescriber[fieldclock.Stamp]()
-}
-
-func describerOf(t *typeinfo.Type) func(store.Value, *digest.Writer) {
-	for own, describe := range describers {
-		if t.Kind == reflect.Struct && t.Go.ConvertibleTo(own) {
-			return describe
-		}
-	}
-	return nil
 }
 
 // begin starts a walk, and reports whether the plans have been dropped.
@@ -94,39 +47,25 @@ func (w *walker) begin(view View) (dropped bool) {
 		w.plans = map[store.PlanKey]*walkPlan{}
 	}
 	w.view = view
-	w.Hash, w.Line = 0, view.Line
+	w.Hash, w.behindHash, w.Line = 0, 0, view.Line
+	if view.Behind {
+		w.Line = nil
+	}
+	if view.Behind && view.Line != nil {
+		w.Line = func(string, string) {} // so that paths are kept
+	}
 	return dropped
 }
 
 func (w *walker) end() {
 	w.objects.Clear()
 	w.blocks.Clear()
+	w.looked.Clear()
+	clear(w.queue)
+	w.queue, w.paths = w.queue[:0], nil
 	w.hashes = w.hashes[:0]
 	w.view = View{Followed: w.view.Followed}
 	w.Line = nil
-}
-
-func (w *walker) planOf(t *typeinfo.Type, untagged bool) *walkPlan {
-	key := store.PlanKey{Type: t, Follows: untagged}
-	if p := w.plans[key]; p != nil {
-		return p
-	}
-	p := &walkPlan{typ: t, untagged: untagged, follows: untagged && w.view.Followed.Follows(t), describe: describerOf(t)}
-	w.plans[key] = p
-	if p.describe != nil || t.Role&typeinfo.Sync != 0 {
-		return p
-	}
-	for i, f := range t.Fields {
-		if f.NoSum {
-			p.unsummed = append(p.unsummed, fieldPlan{i, f.Name, w.planOf(f.Type, untagged && !f.NoFollow)})
-		} else if f.Name != "_" {
-			p.fields = append(p.fields, fieldPlan{i, f.Name, w.planOf(f.Type, untagged && !f.NoFollow)})
-		}
-	}
-	if t.Elem != nil && t.Role&(typeinfo.Entry|typeinfo.ComponentType) == 0 {
-		p.elem = w.planOf(t.Elem, untagged)
-	}
-	return p
 }
 
 func (w *walker) walkAny(pointer any) {
@@ -159,6 +98,10 @@ func (w *walker) walk(v store.Value, p *walkPlan) {
 		if p.describe != nil {
 			p.describe(v, &w.Writer)
 		}
+		if w.Line == nil && !w.view.NoSumToo {
+			w.walkLeaves(v, p)
+			return
+		}
 		w.walkFields(v, p.fields)
 		if w.view.NoSumToo {
 			w.walkFields(v, p.unsummed)
@@ -180,8 +123,26 @@ func (w *walker) walkFields(v store.Value, fields []fieldPlan) {
 	}
 }
 
+// walkLeaves is a quicker walkFields, for a checksum alone.
+func (w *walker) walkLeaves(v store.Value, p *walkPlan) {
+	if p.leaves == nil {
+		p.leaves = leavesOf(p, 0)
+	}
+	for _, l := range p.leaves {
+		if part := v.Part(l.plan.typ, l.offset); l.isWord {
+			w.Mix(*store.As[uint64](part))
+		} else {
+			w.walk(part, l.plan)
+		}
+	}
+}
+
 func (w *walker) walkElements(v store.Value, p *walkPlan) {
 	first, n := v.Elements()
+	if w.Line == nil && first.Type.Size == 1 && first.Type.Kind <= reflect.Uint8 { // booleans and bytes
+		w.MixBytes(first.Bytes(n))
+		return
+	}
 	for i := 0; i < n && first.Type.Size > 0; i++ {
 		mark := w.EnterIndex(i)
 		w.walk(first.Plus(i), p.elem)
@@ -212,7 +173,7 @@ func (w *walker) walkReference(v store.Value, p *walkPlan) {
 		w.walk(v.Target(), p.elem)
 	default:
 		w.mark(1, "set")
-		if (w.view.Behind != nil || w.view.Unfollowed != nil) && t.Kind == reflect.Pointer && p.untagged && holdsGameState(t) {
+		if (w.view.Behind || w.view.Unfollowed != nil) && t.Kind == reflect.Pointer && p.untagged && holdsGameState(t) {
 			w.lookBehind(v.Target(), p.elem)
 		}
 	}
@@ -226,33 +187,35 @@ func (w *walker) mark(bits uint64, word string) {
 	}
 }
 
-// follow queues the target of a pointer, so that a long chain needs no deep stack. A target that
-// is reached again counts as its number in the order of the walk.
+// follow queues the target of a pointer, so that a long chain needs no deep stack. A target that is reached
+// again counts as its number in the order of the walk. Its text is its shortest path, which other objects
+// do not change as they come and go.
 func (w *walker) follow(target store.Value, p *walkPlan) {
-	number, isNew := w.objects.Visit(target, 1, true)
-	if !isNew && target.Type.Size > 0 { // values of no size may or may not share an address
-		w.Int("(object)", int64(number)+2)
+	if target.Type.Size == 0 { // values of no size may or may not share an address
+		w.mark(1, "set")
 		return
 	}
-	w.mark(1, "set")
-	queued := object{value: target, plan: p}
-	if w.Line != nil {
-		queued.path = w.Path()
+	number, isNew := w.objects.Visit(target, 1, true)
+	if isNew {
+		w.mark(1, "set")
+		w.queue = append(w.queue, object{target, p})
+	} else {
+		w.Mix(uint64(number) + 2)
 	}
-	w.queue = append(w.queue, queued)
+	if w.Line != nil && isNew {
+		w.paths = append(w.paths, w.Path())
+	} else if w.Line != nil {
+		w.Note("", "the same as "+w.paths[number])
+	}
 }
 
 func (w *walker) walkQueued() {
-	if len(w.queue) == 0 {
-		return
-	}
 	for i := 0; i < len(w.queue); i++ {
-		next := w.queue[i]
-		w.SetPath(next.path)
-		w.walk(next.value, next.plan)
+		if w.Line != nil {
+			w.SetPath(w.paths[i])
+		}
+		w.walk(w.queue[i].value, w.queue[i].plan)
 	}
-	clear(w.queue)
-	w.queue = w.queue[:0]
 }
 
 // holdsGameState is false for a pointer to what the library, Donburi, Ebitengine or Go keeps for itself.
@@ -262,16 +225,17 @@ func holdsGameState(pointer *typeinfo.Type) bool {
 	return pointer.Role&typeinfo.Handle == 0 && !donburis && !typeinfo.IsEbitengine(path) && pointer.Elem.Go != reflect.TypeFor[time.Location]()
 }
 
-// lookBehind gives the view the plain fields of target, which count in no checksum.
+// lookBehind tells the view of the type of target, or writes its plain fields once.
 func (w *walker) lookBehind(target store.Value, p *walkPlan) {
 	if w.view.Unfollowed != nil {
 		w.view.Unfollowed(target.Type.Go)
+	}
+	if _, isNew := w.looked.Visit(target, 1, false); !isNew || !w.view.Behind {
 		return
 	}
 	hash, line := w.Hash, w.Line
-	w.Line = func(path, value string) { w.view.Behind(path, value, target.Type.Go) }
-	w.behind = true
+	w.Hash, w.Line, w.behind = w.behindHash, w.view.Line, true
 	w.walk(target, p)
-	w.behind = false
-	w.Hash, w.Line = hash, line
+	w.behindHash = w.Hash
+	w.Hash, w.Line, w.behind = hash, line, false
 }

@@ -64,7 +64,10 @@ func (c *Copy) Capture(log *snapshot.Log) {
 
 	clear(c.rows)
 	c.archetypes, c.rows = append(c.archetypes[:0], w.archetypes...), c.rows[:0]
-	c.data.Reset(store.Of(c.public).Followed)
+	s := store.Of(c.public)
+	seen := store.Attach(s, func(*store.Store) *store.Seen { return new(store.Seen) })
+	defer seen.Clear()
+	c.data.Reset(s.Followed, seen)
 	entities := snapshot.SlicesOf[donburi.Entity](log)
 	for i, a := range w.archetypes {
 		entities.Add(&a.entities)

@@ -15,7 +15,7 @@ import (
 // maxAhead is the most frames that Check plays before it takes them back.
 const maxAhead = 8
 
-// Check proves in a test that a game can be rolled back. newGame returns a new world, and a
+// Check looks, in a test, for state that a rollback would miss. newGame returns a new world, and a
 // function that plays one frame of it. That is given the frame's number, from 0 to frames-1,
 // and must take its input from that number alone.
 //
@@ -23,6 +23,9 @@ const maxAhead = 8
 // ahead and restores. It also looks at the plain fields just behind each pointer that is not
 // followed and has no tag. Its error gives the first frame, entity, component and field that differ,
 // both values, and the likely cause. It also returns any error of play or of a checkpoint.
+//
+// It sees only what these frames do, and never mispredicts: each frame that it takes back has
+// the same input again. So also test with two peers whose predictions go wrong.
 //
 // It panics if frames is negative or newGame is nil.
 func Check(frames int, newGame func() (w donburi.World, play func(frame int) error)) error {
@@ -57,7 +60,7 @@ func (c checker) start() *checkedGame {
 }
 
 func (c checker) playSideBySide() error {
-	const cause = "the order of a map, the wall clock or a global variable"
+	const cause = "rand.Intn or its like, which use a global generator; or else the order of a map, the wall clock or a global variable"
 	a, b := c.start(), c.start()
 	found, err := compareGames(a, b)
 	if found != nil {
@@ -83,7 +86,7 @@ func (c checker) playWithRollbacks() error {
 	plain, rolled := c.start(), c.start()
 	for frame := range c.frames {
 		when := fmt.Sprint("frame ", frame)
-		before := rolled.behindPointers()
+		before := rolled.sumBehindPointers()
 		if err := c.rollBack(rolled, frame); err != nil {
 			return err
 		}
@@ -92,10 +95,10 @@ func (c checker) playWithRollbacks() error {
 			return err
 		}
 		if found != nil {
-			return found.report(when, "Restore left a value changed", "before", "after", "a slice or a map inside an interface, or a Clone method that does not copy all")
+			return found.report(when, "Restore left a value changed", "before", "after", "a slice or a map inside an interface, or a Clone method that does not copy all"+seeLimits)
 		}
-		if found := firstDifference(before, rolled.behindPointers()); found != nil {
-			return found.report(when, "Restore left a value behind a pointer changed", "before", "after", pointerCause(found.target))
+		if rolled.sumBehindPointers() != before {
+			return c.explainPointer(frame)
 		}
 		found, err = playBoth(plain, rolled, frame)
 		if err != nil {
@@ -121,6 +124,24 @@ func (c checker) rollBack(g *checkedGame, from int) error {
 	return g.checkpoint.Restore()
 }
 
+// explainPointer plays the game again, to find the value behind a pointer that the Restore
+// of a frame leaves changed. To keep the text of every frame would take far longer.
+func (c checker) explainPointer(frame int) error {
+	const saw = "Restore left a value behind a pointer changed"
+	g := c.start()
+	for earlier := range frame {
+		if err := cmp.Or(c.rollBack(g, earlier), g.play(earlier)); err != nil {
+			return err
+		}
+	}
+	before := g.behindPointers()
+	err := c.rollBack(g, frame)
+	if found := firstDifference(before, g.behindPointers()); found != nil {
+		return found.report(fmt.Sprint("frame ", frame), saw, "before", "after", pointerCause(found.target))
+	}
+	return cmp.Or(err, fmt.Errorf("frame %d: %s, and not in a second run; the likely cause is a pointer to a global variable", frame, saw))
+}
+
 // replayCause says why a frame may have given another result. State can lie further behind a
 // pointer than its plain fields, as in a rand.Rand. So for each type of unfollowed, it plays the
 // game again, and looks whether a Restore changes anything that following that type would reach.
@@ -142,12 +163,15 @@ func (c checker) replayCause(lastFrame int, unfollowed []reflect.Type) string {
 			}
 		}
 	}
-	return "state outside the world: a captured variable, a global variable or Post"
+	return "state outside the world: a captured variable, a global variable or Post" + seeLimits
 }
+
+const seeLimits = `; or else something under "What a checkpoint cannot hold" in docs/rollback-reference.md`
 
 func pointerCause(target reflect.Type) string {
 	if whyNotFollow(target) != "" {
 		return fmt.Sprintf("a pointer to a %v, which cannot be followed; hold the value itself", target)
 	}
-	return fmt.Sprintf(`a pointer that is not followed; call rewind.Follow[%v](world), or give the field the tag rewind:"nofollow" if what it points to has no effect on play`, target)
+	return fmt.Sprintf(`a pointer that is not followed; call rewind.Follow[%v](world) with the package %q, or give the field the tag rewind:"nofollow" if what it `+
+		`points to has no effect on play. Follow takes in the whole package, so pointers to assets and to the game's own struct need that tag`, target, target.PkgPath())
 }

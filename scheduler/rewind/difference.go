@@ -42,12 +42,20 @@ func (g *checkedGame) lines() (lines []line) {
 	return lines
 }
 
-// behindPointers returns the plain values just behind the pointers that are not followed
-// and have no tag.
+// sumBehindPointers returns a checksum of the plain values just behind the pointers that are not
+// followed and have no tag.
+func (g *checkedGame) sumBehindPointers() uint64 {
+	sum, _ := write("", g.world, worldcopy.View{Behind: true})
+	return sum
+}
+
+// behindPointers describes those values.
 func (g *checkedGame) behindPointers() (lines []line) {
+	var target reflect.Type
 	write("", g.world, worldcopy.View{
-		Line:   func(string, string) {},
-		Behind: func(path, value string, target reflect.Type) { lines = append(lines, line{path, value, target}) },
+		Behind:     true,
+		Unfollowed: func(t reflect.Type) { target = t },
+		Line:       func(path, value string) { lines = append(lines, line{path, value, target}) },
 	})
 	return lines
 }

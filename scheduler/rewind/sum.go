@@ -12,11 +12,12 @@ import (
 )
 
 // Sum returns a checksum of all that [Checkpoint.Restore] puts back. Equal games give equal sums
-// in any process and on any processor, whether or not they were rolled back.
+// in any process, whether or not they were rolled back. They also do on any processor, unless a
+// type is laid out by the size of a word, as a big.Int is.
 //
 // Addresses, the order of a map and values of package sync count as nothing. A function, or a
-// pointer that is not followed, counts as nil or not. A map whose keys are pointers counts as its
-// length. A field with the tag rewind:"nosum" is restored but counts as nothing, here and in
+// pointer that is not followed, counts as nil or not. A *donburi.Entry counts as its entity, and a map whose
+// keys hold any other pointer as its length. A field with the tag rewind:"nosum" is restored but counts as nothing, here and in
 // [Describe] and [Check]. Sums may change from one release of the library to the next.
 //
 // It changes nothing, and allocates nothing in a steady world that has no maps. It returns an error
