@@ -13,7 +13,6 @@ import (
 	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
-	"github.com/ecstimer/ecstimer/scheduler/rewind"
 )
 
 // limits are the workloads whose cost, over that of a baseline, has a limit.
@@ -210,48 +209,5 @@ func bulletsByHand(testing.TB) func() {
 		for _, entity := range expired {
 			world.Remove(entity)
 		}
-	}
-}
-
-var velocity = donburi.NewComponentType[[2]float64]()
-
-// arena is a world to rewind: 1,000 entities that each have a timer.
-func arena(t testing.TB) donburi.World {
-	world, give := donburi.NewWorld(), timer(newWork(1000, false))
-	for i, entity := range world.CreateMany(1000, transform.Transform, velocity, components.Timers) {
-		give(world.Entry(entity), i)
-	}
-	frameOf(t, scheduler.New(world))()
-	return world
-}
-
-func capturing(t testing.TB) func() {
-	world, checkpoint := arena(t), new(rewind.Checkpoint)
-	return func() { check.OK(t, checkpoint.Capture(world)) }
-}
-
-func restoring(t testing.TB) func() {
-	checkpoint := new(rewind.Checkpoint)
-	check.OK(t, checkpoint.Capture(arena(t)))
-	return func() { check.OK(t, checkpoint.Restore()) }
-}
-
-func summing(t testing.TB) func() {
-	world := arena(t)
-	return func() {
-		_, err := rewind.Sum(world)
-		check.OK(t, err)
-	}
-}
-
-func copyingQuery(t testing.TB) func() {
-	world, query := arena(t), donburi.NewQuery(filter.Contains(transform.Transform, velocity))
-	var transforms []transform.TransformData
-	var velocities [][2]float64
-	return func() {
-		transforms, velocities = transforms[:0], velocities[:0]
-		query.Each(world, func(e *donburi.Entry) {
-			transforms, velocities = append(transforms, transform.Transform.GetValue(e)), append(velocities, velocity.GetValue(e))
-		})
 	}
 }

@@ -9,6 +9,18 @@ import (
 // A Workload builds a world, and returns one frame of it.
 type Workload func(testing.TB) (frame func())
 
+// Repeated returns a workload of which one frame is n of w's.
+func Repeated(n int, w Workload) Workload {
+	return func(t testing.TB) func() {
+		frame := w(t)
+		return func() {
+			for range n {
+				frame()
+			}
+		}
+	}
+}
+
 // Ratio runs a workload and its baseline in turns, so that a noisy machine slows both
 // alike. It reports the medians of the turns, their ratio, and any limit on that.
 func Ratio(b *testing.B, limit float64, ours, baseline Workload) {

@@ -1,8 +1,11 @@
 package compat
 
 import (
+	"fmt"
+	"maps"
 	oldrand "math/rand"
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
@@ -141,30 +144,36 @@ func TestOneFollowCallRollsBackEachLibrary(t *testing.T) {
 	}
 }
 
-const cells = 32_000
-
-// capturingALevel returns a Capture of a resolv space.
-func capturingALevel(t testing.TB) func() {
-	w, space := donburi.NewWorld(), resolv.NewSpace(200*16, 160*16, 16, 16)
-	for i := range 500 {
-		space.Add(resolv.NewObject(float64(i*97%3000), float64(i*61%2500), 32, 16, "solid"))
+func TestABodyThatLeavesChangesOnlyItsOwnLinesAndThoseOfItsCells(t *testing.T) {
+	for _, spaceAt := range []int{0, 100} {
+		for _, leaving := range []int{0, 1, 50, 100} {
+			w, space := donburi.NewWorld(), resolv.NewSpace(101*16, 16, 16, 16)
+			rewind.Follow[resolv.Space](w)
+			var bodies []*donburi.Entry
+			for i := range 101 {
+				if i == spaceAt {
+					spaces.SetValue(w.Entry(w.Create(spaces)), space)
+				}
+				bodies = append(bodies, w.Entry(w.Create(walkers)))
+				walkers.Get(bodies[i]).Object = resolv.NewObject(float64(16*i), 0, 8, 8)
+				space.Add(walkers.Get(bodies[i]).Object)
+			}
+			lines := map[string]int{}
+			for _, sign := range []int{1, -1} {
+				var text strings.Builder
+				check.OK(t, rewind.Describe(&text, w))
+				for line := range strings.Lines(text.String()) {
+					lines[line] += sign
+				}
+				space.Remove(walkers.Get(bodies[leaving]).Object)
+			}
+			maps.DeleteFunc(lines, func(_ string, count int) bool { return count == 0 })
+			check.Is(t, "some lines differ", len(lines) > 0, true)
+			for line := range lines {
+				if !strings.HasPrefix(line, fmt.Sprintf("#%d ", bodies[leaving].Id())) && !strings.Contains(line, fmt.Sprintf(".Cells[0][%d]", leaving)) {
+					t.Errorf("body %d has left, and this line differs: %s", leaving, line)
+				}
+			}
+		}
 	}
-	spaces.SetValue(w.Entry(w.Create(spaces)), space)
-	rewind.Follow[resolv.Space](w)
-	var checkpoint rewind.Checkpoint
-	return func() { check.OK(t, checkpoint.Capture(w)) }
-}
-
-func BenchmarkCaptureALevel(b *testing.B) {
-	capture := capturingALevel(b)
-	capture()
-	b.ReportAllocs()
-	for b.Loop() {
-		capture()
-	}
-	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/cells, "ns/cell")
-}
-
-func TestCapturingALevelAgainAllocatesNothing(t *testing.T) {
-	check.Is(t, "allocations", check.Allocations(capturingALevel(t)), 0)
 }

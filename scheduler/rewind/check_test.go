@@ -3,7 +3,9 @@ package rewind_test
 import (
 	"errors"
 	"io"
+	oldrand "math/rand"
 	"math/rand/v2"
+	"sync"
 	"testing"
 	"time"
 
@@ -127,4 +129,52 @@ func TestCheckReturnsTheGamesError(t *testing.T) {
 	err := rewind.Check(9, func() (donburi.World, func(int) error) { return donburi.NewWorld(), func(int) error { return io.EOF } })
 	check.Is(t, "it wraps the error", errors.Is(err, io.EOF), true)
 	check.Panics(t, func() { rewind.Check(-1, nil) }, "rewind.Check", "-1")
+}
+
+func TestCheckGivesAdviceThatCanBeFollowed(t *testing.T) {
+	check.Fails(t, checkFighter(func(w donburi.World, f *fighter) func(int) {
+		rewind.Follow[oldrand.Rand](w)
+		return func(int) { f.Combo.Hits = f.Random.IntN(1000) }
+	}), `"math/rand/v2"`, "the whole package", "assets", "the game's own struct")
+
+	check.Fails(t, checkFighter(func(_ donburi.World, f *fighter) func(int) {
+		return func(int) { f.Combo.Hits = oldrand.Int() }
+	}), "two plain runs differ", "the likely cause is rand.Intn")
+}
+
+func TestCheckPointsToWhatACheckpointCannotHold(t *testing.T) {
+	type awkward struct {
+		Stack []int
+		Queue chan int
+		Once  sync.Once
+		Total int
+	}
+	const heading = "What a checkpoint cannot hold"
+	check.Contains(t, check.ReadFile(t, "../../docs/rollback-reference.md"), "# "+heading)
+	component := donburi.NewComponentType[awkward]()
+	for _, system := range []func(*awkward){
+		func(a *awkward) { a.Stack[:1][0]++; a.Total = a.Stack[:1][0] },
+		func(a *awkward) { a.Queue <- 1; a.Total = len(a.Queue) },
+		func(a *awkward) { a.Once.Do(func() { a.Total++ }) },
+	} {
+		check.Fails(t, rewind.Check(3, func() (donburi.World, func(int) error) {
+			w := donburi.NewWorld()
+			a := component.Get(w.Entry(w.Create(component)))
+			a.Stack, a.Queue = make([]int, 0, 1), make(chan int, 100)
+			return w, func(int) error { system(a); return nil }
+		}), heading, "docs/rollback-reference.md")
+	}
+}
+
+func TestCheckFindsAChangeBehindAPointerThatASecondRunDoesNotRepeat(t *testing.T) {
+	games := 0
+	check.Fails(t, checkFighter(func(_ donburi.World, f *fighter) func(int) {
+		games++
+		rolledBack := games == 4 // after two that run side by side, and the plain one
+		return func(int) {
+			if rolledBack {
+				f.Stats.Hits++
+			}
+		}
+	}), "frame 0", "behind a pointer", "not in a second run")
 }

@@ -244,3 +244,64 @@ func TestARecordedGameGivesTheSameSumsEverywhere(t *testing.T) {
 	}
 	check.Equal(t, got, []string{"1de77b716016b704", "aac4be0299d68ff3", "1a2e9248ff47ece1"})
 }
+
+func TestEntriesAsKeysCountAsTheirEntities(t *testing.T) {
+	sumOf := func(damage map[int]int) uint64 {
+		w, hit := worldWith(map[*donburi.Entry]int{})
+		entities := w.CreateMany(3, transform.Transform)
+		for i, amount := range damage {
+			(*hit)[w.Entry(entities[i])] = amount
+		}
+		if damage[0] == 5 {
+			check.Contains(t, describe(t, w), fmt.Sprintf("[#%d] = 5", entities[0].Id()))
+		}
+		return sum(t, w)
+	}
+	want := sumOf(map[int]int{0: 5, 1: 7})
+	check.Is(t, "the sum of an equal map", sumOf(map[int]int{1: 7, 0: 5}), want)
+	for _, other := range []map[int]int{{0: 5, 2: 7}, {0: 5, 1: 8}, {0: 7, 1: 5}} {
+		check.Is(t, fmt.Sprint("the sum is the same with ", other), sumOf(other) == want, false)
+	}
+}
+
+func TestEachByteAndEachNestedFieldCounts(t *testing.T) {
+	type point struct {
+		X     int64
+		Y     int16
+		Cache int `rewind:"nosum"`
+	}
+	type tiles struct {
+		Bytes  []uint8
+		Solid  [11]bool
+		Corner struct{ A, B point }
+	}
+	w, data := worldWith(tiles{Bytes: make([]uint8, 19)})
+	changes := []func(){func() { data.Corner.A.X++ }, func() { data.Corner.A.Y-- }, func() { data.Corner.B.X++ }, func() { data.Bytes = append(data.Bytes, 0) }}
+	for i := range data.Bytes {
+		changes = append(changes, func() { data.Bytes[i]++ })
+	}
+	for i := range data.Solid {
+		changes = append(changes, func() { data.Solid[i] = true })
+	}
+	for i, change := range changes {
+		before := sum(t, w)
+		data.Corner.B.Cache++
+		check.Is(t, "the sum after a change of the cache", sum(t, w), before)
+		change()
+		check.Is(t, fmt.Sprint("the sum is the same after change ", i), sum(t, w) == before, false)
+	}
+}
+
+func TestSpacesInTheTagDoNotMatter(t *testing.T) {
+	type tagged struct {
+		A *stats `rewind:"nofollow, nosum"`
+		B *stats `rewind:" nosum ,nofollow "`
+	}
+	w, data := worldWith(tagged{new(stats), new(stats)})
+	rewind.Follow[stats](w)
+	rollBack(t, w, func() { data.A.Hits, data.B.Hits = 1, 2 })
+	check.Is(t, "the hits, which are not followed", [2]int{data.A.Hits, data.B.Hits}, [2]int{1, 2})
+	before := sum(t, w)
+	*data = tagged{}
+	check.Is(t, "the sum", sum(t, w), before)
+}

@@ -1,0 +1,207 @@
+package compat
+
+import (
+	"errors"
+	"runtime"
+	"testing"
+	"time"
+
+	"github.com/solarlune/resolv"
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/rewind"
+)
+
+var (
+	tiles   = donburi.NewComponentType[*resolv.Object]().SetName("Tile")
+	terrain = donburi.NewComponentType[[]uint8]().SetName("Terrain")
+)
+
+// level has a followed space of 128 by 128 cells, 2,000 tiles, 250,000 bytes of terrain, and 50 movers with timers.
+type level struct {
+	world   donburi.World
+	space   *resolv.Space
+	objects []*resolv.Object
+	bytes   []uint8
+}
+
+func newLevel() *level {
+	l := &level{world: donburi.NewWorld(), space: resolv.NewSpace(128*16, 128*16, 16, 16), bytes: make([]uint8, 250_000)}
+	rewind.Follow[resolv.Space](l.world)
+	e := l.world.Entry(l.world.Create(spaces, terrain))
+	spaces.SetValue(e, l.space)
+	terrain.SetValue(e, l.bytes)
+	for i := range 2000 {
+		tiles.SetValue(l.world.Entry(l.world.Create(tiles)), l.add(i%125*16, i/125*128))
+	}
+	for i := range 50 {
+		e := l.world.Entry(l.world.Create(walkers))
+		walkers.SetValue(e, walker{l.add(200+i*30, 32+i%15*128), 1})
+		scheduler.Every(e, time.Duration(300+10*i)*time.Millisecond, func(t scheduler.Tick) { walkers.Get(t.Entry).Speed *= -1 })
+	}
+	return l
+}
+
+func (l *level) add(x, y int) *resolv.Object {
+	object := resolv.NewObject(float64(x), float64(y), 16, 16, "solid")
+	object.SetShape(resolv.NewRectangle(0, 0, 16, 16))
+	l.space.Add(object)
+	l.objects = append(l.objects, object)
+	return object
+}
+
+func (l *level) play(int) error {
+	err := scheduler.New(l.world).Update(dt)
+	for e := range walkers.Iter(l.world) {
+		mover := walkers.Get(e)
+		mover.Object.X += mover.Speed
+		mover.Object.Update()
+		l.bytes[int(mover.Object.X)]++
+	}
+	return err
+}
+
+func (l *level) sum() error {
+	_, err := rewind.Sum(l.world)
+	return err
+}
+
+// onLevel makes a workload of what prepare returns for a new level.
+func onLevel(prepare func(*level) func() error) check.Workload {
+	return func(t testing.TB) func() {
+		work := prepare(newLevel())
+		return func() { check.OK(t, work()) }
+	}
+}
+
+func copyingByHand(l *level) func() error {
+	var cells []resolv.Cell
+	var objects []resolv.Object
+	var shapes []resolv.ConvexPolygon
+	var bytes []uint8
+	return func() error {
+		cells, objects, shapes, bytes = cells[:0], objects[:0], shapes[:0], append(bytes[:0], l.bytes...)
+		for _, row := range l.space.Cells {
+			for _, cell := range row {
+				cells = append(cells, *cell)
+			}
+		}
+		for _, object := range l.objects {
+			objects, shapes = append(objects, *object), append(shapes, *object.Shape.(*resolv.ConvexPolygon))
+		}
+		return nil
+	}
+}
+
+func summing(l *level) func() error { return l.sum }
+
+func capturing(l *level) func() error {
+	var checkpoint rewind.Checkpoint
+	return func() error { return checkpoint.Capture(l.world) }
+}
+
+func restoring(l *level) func() error {
+	var checkpoint rewind.Checkpoint
+	err := checkpoint.Capture(l.world)
+	return func() error { return errors.Join(err, checkpoint.Restore()) }
+}
+
+// rollingBack is a tick of docs/rollback.md, with one frame confirmed and eight predicted.
+func rollingBack(l *level) func() error {
+	var checkpoint rewind.Checkpoint
+	confirmed, err := 0, checkpoint.Capture(l.world)
+	return func() error {
+		confirmed++
+		err = errors.Join(err, checkpoint.Restore(), l.play(0), checkpoint.Capture(l.world))
+		if confirmed%30 == 0 {
+			err = errors.Join(err, l.sum())
+		}
+		for range 8 {
+			err = errors.Join(err, l.play(0))
+		}
+		return err
+	}
+}
+
+// rollingBackWithARing captures and sums each of the eight frames.
+func rollingBackWithARing(l *level) func() error {
+	var ring [8]rewind.Checkpoint
+	err := ring[0].Capture(l.world)
+	return func() error {
+		err = errors.Join(err, ring[0].Restore())
+		for i := range ring {
+			err = errors.Join(err, ring[i].Capture(l.world), l.play(0), l.sum())
+		}
+		return err
+	}
+}
+
+// steppingBack is the longest step of the long rewind in docs/rollback.md.
+func steppingBack(l *level) func() error {
+	restore := restoring(l)
+	return func() error {
+		err := restore()
+		for range 29 {
+			err = errors.Join(err, l.play(0))
+		}
+		return err
+	}
+}
+
+func BenchmarkLevel(b *testing.B) {
+	for _, w := range []struct {
+		name           string
+		limit          float64
+		ours, baseline func(*level) func() error
+	}{
+		{"sum", 18, summing, copyingByHand},
+		{"capture", 20, capturing, copyingByHand},
+		{"restore", 9, restoring, copyingByHand},
+		{"rollback", 0.25, rollingBack, rollingBackWithARing},
+		{"step-back", 0, steppingBack, restoring},
+	} {
+		b.Run(w.name, func(b *testing.B) {
+			check.Turns{Frames: 30, WarmUp: 3}.Ratio(b, w.limit, onLevel(w.ours), onLevel(w.baseline))
+		})
+	}
+}
+
+func BenchmarkCheckALevel(b *testing.B) {
+	const frames = 32
+	check.Turns{Frames: 1}.Ratio(b, 30, func(t testing.TB) func() {
+		return func() {
+			check.OK(t, rewind.Check(frames, func() (donburi.World, func(int) error) {
+				l := newLevel()
+				return l.world, l.play
+			}))
+		}
+	}, check.Repeated(frames, onLevel(summing)))
+}
+
+// Ten seconds of rewind are 21 checkpoints, at one for every 30 frames.
+func TestEachFurtherCheckpointWeighsLittleMoreThanTheLevel(t *testing.T) {
+	empty := check.LiveHeap()
+	l := newLevel()
+	check.OK(t, l.play(0))
+	var checkpoints [21]rewind.Checkpoint
+	alone := check.LiveHeap()
+	check.OK(t, checkpoints[0].Capture(l.world))
+	first := check.LiveHeap()
+	for i := 1; i < len(checkpoints); i++ {
+		check.OK(t, checkpoints[i].Capture(l.world))
+	}
+	all := check.LiveHeap()
+	runtime.KeepAlive(&checkpoints)
+
+	further := float64(all-first) / float64(len(checkpoints)-1)
+	t.Logf("the level: %d bytes; the first checkpoint: %d; each further one: %.0f; all 21: %d", alone-empty, first-alone, further, all-alone)
+	if ratio := further / float64(alone-empty); ratio > 1.6 {
+		t.Errorf("a further checkpoint weighs %.2f times as much as the level; want at most 1.6", ratio)
+	}
+}
+
+func TestCapturingALevelAgainAllocatesNothing(t *testing.T) {
+	check.Is(t, "allocations", check.Allocations(onLevel(capturing)(t)), 0)
+}
