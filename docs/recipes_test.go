@@ -17,7 +17,6 @@ import (
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
-	"github.com/ecstimer/ecstimer/scheduler/rewind"
 	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
 	"github.com/ecstimer/ecstimer/systems"
 )
@@ -35,15 +34,19 @@ func newGame() {
 	s = scheduler.New(world)
 }
 
+func must(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
 func spawn() *donburi.Entry { return world.Entry(world.Create(transform.Transform)) }
 
 // play stands for n calls of your game's Update: the scheduler, and then your systems.
 func play(n int, systems ...func()) {
 	for range n {
 		frame++
-		if err := s.Update(time.Second / 60); err != nil {
-			log.Fatal(err)
-		}
+		must(s.Update(time.Second / 60))
 		for _, system := range systems {
 			system()
 		}
@@ -341,28 +344,6 @@ func Example_offlineProgress() {
 	}
 	fmt.Println(gold, "gold")
 	// Output: 900 gold
-}
-
-func Example_retry() {
-	newGame()
-	bomb := spawn()
-	scheduler.RemoveAfter(bomb, time.Second, scheduler.OnDone(func(scheduler.Tick) { fmt.Println("boom at", s.Now()) }))
-	play(30)
-
-	var checkpoint rewind.Checkpoint
-	if err := checkpoint.Capture(world); err != nil {
-		log.Fatal(err)
-	}
-	play(60)
-	if err := checkpoint.Restore(); err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println("back at", s.Now(), "and the bomb is there:", bomb.Valid())
-	play(60)
-	// Output:
-	// boom at 1s
-	// back at 500ms and the bomb is there: true
-	// boom at 1s
 }
 
 func Example_variableFrameRate() {

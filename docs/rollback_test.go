@@ -3,13 +3,16 @@ package docs_test
 import (
 	"errors"
 	"fmt"
-	"log"
 	"math/rand/v2"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
 	"time"
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/rewind"
 )
@@ -57,69 +60,206 @@ func Example_rollbackProveItInTest() {
 }
 
 type peer struct {
-	player int
+	player     int
+	world      donburi.World
+	play       func(inputs [2]int) error
+	inputs     [2][]int // each player's true inputs so far
+	confirmed  int      // the number of frames in the checkpoint
+	checkpoint rewind.Checkpoint
+	sums       []uint64 // after every 30th confirmed frame
+}
+
+func newPeer(player int) (*peer, error) {
+	p := &peer{player: player}
+	p.world, p.play = newMatch()
+	return p, p.checkpoint.Capture(p.world)
+}
+
+// inputsOf predicts that a player keeps to their latest input.
+func (p *peer) inputsOf(frame int) (inputs [2]int) {
+	for player, known := range p.inputs {
+		if len(known) > 0 {
+			inputs[player] = known[min(frame, len(known)-1)]
+		}
+	}
+	return inputs
+}
+
+// tick takes this player's input, and those of the other that have arrived.
+func (p *peer) tick(input int, arrived []int) error {
+	p.inputs[p.player] = append(p.inputs[p.player], input)
+	p.inputs[1-p.player] = append(p.inputs[1-p.player], arrived...)
+	err := p.checkpoint.Restore()
+	for p.confirmed < min(len(p.inputs[0]), len(p.inputs[1])) {
+		err = errors.Join(err, p.play(p.inputsOf(p.confirmed)))
+		p.confirmed++
+		if p.confirmed%30 == 0 {
+			sum, sumErr := rewind.Sum(p.world)
+			p.sums, err = append(p.sums, sum), errors.Join(err, sumErr)
+		}
+	}
+	err = errors.Join(err, p.checkpoint.Capture(p.world))
+	for frame := p.confirmed; frame < len(p.inputs[p.player]); frame++ {
+		err = errors.Join(err, p.play(p.inputsOf(frame)))
+	}
+	return err
+}
+
+// duel plays two peers, whose inputs come up to 8 frames late.
+func duel(send func(player, frame int) int) (peers [2]*peer) {
+	lag := rand.New(rand.NewPCG(1, 2))
+	for i := range peers {
+		var err error
+		peers[i], err = newPeer(i)
+		must(err)
+	}
+	for frame := range 310 {
+		for i, p := range peers {
+			var arrived []int
+			for f, upTo := len(p.inputs[1-i]), frame-lag.IntN(9); f < upTo; f++ {
+				arrived = append(arrived, send(1-i, f))
+			}
+			must(p.tick(inputOf(i, frame), arrived))
+		}
+	}
+	return peers
+}
+
+func Example_rollbackTwoPeers() {
+	peers := duel(inputOf)
+	fmt.Println(len(peers[0].sums), "sums, which agree:", slices.Equal(peers[0].sums, peers[1].sums))
+	// Output: 10 sums, which agree: true
+}
+
+func TestPeersMispredictAndYetAgreeWithAGameThatNeverDoes(t *testing.T) {
+	w, play := newMatch()
+	var want []uint64
+	for frame := range 300 {
+		check.OK(t, play([2]int{inputOf(0, frame), inputOf(1, frame)}))
+		if frame%30 == 29 {
+			sum, err := rewind.Sum(w)
+			check.OK(t, err)
+			want = append(want, sum)
+		}
+	}
+	for _, p := range duel(inputOf) {
+		check.Is(t, "the sums", p.sums, want)
+	}
+
+	p, err := newPeer(0)
+	check.OK(t, err)
+	var played []int
+	p.play = func(inputs [2]int) error { played = append(played, inputs[1]); return nil }
+	check.OK(t, errors.Join(p.tick(0, []int{1}), p.tick(0, nil), p.tick(0, []int{-1})))
+	check.Is(t, "the other's input in frames 0, 1, 1 again and 2", played, []int{1, 1, -1, -1})
+}
+
+func (p *peer) describe(frames int) []string {
+	w, play := newMatch()
+	for frame := range frames {
+		must(play(p.inputsOf(frame)))
+	}
+	var text strings.Builder
+	must(rewind.Describe(&text, w))
+	return strings.Split(text.String(), "\n")
+}
+
+func Example_rollbackFindingWhatDiffers() {
+	peers := duel(func(player, frame int) int { // inputs are damaged on their way
+		if player == 0 && frame >= 70 {
+			return 100
+		}
+		return inputOf(player, frame)
+	})
+	first := 0
+	for peers[0].sums[first] == peers[1].sums[first] {
+		first++
+	}
+	frames := 30 * (first + 1)
+	theirs := peers[1].describe(frames)
+	for _, line := range peers[0].describe(frames) {
+		if !slices.Contains(theirs, line) {
+			path, _, _ := strings.Cut(line, " = ")
+			fmt.Println("after", frames, "frames:", path)
+			break
+		}
+	}
+	// Output: after 90 frames: #2 Fighter.X
+}
+
+type history struct {
 	world  donburi.World
 	play   func(inputs [2]int) error
-	ring   [8]rewind.Checkpoint
-	inputs [][2]int // of each frame so far; the other player's may be predicted
-	sums   []uint64 // after each frame
-	latest int      // the other player's latest true input, which is the prediction
+	inputs [][2]int              // of each frame so far
+	ring   [21]rewind.Checkpoint // at least ten seconds
+	oldest int                   // the earliest frame that the ring has
 }
 
-// run plays a frame, for the first time or again.
-func (p *peer) run(frame int) (err error) {
-	if err := errors.Join(p.ring[frame%len(p.ring)].Capture(p.world), p.play(p.inputs[frame])); err != nil {
-		return err
+func (h *history) advance(inputs [2]int) (err error) {
+	if frame := len(h.inputs); frame%30 == 0 {
+		err = h.ring[frame/30%len(h.ring)].Capture(h.world)
+		h.oldest = max(h.oldest, frame-30*(len(h.ring)-1))
 	}
-	p.sums[frame], err = rewind.Sum(p.world)
-	return err
+	h.inputs = append(h.inputs, inputs)
+	return errors.Join(err, h.play(inputs))
 }
 
-// advance plays a new frame.
-func (p *peer) advance(input int) error {
-	inputs := [2]int{p.latest, p.latest}
-	inputs[p.player] = input
-	p.inputs, p.sums = append(p.inputs, inputs), append(p.sums, 0)
-	return p.run(len(p.inputs) - 1)
-}
-
-// receive takes the other player's true input for a frame that has been played.
-func (p *peer) receive(frame, input int) error {
-	p.latest = input
-	if p.inputs[frame][1-p.player] == input {
+func (h *history) stepBack() error {
+	frame := len(h.inputs) - 1
+	if frame < h.oldest {
 		return nil
 	}
-	err := p.ring[frame%len(p.ring)].Restore()
-	for ; frame < len(p.inputs) && err == nil; frame++ {
-		p.inputs[frame][1-p.player] = input
-		err = p.run(frame)
+	h.inputs = h.inputs[:frame]
+	err := h.ring[frame/30%len(h.ring)].Restore()
+	for _, inputs := range h.inputs[frame-frame%30:] {
+		err = errors.Join(err, h.play(inputs))
 	}
 	return err
 }
 
-func Example_rollbackPredictRollBackAndCompare() {
-	const lag = 5 // frames
-	peers := [2]*peer{{player: 0}, {player: 1}}
-	for _, p := range peers {
-		p.world, p.play = newMatch()
+func TestALongRewindPassesThroughEveryEarlierFrame(t *testing.T) {
+	h, random := new(history), rand.New(rand.NewPCG(3, 4))
+	h.world, h.play = newMatch()
+	sum := func() uint64 {
+		sum, err := rewind.Sum(h.world)
+		check.OK(t, err)
+		return sum
 	}
-	agreed := 0
-	for frame := range 300 + lag {
-		for _, p := range peers {
-			err := p.advance(inputOf(p.player, frame))
-			if err == nil && frame >= lag {
-				err = p.receive(frame-lag, inputOf(1-p.player, frame-lag))
-			}
-			if err != nil {
-				log.Fatal(err)
-			}
+	sums := []uint64{sum()}
+	// The last run goes back as far as frame 120, which is 20 checkpoints before that of frame 720.
+	for _, run := range []struct{ forward, back, endsAt int }{{40, 50, 0}, {700, 45, 655}, {66, 700, 120}, {31, 1, 150}} {
+		for range run.forward {
+			check.OK(t, h.advance([2]int{random.IntN(3) - 1, random.IntN(3) - 1}))
+			sums = append(sums[:len(h.inputs)], sum())
 		}
-		if frame >= lag && peers[0].sums[frame-lag] == peers[1].sums[frame-lag] {
-			agreed++
+		for range run.back {
+			check.OK(t, h.stepBack())
+			check.Is(t, fmt.Sprint("the sum before frame ", len(h.inputs)), sum(), sums[len(h.inputs)])
 		}
+		check.Is(t, "the frame", len(h.inputs), run.endsAt)
 	}
-	fmt.Println("the sums agree in", agreed, "of 300 frames")
-	// Output: the sums agree in 300 of 300 frames
+}
+
+func checkpointBytes(w donburi.World) uint64 {
+	var first, second rewind.Checkpoint
+	var before, after runtime.MemStats
+	must(first.Capture(w)) // it also makes a table that all share
+	runtime.GC()
+	runtime.ReadMemStats(&before)
+	must(second.Capture(w))
+	runtime.GC()
+	runtime.ReadMemStats(&after)
+	runtime.KeepAlive([]rewind.Checkpoint{first, second})
+	return after.HeapAlloc - before.HeapAlloc
+}
+
+func TestACheckpointOfFourMegabytesWeighsAboutThat(t *testing.T) {
+	w := donburi.NewWorld()
+	w.Create(donburi.NewComponentType[[]byte](make([]byte, 4_000_000)))
+	runtime.GC() // which frees what the pools of earlier tests hold
+	if bytes := checkpointBytes(w); bytes < 3_500_000 || bytes > 4_500_000 {
+		t.Errorf("it weighs %d bytes", bytes)
+	}
 }
 
 func Example_rollbackSoundThatPlaysOnceAndStopsIfItWasMispredicted() {
@@ -151,60 +291,15 @@ func Example_rollbackSoundThatPlaysOnceAndStopsIfItWasMispredicted() {
 	}
 
 	var checkpoint rewind.Checkpoint
-	if err := checkpoint.Capture(world); err != nil {
-		log.Fatal(err)
-	}
+	must(checkpoint.Capture(world))
 	emit("swing", 1)
 	emit("hit", 1)
 	matchSpeakers()
-	if err := checkpoint.Restore(); err != nil {
-		log.Fatal(err)
-	}
+	must(checkpoint.Restore())
 	emit("swing", 1) // with the true input, it misses
 	matchSpeakers()
 	// Output:
 	// start swing
 	// start hit
 	// stop hit
-}
-
-func Example_rollbackSpritesKeptOutsideTheWorld() {
-	newGame()
-	sheets := map[string][]string{"punch": {"wind-up.png", "strike.png"}} // of *ebiten.Image, in your game
-	sprite := donburi.NewComponentType[components.Animator]()
-	hero := world.Entry(world.Create(sprite))
-	draw := func() { fmt.Println(sheets[sprite.Get(hero).Clip().Name][sprite.Get(hero).Frame()]) }
-	sprite.Get(hero).Play(hero, components.Clip{Name: "punch", Frames: []time.Duration{100 * time.Millisecond, time.Second}})
-
-	var checkpoint rewind.Checkpoint
-	if err := checkpoint.Capture(world); err != nil {
-		log.Fatal(err)
-	}
-	play(10)
-	draw()
-	if err := checkpoint.Restore(); err != nil {
-		log.Fatal(err)
-	}
-	draw()
-	// Output:
-	// strike.png
-	// wind-up.png
-}
-
-func Example_rollbackMenusInSecondWorld() {
-	newGame()
-	menus := scheduler.New(donburi.NewWorld())
-	var checkpoint rewind.Checkpoint
-	if err := checkpoint.Capture(world); err != nil {
-		log.Fatal(err)
-	}
-	toast := scheduler.After(menus.Root(), time.Second, nil)
-	for range 30 {
-		play(1)
-		if err := errors.Join(checkpoint.Restore(), menus.Update(time.Second/60)); err != nil {
-			log.Fatal(err)
-		}
-	}
-	fmt.Println("the game is at", s.Now(), "and the toast has", toast.Remaining(), "left")
-	// Output: the game is at 0s and the toast has 500ms left
 }
