@@ -46,6 +46,14 @@ func (c *Clip) length() (total time.Duration) {
 	return total
 }
 
+// period returns the time after which c, whose length is given, shows the same again.
+func (c *Clip) period(length time.Duration) time.Duration {
+	if last := len(c.Frames) - 1; c.Mode == PingPong && last > 1 {
+		return clock.Sum(length, max(length-c.Frames[0]-c.Frames[last], 0))
+	}
+	return length
+}
+
 // fault says why c, whose length is 0, cannot be played.
 func (c *Clip) fault() string {
 	switch {
@@ -65,16 +73,11 @@ func (a *Animator) image() int {
 	if total == 0 {
 		return 0
 	}
-	last := len(c.Frames) - 1
-	switch {
-	case c.Mode == PingPong && last > 1:
-		back := max(total-c.Frames[0]-c.Frames[last], 0)
-		t %= clock.Sum(total, back)
+	if c.Mode != Once {
+		t %= a.period
 		if t >= total { // the way back mirrors the images between the first and the last
-			t = c.Frames[0] + back - 1 - (t - total)
+			t = c.Frames[0] + a.period - 1 - t
 		}
-	case c.Mode != Once:
-		t %= total
 	}
 	for i, d := range c.Frames {
 		if t < d {
@@ -82,7 +85,7 @@ func (a *Animator) image() int {
 		}
 		t -= d
 	}
-	return last
+	return len(c.Frames) - 1
 }
 
 // Animator says which image of a sprite to draw. It is a field for the game's own
@@ -94,14 +97,17 @@ type Animator struct {
 	watch  Stopwatch
 	clip   Clip
 	length time.Duration // of the clip
+	period time.Duration `rewind:"nosum"` // it is kept, as the game may write new durations into the clip's slice
 }
 
 // Play shows clip, on e's clock. A game may call it in every frame. It always takes the
 // clip's Frames and Mode. It starts from image 0, and ends an [Animator.Stop], only if
 // the clip's Name is not that of the current clip, or e has been cleared.
 //
-// In a hook, e's clock has yet to advance. So a clip that starts there draws its first
-// image once fewer than one that starts after Update.
+// If only the durations differ from those of the current clip, it keeps its share of the
+// way, and Elapsed is scaled to match. So the rate of a walk can follow the velocity.
+//
+// If a hook starts a clip, its first image is on the screen for one frame less.
 //
 // It does nothing if e is not valid. It panics if e is nil, or if the clip has no name,
 // a negative duration, a total length of 0 or an unknown mode.
@@ -122,15 +128,21 @@ func (a *Animator) Play(e *donburi.Entry, clip Clip) {
 			a.Attach(e)
 		}
 	}
-	a.clip, a.length = clip, length
+	period := clip.period(length)
+	if period != a.period && clip.Mode == a.clip.Mode && len(clip.Frames) == len(a.clip.Frames) {
+		if elapsed := a.watch.start.Ago(); elapsed.Positive() {
+			a.watch.set(a.watch.clock, elapsed.Scale(float64(period)/float64(a.period)), a.watch.running)
+		}
+	}
+	a.clip = clip
+	a.length, a.period = length, period
 }
 
 // seekFraction is just under a nanosecond. Elapsed rounds down, and a Seek to its result
 // must not leave the animator short of a change of image that falls on the end of a frame.
 const seekFraction = 1<<32 - 1<<32/clock.MaxTPS
 
-// Seek jumps to the time d in the current clip. Seek(0) plays a [Once] again. To turn a
-// walk and keep the stride, Play the new clip and Seek to the old Elapsed. A stopped
+// Seek jumps to the time d in the current clip. Seek(0) plays a [Once] again. A stopped
 // animator stays stopped. It panics if d is negative.
 func (a *Animator) Seek(d time.Duration) {
 	mustNotBeNegative("components.Animator.Seek", "the time", d)
@@ -210,6 +222,7 @@ func (a *Animator) UnmarshalJSON(data []byte) error {
 		return errors.New("components.Animator: " + saved.Clip.fault())
 	}
 	a.clip, a.length = *saved.Clip, saved.Clip.length()
+	a.period = a.clip.period(a.length)
 	a.watch.set(nil, clock.Join(saved.Elapsed, saved.Fraction), !saved.Stopped)
 	return nil
 }

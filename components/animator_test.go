@@ -133,3 +133,49 @@ func TestBadClips(t *testing.T) {
 	a.Play(new(donburi.Entry), clipOf("a", 0, ms))
 	check.Is(t, "the clip after a Play on no entity", a.Clip().Name, "")
 }
+
+func TestAClipKeepsItsShareOfTheWayWhenItsRateChanges(t *testing.T) {
+	walk := func(mode components.ClipMode, d time.Duration) components.Clip {
+		return clipOf("walk", mode, slices.Repeat([]time.Duration{d}, 8)...)
+	}
+	for _, mode := range []components.ClipMode{components.Loop, components.Once, components.PingPong} {
+		for frames := range 30 {
+			r, a := newRig(t), new(components.Animator)
+			r.images(a, walk(mode, 100*ms), frames)
+			a.Play(r.e, walk(mode, 100*ms))
+			image, done := a.Frame(), a.Done()
+			for i, d := range []time.Duration{50 * ms, 33_333_333, 7 * time.Second, 100 * ms} {
+				if i == 2 {
+					a.Stop()
+				}
+				a.Play(r.e, walk(mode, d))
+				check.Is(t, "the image", a.Frame(), image)
+				check.Is(t, "Done", a.Done(), done)
+				check.Is(t, "Elapsed", a.Elapsed(), time.Duration(frames)*d)
+			}
+			r.step(1)
+			check.Is(t, "the image of the stopped animator", a.Frame(), image)
+		}
+	}
+}
+
+func TestARateThatChangesInEveryFrameSkipsNoImage(t *testing.T) {
+	r, a, lengths := newRig(t), new(components.Animator), make([]time.Duration, 4)
+	var drawn string
+	for frame := range 18 { // two frames of 100 ms go through 1/2 and 1/4 of an image
+		for i := range lengths { // the game reuses its slice
+			lengths[i] = time.Duration(200+200*(frame%2)) * ms
+		}
+		drawn += r.images(a, clipOf("walk", components.PingPong, lengths...), 1)
+	}
+	check.Equal(t, drawn, "000112223332211100")
+}
+
+func TestAClipWithAnotherModeOrNumberOfImagesKeepsItsElapsed(t *testing.T) {
+	for _, clip := range []components.Clip{clipOf("a", components.Once, ms, ms), clipOf("a", components.Loop, ms, ms, ms)} {
+		r, a := newRig(t), new(components.Animator)
+		r.images(a, clipOf("a", components.Loop, time.Second, time.Second), 3)
+		a.Play(r.e, clip)
+		check.Equal(t, a.Elapsed(), 300*ms)
+	}
+}

@@ -242,7 +242,7 @@ func TestARecordedGameGivesTheSameSumsEverywhere(t *testing.T) {
 			got = append(got, fmt.Sprintf("%016x", all))
 		}
 	}
-	check.Equal(t, got, []string{"1de77b716016b704", "aac4be0299d68ff3", "1a2e9248ff47ece1"})
+	check.Equal(t, got, []string{"079bb7e28d991a78", "18be6ceea8fc2c17", "1c5b705e5b6f9bbe"})
 }
 
 func TestEntriesAsKeysCountAsTheirEntities(t *testing.T) {
