@@ -111,3 +111,15 @@ func TestRemoveLaterInFastForwardAndInASave(t *testing.T) {
 	g.Step(1)
 	check.Is(t, "valid", loaded.Valid(), false)
 }
+
+func TestASecondAddForKeepsParentTime(t *testing.T) {
+	for second, endsIn := range map[time.Duration]int{100 * ms: 5, sec: 10} {
+		g := newGame(t)
+		e := g.node()
+		scheduler.AddFor(e, shield, 500*ms, scheduler.ParentTime(), scheduler.OnDone(g.Record("ends")))
+		scheduler.AddFor(e, shield, second)
+		scheduler.PauseFor(e, time.Minute, "stun")
+		g.Step(20)
+		g.Expect("ends", endsIn)
+	}
+}
