@@ -105,11 +105,25 @@ func (c countdown) followedBy(eng *engine.Engine, e *donburi.Entry, d time.Durat
 	next := newCountdown(d).on(eng, e)
 	if c.end.Clock == next.end.Clock && !c.lost() && c.reached() {
 		dt, scale := c.end.Clock.LatestFrame()
+		if eng.Frame.FastForward {
+			dt = playedFrame(eng, dt, scale)
+		}
 		if c.overrun().Floor() < min(dt, max(d, clock.Wait(maxBacklog).Scale(scale).Floor())) {
 			next.end = c.end.Add(clock.Wait(d))
 		}
 	}
 	return next
+}
+
+// playedFrame returns what counts as the latest frame in a step of FastForward. That is a frame
+// at 60 TPS, or the whole step for a caller that would have tried in each of its frames.
+func playedFrame(eng *engine.Engine, step time.Duration, scale float64) time.Duration {
+	const dt = time.Second / 60
+	played := clock.Frame(dt).Scale(scale).Floor()
+	if !eng.Frame.Advanced || eng.Timers.CurrentCoversStep(dt) { // an action that calls the game has a step of 1 ns
+		return max(step, played)
+	}
+	return played
 }
 
 func (c countdown) reduced(d time.Duration) countdown {

@@ -26,6 +26,9 @@ const maxEmptySteps = 16
 // Whatever waits for the next frame, such as an action.Until, gets a step of no length
 // after each event. Afterwards [Delta] is 0 until the next Update, so that nothing jumps.
 //
+// A timer or an action that tries a cooldown succeeds as often as it would at 60 TPS. A Try in
+// a hook counts as a trigger that has been held through the whole step.
+//
 // It stops at the first error of an Update, and returns it. For a negative time or
 // a call from a callback, it returns an error and changes nothing.
 func (s *Scheduler) FastForward(total, maxStep time.Duration) error {
@@ -41,7 +44,11 @@ func (s *Scheduler) FastForward(total, maxStep time.Duration) error {
 	case maxStep == 0:
 		maxStep = clock.Never
 	}
-	defer eng.Clocks.SetLatestDt(clock.Time{})
+	eng.Frame.FastForward = true
+	defer func() {
+		eng.Frame.FastForward = false
+		eng.Clocks.SetLatestDt(clock.Time{})
+	}()
 
 	eng.RemoveMarked() // each Update ends with these three
 	eng.DropRemoved()

@@ -1,7 +1,9 @@
 package scheduler_test
 
 import (
+	"errors"
 	"fmt"
+	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -117,7 +119,7 @@ func TestFastForwardMakesTheCallsOfSmallUpdates(t *testing.T) {
 	type job struct{ Kind, Entity, Other, Length, Wait int }
 	jobs := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) job {
 		draw := func(label string, n int) int { return rapid.IntRange(0, n-1).Draw(t, label) }
-		return job{draw("kind", 8), draw("entity", 4), draw("other", 4), 1 + draw("length", 7), 1 + draw("wait", 20)}
+		return job{draw("kind", 10), draw("entity", 4), draw("other", 4), 1 + draw("length", 7), 1 + draw("wait", 20)}
 	}), 1, 14)
 	check.Property(t, func(rt *rapid.T) {
 		drawn := jobs.Draw(rt, "jobs")
@@ -128,6 +130,11 @@ func TestFastForwardMakesTheCallsOfSmallUpdates(t *testing.T) {
 			for i, j := range drawn {
 				e, other, d, wait := entities[j.Entity], entities[j.Other], time.Duration(j.Length)*400*ms, time.Duration(j.Wait)*400*ms
 				say := func(scheduler.Tick) { g.log = append(g.log, fmt.Sprint(i, " at ", g.Scheduler.Now().Round(ms))) }
+				try, successes := tries(wait)
+				tryAndSay := func(*donburi.Entry) {
+					try(e)
+					g.log = append(g.log, fmt.Sprint(i, " has ", *successes))
+				}
 				var again components.Func
 				again = func(tick scheduler.Tick) { say(tick); scheduler.After(e, 2*d, again) }
 				scheduler.After(clock, wait, func(scheduler.Tick) {
@@ -145,6 +152,8 @@ func TestFastForwardMakesTheCallsOfSmallUpdates(t *testing.T) {
 						},
 						func() { scheduler.AddFor(e, shield, d, scheduler.OnDone(say)) },
 						func() { scheduler.After(e, d, func(scheduler.Tick) { scheduler.CancelAll(other) }) },
+						func() { scheduler.Every(e, d, func(scheduler.Tick) { tryAndSay(e) }) },
+						func() { action.Run(e, action.Forever(action.Sequence(action.Wait(d), action.Call(tryAndSay)))) },
 					}[j.Kind]()
 				})
 			}
@@ -228,5 +237,90 @@ func TestAnActionThatEndsJustBeforeACallDoesNotHideIt(t *testing.T) {
 			g.fastForward(2*time.Hour, 0)
 			check.Is(t, "the crop's age", age.Elapsed().Round(ms), 3*time.Hour)
 		}
+	}
+}
+
+// tries returns a function that tries a Cooldown and some Charges of the given wait, and the successes of each.
+func tries(wait time.Duration) (func(*donburi.Entry), *[2]int) {
+	var cooldown components.Cooldown
+	charges, successes := components.Charges{Max: 1, Recharge: wait}, new([2]int)
+	return func(e *donburi.Entry) {
+		for cooldown.Try(e, wait) {
+			successes[0]++
+		}
+		for charges.Try(e) {
+			successes[1]++
+		}
+	}, successes
+}
+
+func TestFastForwardPaysOutACooldownAsOftenAsPlaying(t *testing.T) {
+	every := func(d time.Duration, options ...scheduler.Option) func(*game, func(*donburi.Entry)) {
+		return func(g *game, try func(*donburi.Entry)) {
+			scheduler.Every(g.node(), d, func(tick scheduler.Tick) { try(tick.Entry) }, options...)
+		}
+	}
+	loop := func(d time.Duration) func(*game, func(*donburi.Entry)) {
+		return func(g *game, try func(*donburi.Entry)) {
+			action.Run(g.node(), action.Forever(action.Sequence(action.Wait(d), action.Call(try))))
+		}
+	}
+	for name, test := range map[string]struct {
+		start                func(*game, func(*donburi.Entry))
+		wait, total, maxStep time.Duration
+		want                 int
+	}{
+		"a slow timer":   {every(10 * sec), 15 * sec, time.Hour, 0, 180},
+		"one that skips": {every(10*sec, scheduler.OnMissed(components.Skip)), 15 * sec, time.Hour, 5 * sec, 180},
+		"a slow action":  {loop(10 * sec), 15 * sec, time.Hour, 0, 180},
+		"a posted function": {func(g *game, try func(*donburi.Entry)) {
+			every(10*sec)(g, func(e *donburi.Entry) { g.Scheduler.Post(func() { try(e) }) })
+		}, 15 * sec, time.Hour, 0, 180},
+		// A held trigger first fires at once, or at the end of its first wait or step.
+		"a quick timer":  {every(10 * ms), 45 * ms, 9 * sec, 0, 200},
+		"a quick action": {loop(10 * ms), 45 * ms, 9 * sec, 0, 200},
+		"a quick timer among others": {func(g *game, try func(*donburi.Entry)) {
+			every(sec/60)(g, try)
+			scheduler.Every(g.node(), ms, nil)
+		}, 45 * ms, 9 * sec, 0, 200},
+		"a timer of every frame": {every(0), 250 * ms, 10 * sec, 100 * ms, 40},
+		"a quick one that skips": {every(10*ms, scheduler.OnMissed(components.Skip)), 250 * ms, 10 * sec, 100 * ms, 40},
+		"a hook": {func(g *game, try func(*donburi.Entry)) {
+			scheduler.OnUpdate(g.node(), 0, func(tick scheduler.Tick) { try(tick.Entry) })
+		}, 250 * ms, 10 * sec, 100 * ms, 40},
+	} {
+		g := newGame60(t)
+		try, successes := tries(test.wait)
+		test.start(g, try)
+		g.fastForward(test.total, test.maxStep)
+		check.Is(t, name, *successes, [2]int{test.want, test.want})
+	}
+}
+
+// A stun at a scale of 0.3 leaves deadlines that differ by a fraction of a nanosecond. A load puts
+// them in its queues in another order, which must not matter.
+func TestFastForwardTakesTheSameStepsAfterALoad(t *testing.T) {
+	for seed := range uint64(300) {
+		random, g, loaded := rand.New(rand.NewPCG(seed, 0)), newGame60(t), newGame60(t)
+		e := g.node()
+		scheduler.SetTimeScale(e, 0.3)
+		for range 12 {
+			if random.IntN(4) == 0 {
+				scheduler.PauseFor(e, time.Duration(1+random.IntN(60))*ms, "stun")
+			}
+			scheduler.Every(e, time.Duration(1+random.IntN(6))*10*ms, nil)
+			g.Step(random.IntN(4))
+			g.fastForward(time.Duration(random.IntN(3)), 0)
+		}
+		for _, pair := range [][2]*donburi.Entry{{g.root(), loaded.root()}, {e, loaded.node()}} {
+			data, err := scheduler.Save(pair[0])
+			check.OK(t, errors.Join(err, scheduler.Load(pair[1], data)))
+		}
+		var steps [2][]string
+		for i, each := range []*game{loaded, g} {
+			scheduler.OnUpdate(each.root(), 0, func(tick scheduler.Tick) { steps[i] = append(steps[i], tick.Delta.String()) })
+			each.fastForward(sec, 0)
+		}
+		check.SameList(t, fmt.Sprint("the steps of seed ", seed), steps[0], steps[1])
 	}
 }

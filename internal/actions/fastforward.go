@@ -59,9 +59,7 @@ func (rn *Runner) Outlook() Outlook {
 	}
 	for _, c := range rn.clocks.All {
 		if c.MayBeDueWithin(&c.Actions, o.Next) {
-			// Events that are less than a nanosecond of unscaled time apart can fall into one step.
-			margin := clock.Wait(3).Scale(max(c.Rate.Scale, 1)).Floor()
-			rn.sleeping.Soonest(&c.Actions, margin, o.add)
+			rn.sleeping.Soonest(&c.Actions, c.TieMargin(), o.add)
 		}
 	}
 	return o

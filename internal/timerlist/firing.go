@@ -258,25 +258,3 @@ func (ls *Lists) EndFiring() {
 	ls.tree.Prune()
 	f.order.Reset()
 }
-
-// NextEvent looks for FastForward's next step. It returns the unscaled time until
-// the next timer that is yet to fall due, and whether any is due already. It leaves
-// out the timers that run in every frame, and those that Skip or Drop.
-func (ls *Lists) NextEvent() (next time.Duration, overdue bool) {
-	next = clock.Never
-	for _, c := range ls.clocks.All {
-		if !c.MayBeDueWithin(&c.Timers, next) {
-			continue
-		}
-		ls.deadlines.Soonest(&c.Timers, 0, func(t *Timer) {
-			switch wait := t.state.End().Sub(t.now()).Reach(c.Rate.Scale); {
-			case t.state.EveryFrame():
-			case wait == 0:
-				overdue = true
-			default:
-				next = min(next, wait)
-			}
-		})
-	}
-	return next, overdue
-}
