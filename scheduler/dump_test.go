@@ -39,7 +39,7 @@ func TestDump(t *testing.T) {
 	check.OK(t, scheduler.Dump(&text, g.World))
 	check.Equal(t, text.String(), `8 timers on 5 entities, 3 stopped
 entity        key              progress      left    interval  count  scale  notes
-root          (doom)           [..........]  never   never            x1
+root          (doom)           [..........]  never   never            x1     unknown Handler
 #2 turret     reload           [##........]  2.400s  3.000s    0      x2     scaled by TimeScale x2
 #2 turret     burst            [#####.....]  0.200s  0.400s    1/5    x2     scaled by TimeScale x2
 #2 turret     "held\t"         [..........]  1.000s  1.000s           x2     paused by its handle; scaled by TimeScale x2
@@ -69,7 +69,7 @@ func TestDumpListsActionsAndHooks(t *testing.T) {
 entity        key           progress      left    interval  count  scale  notes
 #2 turret                                                          x1     action (paused)
 #2 turret     aim (action)  [###.......]  0.700s                   x1
-#3 Transform                                                       x1     hook -2
+#3 Transform                                                       x1     update hook with priority -2
 `)
 }
 
@@ -94,13 +94,13 @@ func TestDumpListsTheFieldsOfComponents(t *testing.T) {
 	scheduler.ScaleFor(g.root(), 0.5, sec, "slow")
 	var text strings.Builder
 	check.OK(t, scheduler.Dump(&text, g.World))
-	check.Equal(t, text.String(), `1 timer, 5 fields on 2 entities, 1 stopped
-entity        key              progress      left     interval  count  scale  notes
-root          (ScaleFor slow)  [..........]  1.000s   1.000s           x1
-#2 Hero+Tint  Hero.Guns[0]     [###.......]  0.700s   1.000s           x0.5   scaled by slow x0.5 on root
-#2 Hero+Tint  Hero.Guns[1]     [..........]  0.500s   0.500s           x0.5   not attached; scaled by slow x0.5 on root
-#2 Hero+Tint  Hero.Dashes      [#.........]  1.700s   2.000s    2/3    x0.5   scaled by slow x0.5 on root
-#2 Hero+Tint  Hero.Age         [..........]  +0.300s                   x0.5   on the clock of #1; scaled by slow x0.5
-#2 Hero+Tint  Hero.Sprite      [##########]  walk               2/2    x0.5   scaled by slow x0.5 on root
+	check.Equal(t, text.String(), `1 timer, 2 cooldowns, 1 set of charges, 1 stopwatch, 1 animator on 2 entities, 1 stopped
+entity        key                 progress      left     interval  count  scale  notes
+root          (ScaleFor slow)     [..........]  1.000s   1.000s           x1
+#2 Hero+Tint  Hero.Guns[0]        [###.......]  0.700s   1.000s           x0.5   scaled by slow x0.5 on root
+#2 Hero+Tint  Hero.Guns[1]        [..........]  0.500s   0.500s           x0.5   not attached; scaled by slow x0.5 on root
+#2 Hero+Tint  Hero.Dashes         [#.........]  1.700s   2.000s    2/3    x0.5   scaled by slow x0.5 on root
+#2 Hero+Tint  Hero.Age            [..........]  +0.300s                   x0.5   on the clock of #1; scaled by slow x0.5
+#2 Hero+Tint  Hero.Sprite (walk)  [##########]  looping            2/2    x0.5   scaled by slow x0.5 on root
 `)
 }

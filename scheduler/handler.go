@@ -83,6 +83,11 @@ func (cs *callbacks) String() string {
 	return cs.handler.name
 }
 
+// LacksFunction tells a listing that a call would be lost.
+func (cs *callbacks) LacksFunction() bool {
+	return cs.handler != nil && cs.handler.f == nil && cs.unnamed == nil
+}
+
 // Describe is for rewind.Sum.
 func (cs *callbacks) Describe(w *digest.Writer) {
 	w.String("Handler", cs.String())

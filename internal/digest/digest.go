@@ -92,14 +92,16 @@ func (w *Writer) EnterKey(key string) (mark int) {
 // Leave undoes Enter.
 func (w *Writer) Leave(mark int) { w.path = w.path[:mark] }
 
-// Path returns the current path. A very long one loses its middle, so that the paths along
-// a chain of pointers do not grow without end.
-func (w *Writer) Path() string {
+// Path returns the current path, shortened.
+func (w *Writer) Path() string { return Shorten(string(w.path)) }
+
+// Shorten takes the middle out of a very long path, so that the paths along a chain of pointers do not grow without end.
+func Shorten(path string) string {
 	const head, tail = 60, 100
-	if len(w.path) <= head+tail {
-		return string(w.path)
+	if len(path) <= head+tail {
+		return path
 	}
-	return strings.ToValidUTF8(string(w.path[:head])+"…"+string(w.path[len(w.path)-tail:]), "")
+	return strings.ToValidUTF8(path[:head]+"…"+path[len(path)-tail:], "")
 }
 
 // SetPath undoes Path.

@@ -2,54 +2,37 @@ package listing
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/clock"
 	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/fieldclock"
 	"github.com/ecstimer/ecstimer/internal/store"
-	"github.com/ecstimer/ecstimer/internal/typeinfo"
 )
 
 // field is a cooldown, charges, a stopwatch or an animator in a component.
 type field struct {
 	name    string
+	order   int
 	pointer any // to one of those four
 	state   fieldclock.State
 }
 
-// withFields returns the entities whose components may hold a field.
-func withFields(w donburi.World) (entities []donburi.Entity) {
-	for _, archetype := range w.Archetypes() {
-		if archetype.Count() > 0 && slices.ContainsFunc(archetype.ComponentTypes(), mayHoldField) {
-			entities = append(entities, archetype.Entities()...)
-		}
+// kind returns what f is.
+func (f *field) kind() kind {
+	switch f.pointer.(type) {
+	case *components.Cooldown:
+		return cooldownKind
+	case *components.Charges:
+		return chargesKind
+	case *components.Stopwatch:
+		return stopwatchKind
 	}
-	return entities
-}
-
-func mayHoldField(c donburi.IComponentType) bool {
-	return typeinfo.Of(c.Typ()).Holds&typeinfo.ClockField != 0
-}
-
-func fieldsOf(e *donburi.Entry) (fields []*field) {
-	for i, c := range e.Archetype().ComponentTypes() {
-		if !mayHoldField(c) {
-			continue
-		}
-		w := &store.Walker{Roles: typeinfo.ClockField}
-		w.Visit = func(v store.Value) {
-			pointer := v.Reflect().Addr().Interface()
-			fields = append(fields, &field{digest.Printable(strings.TrimPrefix(c.Name()+w.Path(), ".")), pointer, fieldclock.AsField(pointer).State()})
-		}
-		w.Walk(store.DataOf(e, i))
-	}
-	return fields
+	return animatorKind
 }
 
 // notAttached reports whether f stands still for want of a clock, as after JSON.
@@ -78,7 +61,11 @@ func (f *field) fill(row *Row, e *donburi.Entry) {
 	case *components.Animator:
 		if clip := v.Clip(); clip.Name != "" {
 			row.Progress = float64(v.Frame()+1) / float64(len(clip.Frames))
-			row.Left, row.Count = digest.Printable(clip.Name), fmt.Sprintf("%d/%d", v.Frame()+1, len(clip.Frames))
+			row.Key, row.Count = f.name+" ("+digest.Printable(clip.Name)+")", fmt.Sprintf("%d/%d", v.Frame()+1, len(clip.Frames))
+			row.Left = "looping"
+			if clip.Mode == components.Once {
+				row.Left = waitOr("done", leftOfOnce(v))
+			}
 		} else {
 			row.Left = "no clip"
 		}
@@ -91,6 +78,13 @@ func (f *field) fill(row *Row, e *donburi.Entry) {
 	case s.Live && (s.Entity != e.Entity() || s.World != store.Of(e.World)):
 		row.Warning = fmt.Sprintf("on the clock of #%d", s.Entity.Id())
 	}
+}
+
+func leftOfOnce(a *components.Animator) (left time.Duration) {
+	for _, d := range a.Clip().Frames {
+		left = clock.Sum(left, d)
+	}
+	return max(left-a.Elapsed(), 0)
 }
 
 func waitOr(word string, d time.Duration) string {

@@ -1,8 +1,11 @@
-// Package listing lists a world's timers, actions, hooks, cooldowns and their like for people to read.
+// Package listing lists a world's timers, actions, hooks and fields for people to read.
+// A field is a cooldown, some charges, a stopwatch or an animator in one of the game's components.
 package listing
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -24,6 +27,8 @@ type Options struct {
 	Keep func(*donburi.Entry) bool
 	// Earlier has entities that come first, in that order. The others follow by id.
 	Earlier []donburi.Entity
+	// Merge gives one group to the entities that have no rows, and of which all that is said is the same.
+	Merge bool
 }
 
 // Unlimited lists everything.
@@ -31,19 +36,32 @@ var Unlimited = Options{Entities: math.MaxInt / 2, PerEntity: math.MaxInt / 2}
 
 // Listing is what runs in a world at one moment. Its order does not depend on the time that is left.
 type Listing struct {
-	Timers, Actions, Hooks, Fields int
-	Entities                       int
-	Stopped                        int // of the four counts, those that are paused, at scale 0 or not attached
-	Groups                         []Group
+	Total    int // of the timers, actions, hooks and fields
+	Stopped  int // of those, the ones that are paused, at scale 0 or not attached
+	Entities int
+	Groups   []Group
+	byKind   [kinds]int
 }
 
-// Total returns the number of timers, actions, hooks and fields.
-func (l Listing) Total() int { return l.Timers + l.Actions + l.Hooks + l.Fields }
+// kind is a kind of thing that is listed.
+type kind int
+
+const (
+	timerKind kind = iota
+	actionKind
+	hookKind
+	cooldownKind
+	chargesKind
+	stopwatchKind
+	animatorKind
+	kinds
+)
 
 // Group is what runs on one entity.
 type Group struct {
 	Entity donburi.Entity
-	Name   string
+	Name   string // its id and its components; or, if others are merged into it, their number and those components
+	Others int    // that are merged into it
 	Folded string // its hook and its actions that have no known end, or ""
 	Scale  string
 	Why    string // the reasons for its pause and its scale, or ""
@@ -54,8 +72,9 @@ type Group struct {
 	Total  int // of the things that it shows, folded or in rows
 }
 
-// item is a timer, an action, a field, or with none of those a hook.
+// item is a timer, an action, a hook or a field.
 type item struct {
+	kind     kind
 	still    bool
 	rate     rate.Rate
 	timer    *timerlist.Timer
@@ -64,17 +83,25 @@ type item struct {
 	priority int
 }
 
+// likeness is all that is said of an entity that has no rows, apart from its id.
+type likeness struct {
+	components, folded, why string
+	still                   bool
+}
+
 // builder lists one world.
 type builder struct {
 	eng    *engine.Engine
 	hooks  map[donburi.Entity]int // priorities
-	timers []*timerlist.Timer     // scratch space for itemsOf
+	fields map[donburi.Entity][]*field
+	merged map[likeness]int   // the index of each group that others may join
+	timers []*timerlist.Timer // scratch space for itemsOf
 	items  []item
 }
 
 // Build lists what runs in the world of eng. Both limits are at least 1.
 func Build(eng *engine.Engine, options Options) Listing {
-	b := builder{eng: eng, hooks: map[donburi.Entity]int{}}
+	b := builder{eng: eng, hooks: map[donburi.Entity]int{}, fields: findFields(eng), merged: map[likeness]int{}}
 	var l Listing
 	stopped := 0 // the groups beyond the limit
 	for _, entity := range b.candidates(options.Earlier) {
@@ -87,11 +114,25 @@ func Build(eng *engine.Engine, options Options) Listing {
 			continue
 		}
 		still := l.count(items)
+		var like likeness
+		if options.Merge && !slices.ContainsFunc(items, item.hasRow) {
+			like = likeness{componentNames(e), folded(items), why(eng, e, false, false), still}
+		}
+		if i, ok := b.merged[like]; ok {
+			g := &l.Groups[i]
+			g.Others++
+			g.Total += len(items)
+			g.Name = fmt.Sprint(g.Others+1, " × ", cmp.Or(like.components, "entity"))
+			continue
+		}
 		if len(l.Groups) >= options.Entities {
 			if !still || stopped == options.Entities {
 				continue
 			}
 			stopped++
+		}
+		if like != (likeness{}) && !eng.Rates.IsRoot(e) {
+			b.merged[like] = len(l.Groups)
 		}
 		l.Groups = append(l.Groups, b.newGroup(e, items, still, options.PerEntity))
 	}
@@ -113,7 +154,7 @@ func (b *builder) candidates(earlier []donburi.Entity) (entities []donburi.Entit
 	for run := range b.eng.Actions.Runs() {
 		note(run.Listing().Entity)
 	}
-	for _, entity := range slices.Concat(b.eng.Timers.Owners(), withFields(b.eng.Store.World)) {
+	for _, entity := range slices.Concat(b.eng.Timers.Owners(), slices.Collect(maps.Keys(b.fields))) {
 		note(entity)
 	}
 	if root := b.eng.Rates.Root(); root != nil {
@@ -133,17 +174,9 @@ func (b *builder) candidates(earlier []donburi.Entity) (entities []donburi.Entit
 func (l *Listing) count(items []item) (still bool) {
 	before := l.Stopped
 	l.Entities += min(len(items), 1)
+	l.Total += len(items)
 	for _, it := range items {
-		switch {
-		case it.timer != nil:
-			l.Timers++
-		case it.run != nil:
-			l.Actions++
-		case it.field != nil:
-			l.Fields++
-		default:
-			l.Hooks++
-		}
+		l.byKind[it.kind]++
 		if it.still {
 			l.Stopped++
 		}
@@ -160,10 +193,10 @@ func (b *builder) itemsOf(e *donburi.Entry) []item {
 		b.items = append(b.items, it)
 	}
 	if priority, ok := b.hooks[e.Entity()]; ok {
-		add(item{rate: own, priority: priority}, false)
+		add(item{kind: hookKind, rate: own, priority: priority}, false)
 	}
-	for _, f := range fieldsOf(e) {
-		it := item{field: f, rate: own}
+	for _, f := range b.fields[e.Entity()] {
+		it := item{kind: f.kind(), field: f, rate: own}
 		if f.state.Entity != donburi.Null {
 			it.rate = b.eng.Rates.Of(cmp.Or(f.clockEntry(b.eng), e))
 		}
@@ -171,7 +204,7 @@ func (b *builder) itemsOf(e *donburi.Entry) []item {
 	}
 	b.timers = b.eng.Timers.Timers(b.timers[:0], e)
 	for _, t := range b.timers {
-		if it := (item{timer: t, rate: own}); !t.Done() {
+		if it := (item{kind: timerKind, timer: t, rate: own}); !t.Done() {
 			if t.OnParentTime() {
 				it.rate = t.Rate()
 			}
@@ -179,7 +212,7 @@ func (b *builder) itemsOf(e *donburi.Entry) []item {
 		}
 	}
 	for _, run := range b.eng.Actions.RunsOf(e.Entity()) {
-		it, listed := item{run: run, rate: own}, run.Listing()
+		it, listed := item{kind: actionKind, run: run, rate: own}, run.Listing()
 		if listed.ParentTime {
 			it.rate = b.eng.Rates.ParentTime(e)
 		}

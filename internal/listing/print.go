@@ -10,27 +10,21 @@ import (
 
 const barWidth = 10
 
-// Summary returns the totals in one line.
-func (l Listing) Summary() string {
-	return fmt.Sprintf("%s on %s, %d stopped", l.Counts(), count(l.Entities, "entity", "entities"), l.Stopped)
+// kindNames has the singular and the plural of each kind.
+var kindNames = [kinds][2]string{
+	{"timer", "timers"}, {"action", "actions"}, {"hook", "hooks"},
+	{"cooldown", "cooldowns"}, {"set of charges", "sets of charges"}, {"stopwatch", "stopwatches"}, {"animator", "animators"},
 }
 
-// Counts returns the number of each kind of thing that there is.
-func (l Listing) Counts() string {
-	var kinds []string
-	if l.Timers > 0 || l.Total() == 0 {
-		kinds = append(kinds, count(l.Timers, "timer", "timers"))
+// Summary returns the totals in one line.
+func (l Listing) Summary() string {
+	var counts []string
+	for k, n := range l.byKind {
+		if n > 0 || l.Total == 0 && kind(k) == timerKind {
+			counts = append(counts, count(n, kindNames[k][0], kindNames[k][1]))
+		}
 	}
-	if l.Actions > 0 {
-		kinds = append(kinds, count(l.Actions, "action", "actions"))
-	}
-	if l.Hooks > 0 {
-		kinds = append(kinds, count(l.Hooks, "hook", "hooks"))
-	}
-	if l.Fields > 0 {
-		kinds = append(kinds, count(l.Fields, "field", "fields"))
-	}
-	return strings.Join(kinds, ", ")
+	return fmt.Sprintf("%s on %s, %d stopped", strings.Join(counts, ", "), count(l.Entities, "entity", "entities"), l.Stopped)
 }
 
 func count(n int, one, many string) string {

@@ -37,27 +37,39 @@ type Row struct {
 func (b *builder) newGroup(e *donburi.Entry, items []item, still bool, mostRows int) Group {
 	g := Group{Entity: e.Entity(), Name: entityName(b.eng, e), Scale: scale(b.eng.Rates.Of(e).Scale), Still: still}
 	g.Why, g.OwnWhy = why(b.eng, e, false, true), why(b.eng, e, false, false)
-	var folded []string
 	for _, it := range items {
 		switch {
-		case it.timer == nil && it.field == nil && it.run == nil:
-			folded = append(folded, fmt.Sprint("hook ", it.priority))
-		case it.run != nil && isEndless(it.run):
-			folded = append(folded, foldedAction(it.run))
+		case !it.hasRow():
 		case len(g.Rows) < mostRows:
 			g.Rows = append(g.Rows, b.newRow(e, it))
 		default:
 			g.More++
 		}
 	}
-	g.Folded, g.Total = joinCounted(folded), len(items)-g.More
+	g.Folded, g.Total = folded(items), len(items)-g.More
 	return g
 }
 
-// isEndless reports whether the end of run cannot be known, so that a row would have nothing to show.
-func isEndless(run *actions.Run) bool {
-	left := run.Listing().Left
-	return left < 0 || left == clock.Never
+// hasRow is false for a hook, and for an action whose end cannot be known, as a row would have nothing to show.
+func (it item) hasRow() bool {
+	if it.kind != actionKind {
+		return it.kind != hookKind
+	}
+	left := it.run.Listing().Left
+	return left >= 0 && left != clock.Never
+}
+
+// folded names the items that have no row.
+func folded(items []item) string {
+	var names []string
+	for _, it := range items {
+		if it.kind == hookKind {
+			names = append(names, fmt.Sprint("update hook with priority ", it.priority))
+		} else if !it.hasRow() {
+			names = append(names, foldedAction(it.run))
+		}
+	}
+	return joinCounted(names)
 }
 
 func foldedAction(run *actions.Run) string {
@@ -104,7 +116,7 @@ func (b *builder) newRow(e *donburi.Entry, it item) Row {
 		e = cmp.Or(it.field.clockEntry(b.eng), e)
 	}
 	if it.timer.Paused() || it.run.Paused() {
-		row.Warning = "paused by its handle"
+		row.Warning = Join(row.Warning, "paused by its handle")
 	}
 	row.Why = why(b.eng, e, parentTime, true)
 	return row
@@ -114,6 +126,9 @@ func (row *Row) fillFromTimer(t *timerlist.Timer) {
 	row.Key = digest.Printable(t.Key())
 	if does, ok := t.Effect().(fmt.Stringer); ok && row.Key == "" && does.String() != "" {
 		row.Key = "(" + digest.Printable(does.String()) + ")"
+	}
+	if named, ok := t.Effect().(interface{ LacksFunction() bool }); ok && named.LacksFunction() {
+		row.Warning = "unknown Handler"
 	}
 	row.Key = cmp.Or(row.Key, "(timer)")
 	row.Progress, row.Left = t.Progress(), duration(t.Left())
@@ -180,18 +195,22 @@ func why(eng *engine.Engine, e *donburi.Entry, parentTime, withRoot bool) string
 	return strings.Join(both, "; ")
 }
 
-// entityName returns e's id, and the name of its first named tag or else those of its first components.
 func entityName(eng *engine.Engine, e *donburi.Entry) string {
-	const mostNames = 3
 	if eng.Rates.IsRoot(e) {
 		return "root"
 	}
+	return strings.TrimSpace(fmt.Sprintf("#%d %s", e.Id(), componentNames(e)))
+}
+
+// componentNames returns the name of e's first named tag, or else those of its first components.
+func componentNames(e *donburi.Entry) string {
+	const mostNames = 3
 	var names []string
 	for _, c := range e.Archetype().ComponentTypes() {
 		switch name, isTag := digest.Printable(c.Name()), c.Typ() == reflect.TypeFor[donburi.Tag](); {
 		case name == "" || isTag && name == "Tag" || store.IsBuiltIn(c):
 		case isTag:
-			return fmt.Sprintf("#%d %s", e.Id(), name)
+			return name
 		default:
 			names = append(names, name)
 		}
@@ -199,7 +218,7 @@ func entityName(eng *engine.Engine, e *donburi.Entry) string {
 	if len(names) == 0 && e.HasComponent(transform.Transform) {
 		names = []string{"Transform"}
 	}
-	return strings.TrimSpace(fmt.Sprintf("#%d %s", e.Id(), strings.Join(names[:min(len(names), mostNames)], "+")))
+	return strings.Join(names[:min(len(names), mostNames)], "+")
 }
 
 // Join joins those of notes that are not "".

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/yohamta/donburi"
+
 	"github.com/ecstimer/ecstimer/internal/typeinfo"
 )
 
@@ -57,13 +59,34 @@ func (w *Walker) spell(indexes bool, nameOf func(*typeinfo.Field) string) string
 	return string(path)
 }
 
-// keyText returns a map's key as JSON has it, which is the same in every run of a program.
+// keyText returns a map's key as JSON has it, which is the same in every run of a program. It follows no pointer.
 func keyText(key reflect.Value) string {
-	text, err := json.Marshal(key.Interface())
-	if err != nil {
-		return "?"
+	if e, ok := key.Interface().(*donburi.Entry); ok && e != nil {
+		return fmt.Sprint("#", e.Id())
 	}
-	return string(text)
+	if !holdsPointer(key) {
+		if text, err := json.Marshal(key.Interface()); err == nil {
+			return string(text)
+		}
+	}
+	return "?"
+}
+
+// holdsPointer reports whether JSON would go on through a pointer in the comparable v.
+func holdsPointer(v reflect.Value) (found bool) {
+	switch v.Kind() {
+	case reflect.Interface:
+		return holdsPointer(v.Elem())
+	case reflect.Struct:
+		for i := range v.NumField() {
+			found = found || holdsPointer(v.Field(i)) && !typeinfo.Of(v.Type()).HasJSON
+		}
+	case reflect.Array:
+		for i := range v.Len() {
+			found = found || holdsPointer(v.Index(i))
+		}
+	}
+	return found || v.Kind() == reflect.Pointer
 }
 
 // GoPath undoes JSONPath for a value of type t, which a patch may have changed since. Names match as

@@ -1,6 +1,9 @@
 package store
 
-import "unsafe"
+import (
+	"reflect"
+	"unsafe"
+)
 
 // Seen numbers the places in memory that a walk has reached. A Go map would take most of
 // the time of following a pointer. The zero value is empty.
@@ -34,6 +37,16 @@ func (s *Seen) Visit(first Value, n int, follows bool) (number int, isNew bool) 
 // VisitMap is Visit for the map in m.
 func (s *Seen) VisitMap(m Value, follows bool) (number int, isNew bool) {
 	return s.Visit(Value{m.Type, *As[unsafe.Pointer](m)}, -1, follows)
+}
+
+// VisitBehind visits what a pointer, a slice or a map leads to, and reports whether that is new.
+func (s *Seen) VisitBehind(v Value) (isNew bool) {
+	n := -1
+	if v.Type.Kind == reflect.Slice {
+		_, n = v.Elements()
+	}
+	_, isNew = s.Visit(Value{v.Type, *As[unsafe.Pointer](v)}, n, false)
+	return isNew
 }
 
 // find returns the slot that has p, or is free for it. Values that lie within one kilobyte

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"reflect"
 	"slices"
@@ -129,14 +130,16 @@ type MapEntry struct {
 	Text       string // of the key
 }
 
-// SortedEntries returns the entries of a map, in the order of their keys' text.
+// SortedEntries returns the entries of a map, in the order of their keys' text, or else of their bytes.
 func (v Value) SortedEntries() []MapEntry {
 	keys, values := v.Entries()
 	entries := make([]MapEntry, keys.Len())
 	for i := range entries {
 		entries[i] = MapEntry{ValueAt(keys.Index(i)), ValueAt(values.Index(i)), keyText(keys.Index(i))}
 	}
-	slices.SortFunc(entries, func(a, b MapEntry) int { return cmp.Compare(a.Text, b.Text) })
+	slices.SortFunc(entries, func(a, b MapEntry) int {
+		return cmp.Or(cmp.Compare(a.Text, b.Text), bytes.Compare(a.Key.Bytes(1), b.Key.Bytes(1)))
+	})
 	return entries
 }
 

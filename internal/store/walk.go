@@ -15,8 +15,10 @@ type Walker struct {
 	// Writes has each map be written back after its entries have been visited. An entry whose
 	// key has become a donburi.Null is dropped.
 	Writes bool
-	// OnlyJSON leaves out the fields that have the tag json:"-".
+	// OnlyJSON leaves out the fields that have the tag json:"-". Only with it are the keys of maps visited.
 	OnlyJSON bool
+	// Skip, if it is not nil, is asked before each pointer, slice and map is entered.
+	Skip func(Value) bool
 	// Container, if it is not nil, is told of each pointer, slice and map, short of a type that has JSON methods.
 	Container func(Value)
 	// Again, if it is not nil, is told of each pointer that has been reached before.
@@ -52,6 +54,7 @@ func (w *Walker) Walk(v Value) {
 		w.Visit(v)
 	case t.Role&(typeinfo.Entry|typeinfo.ComponentType|typeinfo.Handle|typeinfo.ClockField|typeinfo.Binary) != 0:
 	case !w.enters(t):
+	case w.Skip != nil && t.Role&typeinfo.Container != 0 && (v.IsNil() || w.Skip(v)):
 	case len(w.path) >= MaxDepth:
 		w.TooDeep = true
 	case t.Kind == reflect.Struct:
@@ -101,7 +104,7 @@ func (w *Walker) walkMap(v Value) {
 		wasZero := e.Key.Reflect().IsZero()
 		if step := (pathStep{index: "[" + e.Text + "]"}); !w.TooDeep {
 			w.enter(step, e.Value)
-			if e.Key.Type.Role&typeinfo.Binary == 0 { // such a key is a number or a string, and JSON has all of it
+			if w.OnlyJSON && e.Key.Type.Role&typeinfo.Binary == 0 { // such a key is a number or a string, and JSON has all of it
 				w.enter(step, e.Key)
 			}
 		}

@@ -61,9 +61,9 @@ func (p *panel) lines(room int, keep func(*donburi.Entry) bool) []line {
 	if p.reuse >= 0 && room == p.room && keep == nil {
 		return p.latest
 	}
-	l := listing.Build(p.engine, listing.Options{Entities: room, PerEntity: room, Keep: keep, Earlier: p.shown})
+	l := listing.Build(p.engine, listing.Options{Entities: room, PerEntity: room, Keep: keep, Earlier: p.shown, Merge: true})
 	p.layOut(l, room)
-	p.room, p.reuse = room, l.Total()/rowsPerDraw
+	p.room, p.reuse = room, l.Total/rowsPerDraw
 	if keep != nil {
 		p.reuse = 0 // the next draw may keep others
 	}
@@ -71,19 +71,15 @@ func (p *panel) lines(room int, keep func(*donburi.Entry) bool) []line {
 }
 
 func (p *panel) layOut(l listing.Listing, room int) {
-	summary := l.Summary()
-	if len(summary) > columns {
-		summary = fmt.Sprintf("%s, %d stopped", l.Counts(), l.Stopped)
-	}
-	p.latest = []line{{text: clip(summary, columns)}}
-	p.shown = p.shown[:0]
-	const fixed = 3 // the summary, the heading, and the count of the rest
+	summary := wrap(l.Summary())
+	p.latest, p.shown = summary[:min(len(summary), room)], p.shown[:0]
+	fixed := len(summary) + 2 // with the heading, and the count of the rest
 	if len(l.Groups) == 0 || room <= fixed {
 		return
 	}
 	p.latest = append(p.latest, line{text: row("entity", listing.Row{Key: "key", Left: "left", Interval: "interval", Count: "count", Scale: "scale"}), ink: dim})
 	room -= fixed
-	blocks, rest := make([][]line, len(l.Groups)), l.Total()
+	blocks, rest := make([][]line, len(l.Groups)), l.Total
 	// The stopped get a third of the room first, so that a crowd cannot hide them.
 	for pass, free := range [...]int{room / 3, room} {
 		for i, g := range l.Groups {
@@ -115,6 +111,18 @@ func (p *panel) layOut(l listing.Listing, room int) {
 	if rest > 0 {
 		p.latest = append(p.latest, line{text: fmt.Sprintf("and %d more", rest), ink: dim})
 	}
+}
+
+// wrap breaks text into lines, after its commas.
+func wrap(text string) (lines []line) {
+	for _, part := range strings.SplitAfter(text, ", ") {
+		if last := len(lines) - 1; last >= 0 && len(lines[last].text)+len(part) <= columns {
+			lines[last].text += part
+		} else {
+			lines = append(lines, line{text: part})
+		}
+	}
+	return lines
 }
 
 // linesOf returns the lines of g, with at most mostRows of its rows, and how many things they show.

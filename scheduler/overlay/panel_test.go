@@ -16,6 +16,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/check"
 	"github.com/ecstimer/ecstimer/internal/store"
 	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
 	"github.com/ecstimer/ecstimer/scheduler/rewind"
 	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
 )
@@ -122,4 +123,38 @@ func TestDrawOnlyAsksAfreshInEachCall(t *testing.T) {
 	}
 	Draw(screen, sim.World)
 	check.Contains(t, textOf(p.latest), "5000 timers")
+}
+
+func TestEntitiesThatRunTheSameEndlessActionShareALine(t *testing.T) {
+	sim, p := crowd(t, 1)
+	orbiter := donburi.NewTag("Orbiter")
+	for i := range 40 {
+		e := sim.Spawn(orbiter)
+		action.RunKeyed(e, "orbit", action.Forever(action.Wait(time.Second)))
+		if i == 39 {
+			scheduler.Pause(e, "stun")
+		}
+	}
+	scheduler.After(sim.Spawn(orbiter), time.Second, nil, scheduler.Handler("typo"))
+	check.Equal(t, textOf(p.lines(10, nil)), `2 timers, 40 actions on 42 entities, 1 stopped
+entity key left interval count scale
+#2 (timer) 1.000s 1.000s 0 x1
+39 × Orbiter action orbit
+#42 Orbiter paused by stun; action orbit
+#43 Orbiter (typo) 1.000s unknown Handler
+`)
+}
+
+func TestALongSummaryWraps(t *testing.T) {
+	sim, p := crowd(t, 1000)
+	sim.World.CreateMany(1000, donburi.NewComponentType[struct {
+		A components.Cooldown
+		B components.Charges
+		C components.Stopwatch
+		D components.Animator
+	}]())
+	check.Equal(t, textOf(p.lines(2, nil)), "1000 timers, 1000 cooldowns, 1000 sets of charges,\n1000 stopwatches, 1000 animators on 2000 entities, 0 stopped\n")
+	for room := 1; room < 12; room++ {
+		check.Is(t, "the lines fit", len(p.lines(room, nil)) <= room, true)
+	}
 }
