@@ -2,7 +2,6 @@ package store
 
 import (
 	"fmt"
-	"path"
 	"reflect"
 	"strings"
 )
@@ -41,7 +40,7 @@ func sameLayout(ours, theirs reflect.Type) bool {
 		return pointer(ours) && pointer(theirs)
 	case ours.Kind() != theirs.Kind() || ours.Size() != theirs.Size():
 		return false
-	case ours.PkgPath() != "" && path.Dir(ours.PkgPath()) != path.Dir(reflect.TypeFor[Store]().PkgPath()):
+	case ours.PkgPath() != "" && !strings.HasPrefix(ours.PkgPath(), "github.com/ecstimer/ecstimer/"):
 		return false // a mirror that names another module's type needs that very type
 	}
 	switch ours.Kind() {
