@@ -10,7 +10,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
 // ClipMode says what a [Clip] does after its last image.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
 // Charges is a stock of uses that refills one at a time, such as three dashes. It

@@ -6,11 +6,11 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/clock"
 	"github.com/ecstimer/ecstimer/internal/engine"
-	"github.com/ecstimer/ecstimer/internal/fieldclock"
-	"github.com/ecstimer/ecstimer/internal/store"
-	"github.com/ecstimer/ecstimer/internal/timerlist"
+	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
+	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
 // engineFor returns the engine of e's world, or nil if e is not valid.

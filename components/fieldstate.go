@@ -4,7 +4,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/engine"
-	"github.com/ecstimer/ecstimer/internal/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 )
 
 // These are the fields that keep time, as a fieldclock.Field. An Animator uses that of its stopwatch.

@@ -3,7 +3,7 @@ package components
 import (
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/rate"
+	"github.com/ecstimer/ecstimer/internal/engine/rate"
 )
 
 // Paused stops the timers, hook, actions and cooldowns of its entity, and of that

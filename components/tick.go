@@ -5,7 +5,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/timerlist"
+	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 )
 
 // Func is the callback of a timer or a hook. It may schedule, cancel, pause,

@@ -3,7 +3,7 @@ package components
 import (
 	"time"
 
-	"github.com/ecstimer/ecstimer/internal/timerlist"
+	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 )
 
 // Timer is the handle of one timer. Its methods are safe on nil, after it ends,

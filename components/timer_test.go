@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/internal/testing/check"
 )
 
 type status struct {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/timer"
-	"github.com/ecstimer/ecstimer/internal/timerlist"
+	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
+	"github.com/ecstimer/ecstimer/internal/timing/timer"
 )
 
 // Timers holds any number of an entity's timers. They end when the component is

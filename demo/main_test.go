@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/ecstimer/ecstimer/demo/internal/play"
-	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/internal/testing/check"
 )
 
 func demo(args string) (status int, stdout, stderr string) {

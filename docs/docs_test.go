@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/internal/testing/check"
 )
 
 func goBlocks(t *testing.T, page string) (blocks []string) {

@@ -12,7 +12,7 @@ package ecs
 import (
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // Add gives e the component c, unless it has it. Unlike AddComponent, it cannot

@@ -8,7 +8,7 @@ import (
 	"github.com/yohamta/donburi/filter"
 
 	"github.com/ecstimer/ecstimer/ecs"
-	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/internal/testing/check"
 )
 
 var (

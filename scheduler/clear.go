@@ -3,7 +3,7 @@ package scheduler
 import (
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/timerlist"
+	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 )
 
 // Clear makes e ready to be used again from a pool:

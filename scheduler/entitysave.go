@@ -7,9 +7,9 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/entitysave"
-	"github.com/ecstimer/ecstimer/internal/savefile"
-	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/engine/savefile"
+	"github.com/ecstimer/ecstimer/internal/features/entitysave"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // entitySaver is a Scheduler as package savegame sees it.

@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"time"
 
-	"github.com/ecstimer/ecstimer/internal/clock"
+	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
 // Frames returns a wait of exactly n frames, for a game that passes

@@ -4,10 +4,10 @@ import (
 	"fmt"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/digest"
-	"github.com/ecstimer/ecstimer/internal/frame"
-	"github.com/ecstimer/ecstimer/internal/store"
-	"github.com/ecstimer/ecstimer/internal/timerlist"
+	"github.com/ecstimer/ecstimer/internal/engine/frame"
+	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
+	"github.com/ecstimer/ecstimer/internal/state/digest"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // Handle gives f a name, for the option [Handler] and for [Load]. A later call

@@ -4,7 +4,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/hookorder"
+	"github.com/ecstimer/ecstimer/internal/engine/hookorder"
 )
 
 // OnUpdate calls f in every frame in which e is not paused, before the timers.

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/timer"
-	"github.com/ecstimer/ecstimer/internal/timerlist"
+	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
+	"github.com/ecstimer/ecstimer/internal/timing/timer"
 )
 
 // Option adjusts a timer as it is scheduled. If one is given twice, the later counts.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/access"
 	"github.com/ecstimer/ecstimer/internal/engine"
+	"github.com/ecstimer/ecstimer/internal/features/access"
 )
 
 // Pause stops e and its descendants until each of the reasons is resumed. Reasons

@@ -9,10 +9,10 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/frame"
-	"github.com/ecstimer/ecstimer/internal/savefile"
-	"github.com/ecstimer/ecstimer/internal/timer"
-	"github.com/ecstimer/ecstimer/internal/timerlist"
+	"github.com/ecstimer/ecstimer/internal/engine/frame"
+	"github.com/ecstimer/ecstimer/internal/engine/savefile"
+	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
+	"github.com/ecstimer/ecstimer/internal/timing/timer"
 )
 
 // Save returns e's timers, pauses, time scales, registered actions and [RemoveLater] as

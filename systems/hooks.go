@@ -3,7 +3,7 @@ package systems
 import (
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine"
-	"github.com/ecstimer/ecstimer/internal/hookorder"
+	"github.com/ecstimer/ecstimer/internal/engine/hookorder"
 )
 
 // gatherHooks decides which hooks run in this frame, and in what order.

@@ -21,7 +21,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine"
-	"github.com/ecstimer/ecstimer/internal/frame"
+	"github.com/ecstimer/ecstimer/internal/engine/frame"
 )
 
 // Update runs one frame of dt: actions, hooks, timers, Lua handlers, and then

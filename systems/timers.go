@@ -11,7 +11,7 @@ func advanceClocks(eng *engine.Engine) {
 
 // runTimers calls the timers that are due, in the order in which they fell due.
 // Earlier callbacks may have changed anything, so each timer is checked just before
-// its call. The rules of delay and repeat are in internal/timer.
+// its call. The rules of delay and repeat are in internal/timing/timer.
 func runTimers(eng *engine.Engine) {
 	timers := eng.Timers
 	timers.CollectDue()

@@ -7,14 +7,14 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/actions"
-	"github.com/ecstimer/ecstimer/internal/fieldclock"
-	"github.com/ecstimer/ecstimer/internal/frame"
-	"github.com/ecstimer/ecstimer/internal/hierarchy"
-	"github.com/ecstimer/ecstimer/internal/rate"
-	"github.com/ecstimer/ecstimer/internal/snapshot"
-	"github.com/ecstimer/ecstimer/internal/store"
-	"github.com/ecstimer/ecstimer/internal/timerlist"
+	"github.com/ecstimer/ecstimer/internal/engine/actions"
+	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/engine/frame"
+	"github.com/ecstimer/ecstimer/internal/engine/rate"
+	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
+	"github.com/ecstimer/ecstimer/internal/state/snapshot"
+	"github.com/ecstimer/ecstimer/internal/storage/hierarchy"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // Engine is the parts of one world.

@@ -3,9 +3,9 @@ package engine
 import (
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/digest"
-	"github.com/ecstimer/ecstimer/internal/snapshot"
-	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/state/digest"
+	"github.com/ecstimer/ecstimer/internal/state/snapshot"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // Removals holds the entities that scheduler.RemoveLater has marked.

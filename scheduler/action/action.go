@@ -34,7 +34,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/actions"
+	"github.com/ecstimer/ecstimer/internal/engine/actions"
 )
 
 // Action describes steps. It holds no progress, so one value can run on many

@@ -3,8 +3,8 @@ package action
 import (
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/savefile"
-	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/engine/savefile"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // field reaches the value that a tween changes, for one round.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/ecstimer/ecstimer/internal/actions"
-	"github.com/ecstimer/ecstimer/internal/rate"
+	"github.com/ecstimer/ecstimer/internal/engine/actions"
+	"github.com/ecstimer/ecstimer/internal/engine/rate"
 )
 
 // Handle is one run of an action. Its methods are safe on nil, after the action has

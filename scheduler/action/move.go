@@ -7,12 +7,12 @@ import (
 	"github.com/yohamta/donburi"
 	"github.com/yohamta/donburi/features/math"
 
-	"github.com/ecstimer/ecstimer/internal/access"
-	"github.com/ecstimer/ecstimer/internal/actions"
-	"github.com/ecstimer/ecstimer/internal/hierarchy"
-	"github.com/ecstimer/ecstimer/internal/savefile"
-	"github.com/ecstimer/ecstimer/internal/snapshot"
-	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/engine/actions"
+	"github.com/ecstimer/ecstimer/internal/engine/savefile"
+	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/state/snapshot"
+	"github.com/ecstimer/ecstimer/internal/storage/hierarchy"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // MoveTo is [To] for the LocalPosition of the entity's Transform. It panics in

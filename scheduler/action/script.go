@@ -5,7 +5,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/actions"
+	"github.com/ecstimer/ecstimer/internal/engine/actions"
 )
 
 // Script runs f as straight-line code, with loops, ifs and local variables. f waits

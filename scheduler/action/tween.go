@@ -5,7 +5,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/actions"
+	"github.com/ecstimer/ecstimer/internal/engine/actions"
 )
 
 // Tween calls f in each frame for d, with a progress from 0 to 1 that has gone

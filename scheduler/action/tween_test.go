@@ -12,7 +12,7 @@ import (
 	"github.com/yohamta/donburi/features/transform"
 	"pgregory.net/rapid"
 
-	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler/action"
 	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
 )

@@ -3,11 +3,11 @@ package action
 import (
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/actions"
-	"github.com/ecstimer/ecstimer/internal/digest"
-	"github.com/ecstimer/ecstimer/internal/savefile"
-	"github.com/ecstimer/ecstimer/internal/snapshot"
-	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/engine/actions"
+	"github.com/ecstimer/ecstimer/internal/engine/savefile"
+	"github.com/ecstimer/ecstimer/internal/state/digest"
+	"github.com/ecstimer/ecstimer/internal/state/snapshot"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // With is a [Lazy] that can be saved. Each time that the step begins, choose gives a plain

@@ -8,7 +8,7 @@ import (
 	"github.com/yohamta/donburi"
 	"pgregory.net/rapid"
 
-	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler/cocos"
 )
 

@@ -6,10 +6,10 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/access"
 	"github.com/ecstimer/ecstimer/internal/engine"
-	"github.com/ecstimer/ecstimer/internal/rate"
-	"github.com/ecstimer/ecstimer/internal/timerlist"
+	"github.com/ecstimer/ecstimer/internal/engine/rate"
+	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
+	"github.com/ecstimer/ecstimer/internal/features/access"
 )
 
 // PauseAllTargets calls scheduler.Pause, with no reason, on each entity that has a

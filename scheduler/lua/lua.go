@@ -35,7 +35,7 @@ import (
 	"github.com/yohamta/donburi"
 	glua "github.com/yuin/gopher-lua"
 
-	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // Binding ties one Lua state to one world.

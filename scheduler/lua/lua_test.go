@@ -8,7 +8,7 @@ import (
 	"github.com/yohamta/donburi"
 	glua "github.com/yuin/gopher-lua"
 
-	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
 	"github.com/ecstimer/ecstimer/scheduler/cocos"

@@ -22,7 +22,7 @@ import (
 	"github.com/yohamta/donburi"
 	"golang.org/x/image/font/gofont/gomono"
 
-	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 const (

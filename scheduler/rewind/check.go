@@ -8,8 +8,8 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/store"
-	"github.com/ecstimer/ecstimer/internal/worldcopy"
+	"github.com/ecstimer/ecstimer/internal/features/worldcopy"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // maxAhead is the most frames that Check plays before it takes them back.

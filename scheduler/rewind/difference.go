@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/ecstimer/ecstimer/internal/worldcopy"
+	"github.com/ecstimer/ecstimer/internal/features/worldcopy"
 )
 
 // line is one value of a world, as Describe writes it.

@@ -32,10 +32,10 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/access"
 	"github.com/ecstimer/ecstimer/internal/engine"
-	"github.com/ecstimer/ecstimer/internal/snapshot"
-	"github.com/ecstimer/ecstimer/internal/worldcopy"
+	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/features/worldcopy"
+	"github.com/ecstimer/ecstimer/internal/state/snapshot"
 )
 
 // Checkpoint is a world at one time. The zero value is empty. A copy of a

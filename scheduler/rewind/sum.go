@@ -7,8 +7,8 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/store"
-	"github.com/ecstimer/ecstimer/internal/worldcopy"
+	"github.com/ecstimer/ecstimer/internal/features/worldcopy"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // Sum returns a checksum of all that [Checkpoint.Restore] puts back. Equal games give equal sums

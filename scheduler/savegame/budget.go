@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"errors"
 
-	"github.com/ecstimer/ecstimer/internal/typeinfo"
+	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
 // budget adds up about how much memory a load takes. A few bytes of JSON can stand for a

@@ -9,9 +9,9 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/fieldclock"
-	"github.com/ecstimer/ecstimer/internal/store"
-	"github.com/ecstimer/ecstimer/internal/typeinfo"
+	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // loadedComponent is the data of one component, which still has the entities of the file.

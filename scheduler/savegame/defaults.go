@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"sync"
 
-	"github.com/ecstimer/ecstimer/internal/store"
-	"github.com/ecstimer/ecstimer/internal/typeinfo"
+	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // defaulted is a part of a component that the file lacks, and its default. That is put in last, as

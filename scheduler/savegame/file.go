@@ -11,11 +11,11 @@ import (
 	"github.com/yohamta/donburi"
 	"github.com/yohamta/donburi/features/transform"
 
-	"github.com/ecstimer/ecstimer/internal/clock"
-	"github.com/ecstimer/ecstimer/internal/digest"
-	"github.com/ecstimer/ecstimer/internal/fieldclock"
-	"github.com/ecstimer/ecstimer/internal/savefile"
-	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/engine/savefile"
+	"github.com/ecstimer/ecstimer/internal/state/digest"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
+	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
 // docs/formats.md describes the file.

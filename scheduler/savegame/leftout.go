@@ -9,10 +9,10 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/access"
-	"github.com/ecstimer/ecstimer/internal/store"
-	"github.com/ecstimer/ecstimer/internal/timerlist"
-	"github.com/ecstimer/ecstimer/internal/typeinfo"
+	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
+	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // LeftOut lists in plain words what a [Save] would drop or change now, for a game's tests:

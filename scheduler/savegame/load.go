@@ -6,9 +6,9 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/entitysave"
-	"github.com/ecstimer/ecstimer/internal/savefile"
-	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/engine/savefile"
+	"github.com/ecstimer/ecstimer/internal/features/entitysave"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // Load replaces the game in w with the one in data, which is from [Save]. Register the handlers

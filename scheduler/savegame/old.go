@@ -6,8 +6,8 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/entitysave"
-	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/features/entitysave"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // Dropped is a part of a save that [LoadOld] has left out.

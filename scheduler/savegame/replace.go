@@ -8,7 +8,7 @@ import (
 	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 	"github.com/ecstimer/ecstimer/scheduler"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // Save returns the game in w as versioned JSON, for [Load]. It changes nothing. It counts the

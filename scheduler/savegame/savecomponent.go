@@ -14,9 +14,9 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/fieldclock"
-	"github.com/ecstimer/ecstimer/internal/store"
-	"github.com/ecstimer/ecstimer/internal/typeinfo"
+	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // fault is why a part of a component cannot be saved.

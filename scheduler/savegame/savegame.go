@@ -25,11 +25,11 @@ import (
 	"github.com/yohamta/donburi"
 	"github.com/yohamta/donburi/features/transform"
 
-	"github.com/ecstimer/ecstimer/internal/access"
-	"github.com/ecstimer/ecstimer/internal/digest"
 	"github.com/ecstimer/ecstimer/internal/engine"
-	"github.com/ecstimer/ecstimer/internal/entitysave"
-	"github.com/ecstimer/ecstimer/internal/store"
+	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/features/entitysave"
+	"github.com/ecstimer/ecstimer/internal/state/digest"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // game is a world, and the component types to save.

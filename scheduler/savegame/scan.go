@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"reflect"
 
-	"github.com/ecstimer/ecstimer/internal/typeinfo"
+	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
 // scanner follows the JSON of a component through its type, and decodes nothing. It has one of the two functions.

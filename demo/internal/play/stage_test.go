@@ -7,7 +7,7 @@ import (
 	dmath "github.com/yohamta/donburi/features/math"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/check"
+	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
 )
 

@@ -1,0 +1,73 @@
+package fieldclock
+
+import (
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/storage/store"
+	"github.com/ecstimer/ecstimer/internal/timing/clock"
+)
+
+// Field is a Cooldown, Charges, Stopwatch or Animator, as a saved game and the inspector see it.
+type Field interface {
+	// State returns the field's exact state, apart from what its exported fields and its clip hold.
+	State() State
+	// SetState undoes State. The field's clock becomes that of on, or none if that is nil.
+	SetState(s State, on *donburi.Entry)
+}
+
+// AsField returns a pointer to one of those four as a Field. Package components sets it, so
+// that the four need no public methods for this.
+var AsField func(pointer any) Field
+
+// State is the state of a [Field]. Each kind uses the parts that it needs.
+type State struct {
+	// Entity is the one whose clock the field is on, or donburi.Null.
+	Entity donburi.Entity
+	World  *store.Store // of Entity
+	// Live is false for a field that needs no clock: it is ready, full or stopped.
+	Live bool
+	// Cleared says that the clock has stopped: Entity has been cleared, or is donburi.Null as it is gone.
+	Cleared bool
+
+	// LatestScale is that of Entity's latest frame, by which a held trigger keeps its rhythm.
+	LatestScale float64
+
+	Ago      clock.Time    // since a wait's end, or since a start
+	Length   time.Duration // of that wait
+	Tied     bool          // the wait ends if Entity loses its Timers
+	Used     int
+	Excess   int
+	Interval time.Duration
+	Started  bool
+	Running  bool
+}
+
+// State returns the part of a field's state that says whose clock c is. c may be nil.
+func (c *Clock) State() State {
+	if c == nil {
+		return State{}
+	}
+	if c.undone() || !c.clocks.store.World.Valid(c.entity) {
+		return State{Cleared: true}
+	}
+	s := State{Entity: c.entity, World: c.clocks.store, Cleared: c.reader.Clock == nil}
+	if !s.Cleared {
+		s.LatestScale = c.latestScale()
+	}
+	return s
+}
+
+// Load returns a clock of the valid entry e that is as s says.
+func (cs *Clocks) Load(e *donburi.Entry, s State) *Clock {
+	if s.Cleared {
+		return &Clock{clocks: cs, entry: e, entity: e.Entity(), stoppedIn: cs.history.Era()}
+	}
+	c := cs.Of(e)
+	c.movedAfter, c.gainScale = cs.shared.Advances(), s.LatestScale
+	return c
+}
+
+// Gone returns the clock of an entity that no longer exists.
+func Gone() *Clock { return new(Clock) }

@@ -1,0 +1,60 @@
+package rate
+
+import (
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/timing/clock"
+)
+
+// Moment is the point within a frame that an action has reached. Actions run
+// before the clocks advance, so it lies ahead of them. The zero value is no moment.
+type Moment struct {
+	Entity     donburi.Entity // the action's
+	Scale      float64        // of the action's clock
+	Ahead      clock.Time     // of the action's clock
+	ParentTime bool           // that is not the entity's own clock, but its parent time
+}
+
+// Moment returns the current moment, for the running action to set.
+func (c *Clocks) Moment() *Moment { return &c.moment }
+
+// Ahead returns how far the current moment is ahead of e's clock. It is the same
+// fraction of the frame for every entity, and zero outside an action.
+func (c *Clocks) Ahead(e *donburi.Entry) clock.Time { return c.AheadOn(e, false) }
+
+// AheadOn is Ahead for e's own clock, or for that of its parent time.
+func (c *Clocks) AheadOn(e *donburi.Entry, parentTime bool) clock.Time {
+	if m := &c.moment; m.Entity == donburi.Null || m.ParentTime == parentTime && m.Entity == c.rates.store.EntityOf(e) {
+		return m.Ahead
+	}
+	if parentTime {
+		return c.aheadAt(c.rates.ParentTime(e))
+	}
+	return c.aheadAt(c.rates.ForCall(e))
+}
+
+// RunningFrame returns the unscaled length of the running frame, and e's scale in it.
+func (c *Clocks) RunningFrame(e *donburi.Entry) (dt clock.Time, scale float64) {
+	return c.rates.frame.Dt, c.rates.ForCall(e).Scale
+}
+
+// AheadOfRoot is Ahead for the root, which need not exist.
+func (c *Clocks) AheadOfRoot() clock.Time {
+	if root := c.rates.Root(); root != nil {
+		return c.Ahead(root)
+	}
+	return c.aheadAt(c.rates.OfRoot())
+}
+
+func (c *Clocks) aheadAt(rate Rate) clock.Time {
+	switch m, f := &c.moment, c.rates.frame; {
+	case rate.Paused || rate.Scale == 0 || !m.Ahead.Positive():
+		return clock.Time{}
+	case rate.Scale == m.Scale:
+		return m.Ahead
+	case m.Ahead == f.Length(m.Scale):
+		return f.Length(rate.Scale)
+	default:
+		return m.Ahead.Div(m.Scale / rate.Scale)
+	}
+}

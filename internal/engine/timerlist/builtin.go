@@ -1,0 +1,122 @@
+package timerlist
+
+import (
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/engine/frame"
+	"github.com/ecstimer/ecstimer/internal/engine/rate"
+	"github.com/ecstimer/ecstimer/internal/timing/clock"
+)
+
+// Builtin is the [Effect] of one of the library's own timers, such as a lifetime.
+type Builtin interface {
+	Effect
+	Job() Job
+	// Began is called whenever t starts, restarts, is loaded or is amended on e.
+	// replaced is the effect of the running timer whose key t has taken, or nil.
+	Began(e *donburi.Entry, t *Timer, replaced Effect)
+	// CallsGame reports whether Fire begins with a callback of the game's.
+	CallsGame() bool
+}
+
+// Job says what a built-in timer is for. An entity runs one timer for each job.
+type Job struct {
+	Kind      JobKind
+	Reason    string                 // of PauseFor and ScaleFor
+	Component donburi.IComponentType // of AddFor
+}
+
+// JobKind names the call that starts a built-in timer.
+type JobKind uint8
+
+// The kinds of job.
+const (
+	NoJob JobKind = iota
+	RemoveAfter
+	AddFor
+	PauseFor
+	ScaleFor
+)
+
+// Timed returns what a job of kind k does to its entity's rate, if anything.
+func (k JobKind) Timed() (kind rate.ReasonKind, ok bool) {
+	if k == ScaleFor {
+		return rate.Scales, true
+	}
+	return rate.Pauses, k == PauseFor
+}
+
+// Job returns the job of a built-in timer, and the zero Job for any other.
+func (t *Timer) Job() Job {
+	if !t.has(builtin) {
+		return Job{}
+	}
+	return t.effect.(Builtin).Job()
+}
+
+// Outlasts reports whether t ends no earlier than a timer of its job that was started now for d.
+func (t *Timer) Outlasts(d time.Duration) bool {
+	left := clock.Wait(t.state.Wait).Sub(t.state.Passed(t.now()))
+	return left.Sub(t.ahead()).Left() >= d
+}
+
+// Amend gives the running built-in timer t another key, and another effect of the same job.
+func (t *Timer) Amend(key string, effect Builtin) {
+	l := t.list
+	var replaced Effect
+	if key != t.key {
+		replaced = l.takeKey(key)
+		l.unindex(t)
+		t.key = key
+		l.addToIndex(t)
+	}
+	t.effect = effect
+	effect.Began(l.entry, t, replaced)
+}
+
+// timedReasonAhead is [Timer.ahead] for a timed pause or scale, which counts from
+// the start of the first frame that it affects. For the root's scale that is never
+// the running frame.
+func (t *Timer) timedReasonAhead() clock.Time {
+	ls, e := t.list.lists, t.list.entry
+	if f := ls.frame; f.Running && !f.Advanced && f.Scope == frame.WithTimers &&
+		t.Job().Kind == ScaleFor && ls.rates.IsRoot(e) && !ls.rates.HasUntimedPause(e) {
+		return f.Dt
+	}
+	return clock.Time{}
+}
+
+// hasItsReason is false for a timed pause whose Paused the game has removed or overwritten.
+func (t *Timer) hasItsReason() bool {
+	if !t.has(timedReason) {
+		return true
+	}
+	job := t.Job()
+	kind, _ := job.Kind.Timed()
+	return t.list.lists.rates.HasTimed(t.list.entry, kind, job.Reason, t)
+}
+
+// endTimedReason takes away the pause or the scale of a timer that has ended.
+func (t *Timer) endTimedReason() {
+	if l := t.list; t.has(timedReason) && l.entityAlive() {
+		job := t.Job()
+		kind, _ := job.Kind.Timed()
+		l.lists.rates.EndTimed(l.entry, kind, job.Reason, t)
+	}
+}
+
+// Instant implements rate.Timer.
+func (t *Timer) Instant() bool { return t.state.Wait == 0 }
+
+// Owner implements rate.Timer.
+func (t *Timer) Owner() donburi.Entity { return t.list.entity }
+
+// Rate returns the rate at which the bound timer t counts, as the world stands now.
+func (t *Timer) Rate() rate.Rate {
+	if t.OnParentTime() {
+		return t.list.lists.rates.ParentTime(t.list.entry)
+	}
+	return t.list.lists.rates.Of(t.list.entry)
+}

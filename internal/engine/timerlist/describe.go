@@ -1,0 +1,64 @@
+package timerlist
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/ecstimer/ecstimer/internal/state/digest"
+)
+
+// Describe writes every timer of the world, in the order of scheduling. That order stands for
+// their ranks, whose numbers can depend on when a list was bound.
+func (ls *Lists) Describe(w *digest.Writer) {
+	timers := ls.toDescribe[:0]
+	ls.eachBound(func(l *List) {
+		if l.first != nil && l.Alive() {
+			for t := l.first; t != nil; t = t.next {
+				timers = append(timers, t)
+			}
+		}
+	})
+	slices.SortStableFunc(timers, func(a, b *Timer) int { return cmp.Compare(a.rank, b.rank) })
+	for _, t := range timers {
+		w.Begin(t.list.entity, "timer")
+		if w.Line != nil && t.key != "" {
+			w.EnterKey(strconv.Quote(t.key))
+		}
+		t.Describe(w)
+	}
+	clear(timers)
+	ls.toDescribe = timers
+}
+
+// Describe writes the state of t, which may have ended.
+func (t *Timer) Describe(w *digest.Writer) {
+	if t.list == nil {
+		return
+	}
+	s := &t.state
+	w.String("Key", t.key)
+	w.Time("Elapsed", s.Passed(t.now()))
+	w.Duration("Wait", s.Wait)
+	w.Duration("Interval", s.Interval)
+	w.Duration("Delay", s.Delay)
+	w.Duration("Covered", s.Covered)
+	w.Int("Count", s.Count)
+	w.Int("Repeat", s.Repeat)
+	w.Uint("Carry", uint64(s.Carry))
+	w.Uint("Kind", uint64(s.Kind))
+	w.Uint("OnMissed", uint64(s.Policy))
+	w.Uint("Status", uint64(s.Status))
+	w.Uint("Flags", uint64(s.Flags))
+	w.Bool("JustFired", t.JustFired())
+	w.Bool("Calls", t.effect != nil)
+	if effect, ok := t.effect.(digest.Describer); ok {
+		effect.Describe(w)
+	}
+}
+
+// Describe writes whether l is still its entity's, which is what a cooldown asks.
+func (l *List) Describe(w *digest.Writer) { w.Bool("Alive", l.Alive()) }
+
+// Describe writes whether d has any timers. [Lists.Describe] writes the timers themselves.
+func (d *Data) Describe(w *digest.Writer) { w.Bool("Any", d.list != nil && d.list.first != nil) }

@@ -1,0 +1,266 @@
+// Package timerlist gives timers to entities: the handles, their keys, and their
+// places in the clocks' queues.
+//
+// A [Timer] is on the [List] of one entity. [Lists] holds the lists of a world,
+// and finds out which of them the game has removed, overwritten or copied.
+package timerlist
+
+import (
+	"iter"
+	"runtime"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/engine/rate"
+	"github.com/ecstimer/ecstimer/internal/timing/timer"
+)
+
+// shortList is the most timers that a list searches with no index.
+const shortList = 8
+
+// List is the timers of one entity.
+type List struct {
+	lists  *Lists         // nil until the list is bound to an entity
+	entry  *donburi.Entry // nil until then, and again once the list has ended
+	entity donburi.Entity
+	reader rate.Reader
+	first  *Timer // in the order of scheduling; first.prev is the last
+	extra  *extra // nil for most lists, which keeps them small
+}
+
+type extra struct {
+	index      map[name]*Timer `state:"cache"` // of a long list
+	parentTime rate.Reader     // has no clock until a timer needs it
+	other      *List           // a second list of the entity: see Lists.bind
+
+	// Of a list that is not yet bound.
+	original  *Data            // the value through which its first timer was added
+	viaCopies map[*Timer]*Data // the timers that were added through a copy of that value
+	cleanup   runtime.Cleanup
+}
+
+// name is a timer's key or its job. A list has at most one timer of each name.
+type name struct {
+	key string
+	job Job
+}
+
+func (l *List) ensureExtra() *extra {
+	if l.extra == nil {
+		l.extra = new(extra)
+	}
+	return l.extra
+}
+
+// ensureParentTime connects the bound list l to the clock of its entity's parent time.
+func (l *List) ensureParentTime() {
+	if reader := &l.ensureExtra().parentTime; reader.Clock == nil {
+		reader.MoveTo(l.lists.clocks.ParentTime(l.entry))
+	}
+}
+
+// Add starts a timer, in place of any that has its key or its job.
+func (l *List) Add(spec timer.Spec, key string, effect Effect) *Timer {
+	t := l.newTimer(timer.New(spec), key, effect)
+	t.begin()
+	return t
+}
+
+func (l *List) newTimer(state timer.State, key string, effect Effect) *Timer {
+	t := &Timer{state: state, list: l, effect: effect, key: key}
+	if b, ok := effect.(Builtin); ok {
+		t.state.Flags |= builtin
+		if _, timed := b.Job().Kind.Timed(); timed {
+			t.state.Flags |= timedReason | timer.ParentTime
+		}
+	}
+	if t.OnParentTime() {
+		l.ensureParentTime()
+	}
+	return t
+}
+
+// Find returns the timer of key that is running or has just finished, or nil.
+// It is safe on nil.
+func (l *List) Find(key string) *Timer {
+	if l == nil || key == "" {
+		return nil
+	}
+	return l.find(name{key: key})
+}
+
+// FindJob returns the timer of job that has not ended, or nil. It is safe on nil.
+func (l *List) FindJob(job Job) *Timer {
+	if l == nil || l.first == nil {
+		return nil
+	}
+	return l.find(name{job: job})
+}
+
+func (l *List) find(n name) *Timer {
+	if l.extra == nil || l.extra.index == nil {
+		t := l.first
+		for searched := 0; t != nil && searched < shortList; t, searched = t.next, searched+1 {
+			if n.key != "" && t.key == n.key || n.key == "" && t.state.Status == timer.Running && t.Job() == n.job {
+				return t
+			}
+		}
+		if t == nil {
+			return nil
+		}
+		l.ensureExtra().index = map[name]*Timer{}
+		for t := range l.Timers() {
+			l.addToIndex(t)
+		}
+	}
+	if t := l.extra.index[n]; t != nil && (n.key != "" || t.state.Status == timer.Running) {
+		return t
+	}
+	return nil
+}
+
+func (l *List) addToIndex(t *Timer) {
+	if l.extra == nil || l.extra.index == nil {
+		return
+	}
+	if t.key != "" {
+		l.extra.index[name{key: t.key}] = t
+	}
+	if t.has(builtin) && t.state.Status == timer.Running {
+		l.extra.index[name{job: t.Job()}] = t
+	}
+}
+
+func (l *List) unindex(t *Timer) {
+	if l.extra == nil || l.extra.index == nil {
+		return
+	}
+	if t.key != "" {
+		delete(l.extra.index, name{key: t.key})
+	}
+	if t.has(builtin) && l.extra.index[name{job: t.Job()}] == t {
+		delete(l.extra.index, name{job: t.Job()})
+	}
+}
+
+// takeKey discards the timer of key, and returns its effect if it was running.
+func (l *List) takeKey(key string) (replaced Effect) {
+	if rival := l.Find(key); rival != nil {
+		if rival.state.Status == timer.Running {
+			replaced = rival.effect
+		}
+		rival.Discard()
+	}
+	return replaced
+}
+
+// Timers yields the running timers and the keyed ones that have just finished, in
+// the order of scheduling. The loop may discard the one that it is given, and
+// change no other. It is safe on nil.
+func (l *List) Timers() iter.Seq[*Timer] {
+	return func(yield func(*Timer) bool) {
+		if l == nil {
+			return
+		}
+		for t := l.first; t != nil; {
+			next := t.next
+			if !yield(t) {
+				return
+			}
+			t = next
+		}
+	}
+}
+
+// link puts t at the end of the list.
+func (l *List) link(t *Timer) {
+	if l.first == nil {
+		l.first, t.prev = t, t
+	} else {
+		last := l.first.prev
+		last.next = t
+		t.prev = last
+		l.first.prev = t
+	}
+	l.addToIndex(t)
+}
+
+// unlink takes t off the list, if it is there.
+func (l *List) unlink(t *Timer) {
+	if t.prev == nil {
+		return
+	}
+	l.unindex(t)
+	if t.next != nil {
+		t.next.prev = t.prev
+	} else {
+		l.first.prev = t.prev
+	}
+	if t == l.first {
+		l.first = t.next
+	} else {
+		t.prev.next = t.next
+	}
+	t.prev, t.next = nil, nil
+	if l.lists != nil {
+		t.endedIn = l.lists.history.Era()
+	}
+	if l.first == nil && l.extra != nil {
+		l.extra.index = nil
+	}
+}
+
+// Alive reports whether l is still its entity's, or may yet become an entity's.
+func (l *List) Alive() bool {
+	if l.lists == nil {
+		return true
+	}
+	if !l.entityAlive() {
+		return false
+	}
+	d := l.lists.column.At(l.entry)
+	return d != nil && d.list == l || l.isPending()
+}
+
+func (l *List) entityAlive() bool {
+	return l.entry != nil && l.lists.store.StillAlive(l.entry, l.entity)
+}
+
+// isPending reports whether the bound list l waits for its entity to get the component.
+func (l *List) isPending() bool {
+	d := l.lists.column.PendingFor(l.entry)
+	return d != nil && d.list == l
+}
+
+// end cancels the timers of the bound list l, for good.
+func (l *List) end() {
+	for t := range l.Timers() {
+		t.Discard()
+	}
+	l.reader.MoveTo(nil)
+	l.entry = nil
+	if l.extra != nil {
+		l.extra.parentTime.MoveTo(nil)
+	}
+}
+
+// moveTo follows the entity of l to another clock.
+func (l *List) moveTo(c *rate.Clock) {
+	if l.entry == nil {
+		return
+	}
+	for t := l.first; t != nil; t = t.next {
+		t.dequeue()
+	}
+	l.reader.MoveTo(c)
+	if l.extra != nil && l.extra.parentTime.Clock != nil {
+		l.extra.parentTime.MoveTo(l.lists.clocks.ParentTime(l.entry))
+	}
+	for t := range l.Timers() {
+		if t.hasItsReason() {
+			t.enqueue()
+		} else {
+			t.Cancel()
+		}
+	}
+}

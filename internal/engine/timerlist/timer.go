@@ -1,0 +1,314 @@
+package timerlist
+
+import (
+	"math"
+	"time"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/engine/due"
+	"github.com/ecstimer/ecstimer/internal/engine/rate"
+	"github.com/ecstimer/ecstimer/internal/state/snapshot"
+	"github.com/ecstimer/ecstimer/internal/timing/clock"
+	"github.com/ecstimer/ecstimer/internal/timing/timer"
+)
+
+// Effect is what a timer does when it fires.
+type Effect interface{ Fire(Call) }
+
+// Call describes one call of a timer.
+type Call struct {
+	Entry         *donburi.Entry
+	Timer         *Timer
+	Delta         time.Duration
+	Count, Missed int
+}
+
+// Our flags in timer.State.
+const (
+	builtin       = timer.FirstFreeFlag << iota // its effect is a Builtin
+	timedReason                                 // it is a PauseFor or a ScaleFor
+	inFiringOrder                               // it has an entry in the running frame's firing order
+)
+
+// Timer is the handle of one timer: its state, and its place among an entity's
+// timers. The methods that package components offers are safe on nil.
+type Timer struct {
+	state      timer.State
+	list       *List      `save:"shared"`
+	ticket     due.Ticket `save:"cache"`        // its place in a clock's queue, or 0
+	firedIn    uint32     `save:"as JustFired"` // the frameMark of its latest call, or 0
+	rank       int64      // its place in the order of scheduling
+	effect     Effect     // may be nil
+	prev, next *Timer     `save:"cache"` // prev is nil once it is off its list
+	key        string
+
+	serial  int64        `state:"cache"` // see serials; 0 once its rank is final
+	endedIn snapshot.Era `state:"cache"` // when it last left its list
+}
+
+func (t *Timer) has(flag timer.Flags) bool { return t.state.Flags&flag != 0 }
+
+func (t *Timer) reader() *rate.Reader {
+	if t.OnParentTime() {
+		return &t.list.extra.parentTime
+	}
+	return &t.list.reader
+}
+
+// now returns the time on t's clock. A list from frames that a checkpoint has undone
+// may have lost that clock.
+func (t *Timer) now() clock.Time {
+	if t.OnParentTime() && t.list.extra == nil {
+		return clock.Time{}
+	}
+	return t.reader().Now()
+}
+
+// begin runs t, which is off its list, from its beginning as the latest timer scheduled.
+func (t *Timer) begin() {
+	l := t.list
+	if t.OnParentTime() {
+		l.ensureParentTime()
+	}
+	t.state.Begin(t.now().Add(t.ahead()))
+	if l.lists == nil {
+		t.giveSerial()
+	} else {
+		l.lists.giveRank(t)
+	}
+	t.enter()
+	if t.state.Kind == timer.Cocos {
+		l.lists.offer(t)
+	}
+}
+
+// ahead returns how far ahead of its clock t starts, if it starts now.
+func (t *Timer) ahead() clock.Time {
+	switch ls := t.list.lists; {
+	case ls == nil || t.state.Kind == timer.Cocos:
+		return clock.Time{}
+	case t.has(timedReason):
+		return t.timedReasonAhead()
+	default:
+		return ls.clocks.AheadOn(t.list.entry, t.OnParentTime())
+	}
+}
+
+// enter puts the running timer t on its list, in place of its rivals.
+func (t *Timer) enter() {
+	l := t.list
+	replaced := l.takeKey(t.key)
+	if t.has(builtin) && l.first != nil {
+		l.FindJob(t.Job()).Discard()
+	}
+	l.link(t)
+	t.enqueue()
+	if t.has(builtin) {
+		t.effect.(Builtin).Began(l.entry, t, replaced)
+	}
+}
+
+// Cancel ends t with no further call.
+func (t *Timer) Cancel() {
+	if t != nil && t.state.Status == timer.Running {
+		t.Discard()
+	}
+}
+
+// Discard is Cancel, but also forgets a keyed timer that has just finished.
+func (t *Timer) Discard() {
+	if t == nil || t.prev == nil {
+		return
+	}
+	t.withdraw()
+	if t.state.Status == timer.Running {
+		t.state.Cancel(t.now())
+		t.endTimedReason()
+	}
+	t.list.unlink(t)
+}
+
+// Pause stops t alone.
+func (t *Timer) Pause() {
+	if t.Active() {
+		t.dequeue()
+		t.state.Pause(t.now())
+	}
+}
+
+// Resume undoes Pause.
+func (t *Timer) Resume() {
+	if t.Paused() && t.changeable() {
+		t.state.Resume(t.now())
+		t.enqueue()
+	}
+}
+
+// SetInterval sets the length of the waits to come. In t's own call, the wait
+// that follows the call is one of them.
+func (t *Timer) SetInterval(d time.Duration) {
+	if !t.changeable() {
+		return
+	}
+	t.state.Interval = max(d, 0)
+	if ls := t.list.lists; ls != nil && ls.isCurrent(t) && t.state.Kind != timer.During {
+		t.SetIntervalNow(d)
+	}
+}
+
+// SetIntervalNow is SetInterval that reaches the current wait too, unless that is the delay.
+func (t *Timer) SetIntervalNow(d time.Duration) {
+	if !t.state.SetIntervalNow(d) {
+		return
+	}
+	t.dequeue()
+	t.enqueue()
+	if t.state.Kind == timer.Cocos {
+		t.list.lists.offer(t)
+	}
+}
+
+// SetRemaining makes the current wait end d from now.
+func (t *Timer) SetRemaining(d time.Duration) {
+	if t.Active() {
+		t.withdraw()
+		t.state.SetRemaining(t.now(), d)
+		t.enqueue()
+	}
+}
+
+// OnParentTime reports whether t counts on its entity's rate.Clocks.ParentTime.
+func (t *Timer) OnParentTime() bool { return t.has(timer.ParentTime) }
+
+// UseParentTime has the bound, running timer t count what is left of its wait on the parent's time.
+func (t *Timer) UseParentTime() {
+	t.dequeue()
+	passed, ahead := t.state.Passed(t.now()), t.ahead()
+	t.state.Flags |= timer.ParentTime
+	t.list.ensureParentTime()
+	if t.state.Ticking() {
+		passed = passed.Add(ahead).Sub(t.ahead())
+	}
+	t.state.SetPassed(t.now(), passed)
+	t.enqueue()
+}
+
+// Restart runs t from its beginning, if its entity still has its list.
+func (t *Timer) Restart() {
+	if t.changeable() && t.list.Alive() {
+		t.withdraw()
+		t.list.unlink(t)
+		t.begin()
+	}
+}
+
+// Reset is Restart with d as the timer's length.
+func (t *Timer) Reset(d time.Duration) {
+	if t.changeable() {
+		t.state.Reset(d)
+		t.Restart()
+	}
+}
+
+// changeable precedes each change to a timer that may have ended. It is false for
+// no timer at all, and for one from frames that a checkpoint has undone.
+func (t *Timer) changeable() bool {
+	if t == nil || t.list == nil || t.undone() {
+		return false
+	}
+	if ls := t.list.lists; ls != nil {
+		snapshot.Preserve(ls.history, t)
+	}
+	return true
+}
+
+// undone reports whether t began and ended in frames that a checkpoint has undone.
+func (t *Timer) undone() bool {
+	era, ended := t.EndedIn()
+	return ended && t.list.lists != nil && t.list.lists.history.Undone(era)
+}
+
+// EndedIn implements snapshot.Handle.
+func (t *Timer) EndedIn() (snapshot.Era, bool) { return t.endedIn, t.prev == nil }
+
+// Active reports whether t has calls to come.
+func (t *Timer) Active() bool {
+	return t != nil && t.state.Status == timer.Running && t.list.Alive() && t.hasItsReason() && !t.list.losesKey(t)
+}
+
+// Done reports whether t ran to its end.
+func (t *Timer) Done() bool { return t != nil && t.state.Status == timer.Done }
+
+// frameMark returns a number for the running or the latest frame, which is never 0.
+func (ls *Lists) frameMark() uint32 { return uint32(ls.frame.Number)<<1 | 1 }
+
+// JustFired reports whether t fired in the running or the latest frame.
+func (t *Timer) JustFired() bool {
+	return t != nil && t.firedIn != 0 && t.firedIn == t.list.lists.frameMark() && !t.undone()
+}
+
+// Paused reports whether t has a pause of its own.
+func (t *Timer) Paused() bool { return t != nil && t.has(timer.Paused) }
+
+// Key returns t's key, or "".
+func (t *Timer) Key() string {
+	if t == nil {
+		return ""
+	}
+	return t.key
+}
+
+// Effect returns what t does, or nil.
+func (t *Timer) Effect() Effect {
+	if t == nil {
+		return nil
+	}
+	return t.effect
+}
+
+// State returns a copy of t's state.
+func (t *Timer) State() timer.State {
+	if t == nil {
+		return timer.State{}
+	}
+	return t.state
+}
+
+// Count returns how many intervals t has completed.
+func (t *Timer) Count() int {
+	if t == nil {
+		return 0
+	}
+	return toInt(t.state.Count)
+}
+
+// Elapsed returns how much of the current wait has passed.
+func (t *Timer) Elapsed() time.Duration {
+	if t == nil || t.list == nil {
+		return 0
+	}
+	return t.state.Elapsed(t.now())
+}
+
+// Remaining returns how much of the current wait is left, or 0 if t has ended.
+func (t *Timer) Remaining() time.Duration {
+	if !t.Active() {
+		return 0
+	}
+	return t.Left()
+}
+
+// Left is Remaining for a timer that is known to be active.
+func (t *Timer) Left() time.Duration { return t.state.Left(t.now()) }
+
+// Progress returns Elapsed as a share of the current wait.
+func (t *Timer) Progress() float64 {
+	if t == nil || t.list == nil {
+		return 0
+	}
+	return t.state.Progress(t.now())
+}
+
+// toInt holds a count within int, which may have 32 bits.
+func toInt(n int64) int { return int(min(n, math.MaxInt)) }

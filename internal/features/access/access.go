@@ -1,0 +1,41 @@
+// Package access gives package scheduler and its subpackages the parts of a world,
+// which are made from the component types of package components.
+package access
+
+import (
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/engine"
+	"github.com/ecstimer/ecstimer/internal/engine/hookorder"
+	"github.com/ecstimer/ecstimer/internal/engine/rate"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
+)
+
+// Engine returns the engine of w.
+func Engine(w donburi.World) *engine.Engine {
+	return engine.Of(w, components.Timers, components.Paused, components.TimeScale, components.Independent)
+}
+
+// EngineFor returns the engine of e's world, or nil if e is not valid.
+// It panics, naming call, if e is nil.
+func EngineFor(call string, e *donburi.Entry) *engine.Engine {
+	if !store.Usable(call, e) {
+		return nil
+	}
+	return Engine(e.World)
+}
+
+// Hooks returns the hooks of eng's world.
+func Hooks(eng *engine.Engine) *hookorder.Order[components.Tick] {
+	return hookorder.Of[components.Tick](eng.Store, components.UpdateHook)
+}
+
+// Root returns the root of eng's world. It makes one if there is none.
+func Root(eng *engine.Engine) *donburi.Entry {
+	if eng.Rates.Root() == nil {
+		eng.Store.Create(rate.RootTag, components.Timers)
+	}
+	root := eng.Rates.Root()
+	return store.Repair(root, eng.Store.EntityOf(root))
+}

@@ -1,0 +1,223 @@
+// Package typeinfo works out what lies in a Go type. It is the one place that knows which
+// types are special to the library, what the tags of a field mean, and what JSON would lose.
+package typeinfo
+
+import (
+	"encoding"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/yohamta/donburi"
+)
+
+// Role says what a type means to the library. As a set, it says what a type holds.
+type Role uint16
+
+// The roles. Most types have none.
+const (
+	Entity        Role = 1 << iota // donburi.Entity
+	Entry                          // *donburi.Entry
+	ComponentType                  // *donburi.ComponentType[T]
+	ClockField                     // a Cooldown, Charges, Stopwatch or Animator
+	Handle                         // a pointer to a type of the library's, such as a Timer
+	Sync                           // a type of package sync
+	Binary                         // it has MarshalBinary and its inverse, but no JSON methods
+	Unusual                        // some values of it may not come back from JSON, as it has methods or odd tags
+	Text                           // a string, or it has MarshalText
+	Reference                      // any pointer, slice, map, interface, function, channel or string
+	Pointer                        // any pointer or channel, apart from an Entry or a ComponentType, which count by what they name
+	Container                      // any pointer, slice or map
+)
+
+// Type describes a Go type. It never changes.
+type Type struct {
+	Go   reflect.Type
+	Name string
+	Kind reflect.Kind
+	Size uintptr
+	Role Role
+	// Holds has the roles of the type, and of all that it leads to, short of an
+	// interface, an entry, a component type or a handle.
+	Holds Role
+
+	Fields    []Field  // of a struct
+	Members   []Member // the same as JSON sees them
+	Elem, Key *Type
+	Len       int  // of an array
+	Clone     int  // the index of the method Clone() T among those of a pointer to the type, or -1
+	HasJSON   bool // it can be read through JSON or text methods of its own
+}
+
+// Field is a field of a struct.
+type Field struct {
+	Name     string
+	Offset   uintptr
+	Type     *Type
+	Exported bool
+	Embedded bool
+
+	NoFollow, NoSum bool // as the tag rewind says
+
+	JSONName  string // "" if the field is left out, or if its fields stand in its place
+	Flattened bool   // the latter
+	NoJSON    bool   // the tag json leaves it out
+	OmitEmpty bool   // it has omitempty or omitzero
+	named     bool   // its JSONName is from the tag
+}
+
+var (
+	known    sync.Map // from reflect.Type to a complete *Type
+	building sync.Mutex
+)
+
+// Of returns the description of t.
+func Of(t reflect.Type) *Type {
+	if found, ok := known.Load(t); ok {
+		return found.(*Type)
+	}
+	building.Lock()
+	defer building.Unlock()
+	fresh := builder{}
+	described := fresh.describe(t)
+	for fresh.spreadRoles() {
+	}
+	for _, each := range fresh {
+		each.Members = membersOf(each)
+	}
+	for t, each := range fresh {
+		known.Store(t, each)
+	}
+	return described
+}
+
+// builder holds the types that are being described, which may lead to each other.
+type builder map[reflect.Type]*Type
+
+func (b builder) describe(t reflect.Type) *Type {
+	if found, ok := known.Load(t); ok {
+		return found.(*Type)
+	}
+	if found := b[t]; found != nil {
+		return found
+	}
+	d := &Type{Go: t, Name: t.Name(), Kind: t.Kind(), Size: t.Size(), Clone: -1, HasJSON: readsJSON(t)}
+	b[t] = d
+	d.Role = roleOf(t)
+	d.Holds = d.Role
+	pointer := reflect.PointerTo(t)
+	if method, ok := pointer.MethodByName("Clone"); ok && method.Type.NumIn() == 1 && method.Type.NumOut() == 1 && method.Type.Out(0) == t {
+		d.Clone = method.Index
+	}
+	switch d.Kind {
+	case reflect.Struct:
+		for i := range t.NumField() {
+			field := b.describeField(t.Field(i))
+			if field.readJSONTag(t.Field(i)) {
+				d.Holds |= Unusual
+			}
+			d.Fields = append(d.Fields, field)
+		}
+	case reflect.Map:
+		d.Key, d.Elem = b.describe(t.Key()), b.describe(t.Elem())
+	case reflect.Array:
+		d.Len, d.Elem = t.Len(), b.describe(t.Elem())
+	case reflect.Slice, reflect.Pointer:
+		d.Elem = b.describe(t.Elem())
+	}
+	return d
+}
+
+func (b builder) describeField(f reflect.StructField) Field {
+	rewind := strings.Fields(strings.ReplaceAll(f.Tag.Get("rewind"), ",", " "))
+	return Field{
+		Name: f.Name, Offset: f.Offset, Type: b.describe(f.Type), Exported: f.IsExported(), Embedded: f.Anonymous,
+		NoFollow: slices.Contains(rewind, "nofollow"), NoSum: slices.Contains(rewind, "nosum"),
+	}
+}
+
+// spreadRoles gives each type the roles of its parts, and reports whether that changed any.
+func (b builder) spreadRoles() (changed bool) {
+	for _, t := range b {
+		before := t.Holds
+		for _, f := range t.Fields {
+			t.Holds |= f.Type.Holds
+		}
+		if t.Key != nil {
+			t.Holds |= t.Key.Holds
+		}
+		if t.Elem != nil && t.Role&(Entry|ComponentType|Handle) == 0 && (t.Kind != reflect.Array || t.Len > 0) {
+			t.Holds |= t.Elem.Holds
+		}
+		changed = changed || t.Holds != before
+	}
+	return changed
+}
+
+func roleOf(t reflect.Type) (role Role) {
+	switch t.Kind() {
+	case reflect.Pointer, reflect.UnsafePointer, reflect.Chan:
+		role = Reference | Pointer
+	case reflect.Slice, reflect.Map, reflect.Interface, reflect.Func, reflect.String:
+		role = Reference
+	}
+	isPointer := t.Kind() == reflect.Pointer
+	if isPointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
+		role |= Container
+	}
+	if isUnusual(t) {
+		role |= Unusual
+	}
+	if t.Kind() == reflect.String || implements[encoding.TextMarshaler](t) {
+		role |= Text
+	}
+	switch {
+	case t == reflect.TypeFor[donburi.Entity]():
+		return Entity
+	case t == reflect.TypeFor[*donburi.Entry]():
+		return role&^Pointer | Entry
+	case isPointer && t.Elem().PkgPath() == DonburiPath && t.Implements(reflect.TypeFor[donburi.IComponentType]()):
+		return role&^Pointer | ComponentType
+	case isClockField(t):
+		return ClockField
+	case isPointer && IsLibrary(t.Elem().PkgPath()) && !isGameData(t.Elem()):
+		return role | Handle
+	case t.PkgPath() == "sync":
+		return role | Sync
+	case !readsJSON(t) && implements[encoding.BinaryMarshaler](t) && implements[encoding.BinaryUnmarshaler](t):
+		return role | Binary | Unusual
+	}
+	return role
+}
+
+// The paths of modules.
+const (
+	DonburiPath = "github.com/yohamta/donburi"
+	libraryPath = "github.com/ecstimer/ecstimer/"
+)
+
+// IsLibrary reports whether a package is part of the library, and not a test or the demo.
+func IsLibrary(path string) bool {
+	within, ok := strings.CutPrefix(path, libraryPath)
+	top, _, _ := strings.Cut(within, "/")
+	return ok && slices.Contains([]string{"components", "ecs", "systems", "scheduler", "internal"}, top) &&
+		!strings.HasSuffix(within, "_test") && within != "internal/compat" && within != "internal/testing/bench"
+}
+
+// IsEbitengine reports whether a package is part of Ebitengine.
+func IsEbitengine(path string) bool {
+	return strings.HasPrefix(path+"/", "github.com/hajimehoshi/ebiten/")
+}
+
+func isClockField(t reflect.Type) bool {
+	return t.PkgPath() == libraryPath+"components" && slices.Contains([]string{"Cooldown", "Charges", "Stopwatch", "Animator"}, t.Name())
+}
+
+// isGameData reports whether t, a type of the library's, is one of which a game has values of its own.
+func isGameData(t reflect.Type) bool { return isClockField(t) || t.Name() == "Clip" }
+
+// implements reports whether a pointer to a t has the methods of I.
+func implements[I any](t reflect.Type) bool {
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[I]())
+}
