@@ -11,10 +11,10 @@ import (
 
 	"github.com/ecstimer/ecstimer/internal/engine/actions"
 	"github.com/ecstimer/ecstimer/internal/engine/savefile"
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
 	"github.com/ecstimer/ecstimer/internal/state/snapshot"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
-	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // Lerp is [To] for a field of any type, such as a colour, an integer or the game's own
@@ -79,7 +79,7 @@ func (l *lerp[T]) Describe(w *digest.Writer) {
 
 func (l *lerp[T]) Save() (saved savefile.Round, err error) {
 	saved = l.field.save()
-	saved.Value, err = store.Marshal(store.ValueOf(&l.from))
+	saved.Value, err = anyvalue.Marshal(anyvalue.ValueOf(&l.from))
 	return saved, err
 }
 

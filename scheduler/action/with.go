@@ -5,9 +5,9 @@ import (
 
 	"github.com/ecstimer/ecstimer/internal/engine/actions"
 	"github.com/ecstimer/ecstimer/internal/engine/savefile"
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
 	"github.com/ecstimer/ecstimer/internal/state/snapshot"
-	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // With is a [Lazy] that can be saved. Each time that the step begins, choose gives a plain
@@ -48,7 +48,7 @@ func (c *choice[T]) Capture(*snapshot.Log) {}
 func (c *choice[T]) Describe(w *digest.Writer) { w.Any("Value", &c.value) }
 
 func (c *choice[T]) Save() (savefile.Round, error) {
-	value, err := store.Marshal(store.ValueOf(&c.value))
+	value, err := anyvalue.Marshal(anyvalue.ValueOf(&c.value))
 	return savefile.Round{Value: value}, err
 }
 

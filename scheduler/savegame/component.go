@@ -10,14 +10,15 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
-	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // loadedComponent is the data of one component, which still has the entities of the file.
 type loadedComponent struct {
 	typ      *savedType
-	data     store.Value
+	data     anyvalue.Value
 	fields   map[fieldKey]*savedField
 	defaults []defaulted
 }
@@ -31,12 +32,12 @@ const noPath = "?"
 // decodeComponent decodes into a zero value, because Donburi shares a default's maps and slices.
 // Its error starts with the path of the field.
 func decodeComponent(c *savedType, text json.RawMessage, fields []*savedField, version int) (l *loadedComponent, err error) {
-	l = &loadedComponent{typ: c, data: store.New(c.byDefault.Type)}
+	l = &loadedComponent{typ: c, data: anyvalue.New(c.byDefault.Type)}
 	if err := json.Unmarshal(text, l.data.Pointer()); err != nil {
 		return nil, fmt.Errorf(": %w", err)
 	}
-	w := store.Walker{Roles: typeinfo.Binary, OnlyJSON: true, Writes: true}
-	makeEmptyMap := func(v store.Value) {
+	w := anyvalue.Walker{Roles: typeinfo.Binary, OnlyJSON: true, Writes: true}
+	makeEmptyMap := func(v anyvalue.Value) {
 		if isOmittedMap(&w, v) && l.fields[fieldKey{w.Path(), emptyMap}] != nil {
 			v.Reflect().Set(reflect.MakeMap(v.Type.Go))
 		}
@@ -53,7 +54,7 @@ func decodeComponent(c *savedType, text json.RawMessage, fields []*savedField, v
 			w.Container = makeEmptyMap
 		}
 	}
-	w.Visit = func(v store.Value) {
+	w.Visit = func(v anyvalue.Value) {
 		f := l.fieldAt(&w, v)
 		if f == nil {
 			return
@@ -72,7 +73,7 @@ func decodeComponent(c *savedType, text json.RawMessage, fields []*savedField, v
 func (c *savedType) goPath(path string, version int) string {
 	if _, ok := c.goPaths[path]; !ok {
 		c.goPaths[path] = noPath
-		if found, ok := store.GoPath(c.byDefault.Type, path, version == 1); ok {
+		if found, ok := anyvalue.GoPath(c.byDefault.Type, path, version == 1); ok {
 			c.goPaths[path] = found
 		}
 	}
@@ -80,20 +81,20 @@ func (c *savedType) goPath(path string, version int) string {
 }
 
 // fieldAt returns the saved state of v, at which w stands, or nil.
-func (l *loadedComponent) fieldAt(w *store.Walker, v store.Value) *savedField {
+func (l *loadedComponent) fieldAt(w *anyvalue.Walker, v anyvalue.Value) *savedField {
 	return l.fields[fieldKey{w.Path(), kindOf(v)}]
 }
 
 // loadBinary reads into a new value, since UnmarshalBinary may add to what is there.
 // What it leaves zero keeps the value that v has from JSON.
-func loadBinary(v store.Value, bytes []byte) error {
-	read := store.New(v.Type)
+func loadBinary(v anyvalue.Value, bytes []byte) error {
+	read := anyvalue.New(v.Type)
 	err := read.Pointer().(encoding.BinaryUnmarshaler).UnmarshalBinary(bytes)
 	copyNonZero(v, read)
 	return err
 }
 
-func copyNonZero(to, from store.Value) {
+func copyNonZero(to, from anyvalue.Value) {
 	for i := range to.Type.Fields {
 		copyNonZero(to.Field(i), from.Field(i))
 	}
@@ -104,10 +105,10 @@ func copyNonZero(to, from store.Value) {
 
 // install gives e the data. created returns the new entity for one of the file's, or nil.
 func (l *loadedComponent) install(e *donburi.Entry, created func(donburi.Entity) *donburi.Entry) {
-	w := store.Walker{Roles: typeinfo.Entity | typeinfo.ClockField, OnlyJSON: true, Writes: true}
-	w.Visit = func(v store.Value) {
+	w := anyvalue.Walker{Roles: typeinfo.Entity | typeinfo.ClockField, OnlyJSON: true, Writes: true}
+	w.Visit = func(v anyvalue.Value) {
 		if v.Type.Role&typeinfo.Entity != 0 {
-			entity := store.As[donburi.Entity](v)
+			entity := anyvalue.As[donburi.Entity](v)
 			now := created(*entity)
 			*entity = donburi.Null
 			if now != nil {
@@ -130,5 +131,5 @@ func (l *loadedComponent) install(e *donburi.Entry, created func(donburi.Entity)
 	w.Walk(l.data)
 	l.applyDefaults()
 	// The data is copied in, so that a pointer that the game has to a component of the root stays good.
-	store.DataOf(e, slices.Index(e.Archetype().ComponentTypes(), l.typ.IComponentType)).Reflect().Set(l.data.Reflect())
+	access.DataOf(e, slices.Index(e.Archetype().ComponentTypes(), l.typ.IComponentType)).Reflect().Set(l.data.Reflect())
 }

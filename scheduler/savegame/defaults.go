@@ -6,13 +6,13 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
-	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // defaulted is a part of a component that the file lacks, and its default. That is put in last, as
 // it may share memory with other entities.
-type defaulted struct{ part, byDefault store.Value }
+type defaulted struct{ part, byDefault anyvalue.Value }
 
 func (l *loadedComponent) applyDefaults() {
 	for _, d := range l.defaults {
@@ -31,7 +31,7 @@ const (
 
 // findDefaults notes the parts of v, whose JSON is text, that get the default. It goes through
 // structs and arrays, but not through slices, maps or pointers.
-func (l *loadedComponent) findDefaults(v, byDefault store.Value, text []byte, from origin) {
+func (l *loadedComponent) findDefaults(v, byDefault anyvalue.Value, text []byte, from origin) {
 	t := v.Type
 	isArray := t.Kind == reflect.Array && (t.Elem.Kind == reflect.Struct || t.Elem.Kind == reflect.Array)
 	if t.Kind != reflect.Struct && !isArray || t.Role&typeinfo.ClockField != 0 || byDefault.Reflect().IsZero() {
@@ -62,7 +62,7 @@ func (l *loadedComponent) findDefaults(v, byDefault store.Value, text []byte, fr
 }
 
 // findInPart is findDefaults for a field or an element. Its text is nil if the file has none.
-func (l *loadedComponent) findInPart(v, byDefault store.Value, text []byte, from origin, f *typeinfo.Field) {
+func (l *loadedComponent) findInPart(v, byDefault anyvalue.Value, text []byte, from origin, f *typeinfo.Field) {
 	switch kind := v.Type.Kind; {
 	case f.NoJSON && from == byMethod:
 		if (kind == reflect.Pointer || kind == reflect.Func || kind == reflect.Interface) && v.IsNil() {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 	"github.com/ecstimer/ecstimer/internal/engine/savefile"
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
-	"github.com/ecstimer/ecstimer/internal/storage/store"
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
@@ -87,7 +87,7 @@ type savedField struct {
 // emptyMap is the kind of a map that omitempty has left out, though it is not nil. No type has that name.
 const emptyMap = "map"
 
-func kindOf(v store.Value) string { return cmp.Or(v.Type.Name, "struct") }
+func kindOf(v anyvalue.Value) string { return cmp.Or(v.Type.Name, "struct") }
 
 func (f savedField) Describe(i int) string {
 	return fmt.Sprintf("field %d (%.64q)", i+1, f.Component+f.Path)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
@@ -110,7 +111,7 @@ func (l *lossList) addSaved(e *donburi.Entry) {
 	}
 	for i, c := range e.Archetype().ComponentTypes() {
 		_, isLayer := store.LayerOf(c)
-		switch data := store.DataOf(e, i); {
+		switch data := access.DataOf(e, i); {
 		case store.IsBuiltIn(c) || isLayer || !l.Store.WillHave(e, c):
 		case l.owns(c):
 			l.addInside(e.Entity(), printable(c.Name()), data)
@@ -123,14 +124,14 @@ func (l *lossList) addSaved(e *donburi.Entry) {
 }
 
 // addInside adds the references in a saved component, and notes its memory.
-func (l *lossList) addInside(entity donburi.Entity, component string, data store.Value) {
-	w := store.Walker{Roles: typeinfo.Entity, OnlyJSON: true}
-	w.Visit = func(v store.Value) {
-		if other := *store.As[donburi.Entity](v); l.live[other] && !l.isSaved(other) && !l.isLeaving(other) {
+func (l *lossList) addInside(entity donburi.Entity, component string, data anyvalue.Value) {
+	w := anyvalue.Walker{Roles: typeinfo.Entity, OnlyJSON: true}
+	w.Visit = func(v anyvalue.Value) {
+		if other := *anyvalue.As[donburi.Entity](v); l.live[other] && !l.isSaved(other) && !l.isLeaving(other) {
 			l.add("reference in "+component+w.FieldPath()+": it is to an entity that is not saved", entity, fmt.Sprintf(" to #%d", other.Id()))
 		}
 	}
-	w.Container = func(v store.Value) {
+	w.Container = func(v anyvalue.Value) {
 		start, size := v.Behind()
 		l.regions = append(l.regions, region{start, size, entity, component + w.FieldPath()})
 	}
@@ -156,7 +157,7 @@ func (l *lossList) addShared() {
 func (l *lossList) addUnsaved(e *donburi.Entry) {
 	switch layout := e.Archetype().ComponentTypes(); {
 	case store.IsBus(layout):
-		_, waiting := store.DataOf(e, 0).Field(1).Elements()
+		_, waiting := access.DataOf(e, 0).Field(1).Elements()
 		for range waiting {
 			l.add("event "+printable(layout[0].Name())+": it waits in a queue; process the events before Save", e.Entity(), "")
 		}

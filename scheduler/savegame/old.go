@@ -7,7 +7,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/features/entitysave"
-	"github.com/ecstimer/ecstimer/internal/storage/store"
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 )
 
 // Dropped is a part of a save that [LoadOld] has left out.
@@ -81,7 +81,7 @@ func (l *loader) listDroppedData(e *loadedEntity) {
 		scanner{unknown: dropField}.scan(c.data.Type, e.Components[name])
 		for _, f := range e.Fields {
 			if f.Component == name && f.Bytes != nil && !f.used && c.typ.goPath(f.Path, l.version) != noPath {
-				dropField(store.WithoutIndexes(f.Path)) // a patch has given it another type
+				dropField(anyvalue.WithoutIndexes(f.Path)) // a patch has given it another type
 			}
 		}
 	}

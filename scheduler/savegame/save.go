@@ -10,6 +10,7 @@ import (
 	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
@@ -75,7 +76,7 @@ type saver struct {
 	entries  []*donburi.Entry  // the root comes first, if there is one
 	siblings store.Sparse[int] // for each entity that is saved, its place among its parent's children
 	saved    savedEntity       // the one that is being written
-	walker   store.Walker      // one for all components, so that it notices a pointer that two share
+	walker   anyvalue.Walker   // one for all components, so that it notices a pointer that two share
 }
 
 func newSaver(g *game, entries []*donburi.Entry) *saver {
@@ -134,7 +135,7 @@ func (s *saver) saveEntity(e *donburi.Entry) (*savedEntity, error) {
 		return nil, err
 	}
 	if data, ok := s.dataOf(e, transform.Transform); ok {
-		saved.Transform = store.As[transform.TransformData](data)
+		saved.Transform = anyvalue.As[transform.TransformData](data)
 	}
 	if parent := s.parentOf(e); parent != nil && saved.Transform != nil {
 		if !s.Store.WillHave(parent, transform.Transform) {

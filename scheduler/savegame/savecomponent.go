@@ -15,8 +15,8 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
-	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // fault is why a part of a component cannot be saved.
@@ -27,22 +27,22 @@ type fault struct {
 
 var (
 	errReachedTwice = errors.New(`is a pointer that is reached twice, and would load as two copies; keep an index or a donburi.Entity instead, or leave it out with the tag json:"-"`)
-	errTooDeep      = fmt.Errorf("is nested more than %d deep; use a slice for a long chain", store.MaxDepth)
+	errTooDeep      = fmt.Errorf("is nested more than %d deep; use a slice for a long chain", anyvalue.MaxDepth)
 	errAltered      = errors.New("would load with another value, as JSON cannot carry this one; give it a plainer type and tag, or JSON methods")
 )
 
 // saveComponent adds the data of c to the entity that is being saved.
-func (s *saver) saveComponent(c *savedType, data store.Value) (failed *fault) {
+func (s *saver) saveComponent(c *savedType, data anyvalue.Value) (failed *fault) {
 	w, saved := &s.walker, &s.saved
 	readsBack := data.Type.Holds&typeinfo.Unusual != 0
 	w.Roles, w.OnlyJSON = typeinfo.ClockField|typeinfo.Binary, true
-	w.Again = func(store.Value) { failed = cmp.Or(failed, &fault{w.Path(), errReachedTwice}) }
-	w.Container = func(v store.Value) {
+	w.Again = func(anyvalue.Value) { failed = cmp.Or(failed, &fault{w.Path(), errReachedTwice}) }
+	w.Container = func(v anyvalue.Value) {
 		if isOmittedMap(w, v) && !v.IsNil() {
 			saved.Fields = append(saved.Fields, &savedField{Component: c.Name(), Path: w.JSONPath(), Kind: emptyMap})
 		}
 	}
-	w.Visit = func(v store.Value) {
+	w.Visit = func(v anyvalue.Value) {
 		field := savedField{Component: c.Name(), Kind: kindOf(v)}
 		if err := s.fill(&field, v); err != nil {
 			failed = cmp.Or(failed, &fault{w.Path(), err})
@@ -59,7 +59,7 @@ func (s *saver) saveComponent(c *savedType, data store.Value) (failed *fault) {
 	if failed != nil {
 		return failed
 	}
-	text, err := store.Marshal(data)
+	text, err := anyvalue.Marshal(data)
 	if w.TooDeep || err == nil && isTooDeep(text) {
 		return &fault{"", errTooDeep}
 	}
@@ -80,7 +80,7 @@ func (s *saver) saveComponent(c *savedType, data store.Value) (failed *fault) {
 }
 
 // isOmittedMap reports whether v, at which w stands, is a map that omitempty leaves out.
-func isOmittedMap(w *store.Walker, v store.Value) bool {
+func isOmittedMap(w *anyvalue.Walker, v anyvalue.Value) bool {
 	return v.Type.Kind == reflect.Map && w.Field() != nil && w.Field().OmitEmpty && v.Reflect().Len() == 0
 }
 
@@ -88,16 +88,16 @@ func isOmittedMap(w *store.Walker, v store.Value) bool {
 // package json once it lies inside a file.
 func isTooDeep(text []byte) bool {
 	const margin = 8
-	return bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > store.MaxDepth &&
+	return bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) > anyvalue.MaxDepth &&
 		!json.Valid(slices.Concat(bytes.Repeat([]byte("["), margin), text, bytes.Repeat([]byte("]"), margin)))
 }
 
 // fill gives field the state of v, which is a clock field or has MarshalBinary.
-func (s *saver) fill(field *savedField, v store.Value) (err error) {
+func (s *saver) fill(field *savedField, v anyvalue.Value) (err error) {
 	if v.Type.Role&typeinfo.Binary != 0 {
 		field.Bytes, err = v.Pointer().(encoding.BinaryMarshaler).MarshalBinary()
 		if err == nil {
-			err = loadBinary(store.New(v.Type), field.Bytes)
+			err = loadBinary(anyvalue.New(v.Type), field.Bytes)
 		}
 		if err != nil {
 			return fmt.Errorf("does not go through its binary methods: %w", err)
@@ -119,7 +119,7 @@ func (s *saver) fill(field *savedField, v store.Value) (err error) {
 }
 
 // readBack decodes a component as Load would, and returns the first part that differs from data.
-func readBack(c *savedType, data store.Value, text []byte, fields []*savedField) (altered *fault, err error) {
+func readBack(c *savedType, data anyvalue.Value, text []byte, fields []*savedField) (altered *fault, err error) {
 	defer func() { // as when a method is promoted through a pointer, which is nil in a new value
 		if value := recover(); value != nil {
 			err = fmt.Errorf("reading it panics: %v", value)
@@ -138,7 +138,7 @@ func readBack(c *savedType, data store.Value, text []byte, fields []*savedField)
 
 // firstDifference compares what JSON writes by its own rules. It trusts the methods of a type, which
 // JSON calls on a pointer only if the value is addressable. Its path has no indexes.
-func firstDifference(a, b store.Value, addressable bool) (path string, differs bool) {
+func firstDifference(a, b anyvalue.Value, addressable bool) (path string, differs bool) {
 	t := a.Type
 	if t.Role&(typeinfo.ClockField|typeinfo.Binary) != 0 || t.UsesOwnJSON(addressable) || t.Size == 0 {
 		return "", false
@@ -188,12 +188,12 @@ func ownPath(t *typeinfo.Type, path string) string {
 }
 
 // pathOfFault returns the innermost field of a struct that cannot be written and read, as JSON's errors name none.
-func pathOfFault(v store.Value) string {
+func pathOfFault(v anyvalue.Value) string {
 	for i, f := range v.Type.Fields {
 		if f.JSONName == "" && !f.Flattened || v.Type.HasJSON {
 			continue
 		}
-		text, err := store.Marshal(v.Field(i))
+		text, err := anyvalue.Marshal(v.Field(i))
 		if err != nil || !canDecode(f.Type, text) {
 			return ownPath(v.Type, "."+f.Name+pathOfFault(v.Field(i)))
 		}
@@ -203,5 +203,5 @@ func pathOfFault(v store.Value) string {
 
 func canDecode(t *typeinfo.Type, text []byte) bool {
 	defer func() { recover() }() // see readBack
-	return json.Unmarshal(text, store.New(t).Pointer()) == nil
+	return json.Unmarshal(text, anyvalue.New(t).Pointer()) == nil
 }

@@ -28,6 +28,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/features/entitysave"
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
@@ -46,7 +47,7 @@ type game struct {
 // savedType is a component type of the game's, and what has been worked out about it.
 type savedType struct {
 	donburi.IComponentType
-	byDefault store.Value
+	byDefault anyvalue.Value    // it shares its maps and slices with the entities that have not set theirs
 	goPaths   map[string]string // for each path in the file, or noPath
 }
 
@@ -66,7 +67,7 @@ func newGame(call string, w donburi.World, types []donburi.IComponentType) (g *g
 		case !utf8.ValidString(c.Name()):
 			err = cmp.Or(err, fmt.Errorf("the name of the component type %q is not UTF-8; give it another with SetName", c.Name()))
 		default:
-			g.byName[c.Name()] = &savedType{c, store.Default(c), map[string]string{}}
+			g.byName[c.Name()] = &savedType{c, anyvalue.At(c.Typ(), c.New()), map[string]string{}}
 			g.own = append(g.own, g.byName[c.Name()])
 		}
 	}
@@ -148,14 +149,14 @@ func (g *game) isLeaving(entity donburi.Entity) bool {
 }
 
 // dataOf returns e's data for c, counting the pending changes as made, and whether e has c.
-func (g *game) dataOf(e *donburi.Entry, c donburi.IComponentType) (store.Value, bool) {
+func (g *game) dataOf(e *donburi.Entry, c donburi.IComponentType) (anyvalue.Value, bool) {
 	switch i := slices.Index(e.Archetype().ComponentTypes(), c); {
 	case !g.Store.WillHave(e, c):
-		return store.Value{}, false
+		return anyvalue.Value{}, false
 	case i < 0:
-		return store.Default(c), true
+		return anyvalue.At(c.Typ(), c.New()), true
 	default:
-		return store.DataOf(e, i), true
+		return access.DataOf(e, i), true
 	}
 }
 

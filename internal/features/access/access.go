@@ -9,6 +9,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/hookorder"
 	"github.com/ecstimer/ecstimer/internal/engine/rate"
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
@@ -38,4 +39,10 @@ func Root(eng *engine.Engine) *donburi.Entry {
 	}
 	root := eng.Rates.Root()
 	return store.Repair(root, eng.Store.EntityOf(root))
+}
+
+// DataOf returns the data of e's component at place i of its layout.
+func DataOf(e *donburi.Entry, i int) anyvalue.Value {
+	layout := e.Archetype().ComponentTypes()
+	return anyvalue.At(store.DataType(layout, i), e.Component(layout[i]))
 }

@@ -10,14 +10,15 @@ import (
 
 	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
-	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // place is a component, or what a pointer leads to.
 type place struct {
-	value store.Value
+	value anyvalue.Value
 	from  donburi.Entity // the first that reaches it
 	name  string
 	order int // of the pointer in a component that leads to it, from 1; it is 0 for a component
@@ -26,7 +27,7 @@ type place struct {
 // findFields returns each field of a world once, by entity. One that lies in a component stays with its entity.
 // One behind a pointer goes with the entity whose clock it is on, or else with the nearest that reaches it.
 func findFields(eng *engine.Engine) map[donburi.Entity][]*field {
-	var seen store.Seen
+	var seen anyvalue.Seen
 	queue, fields := componentsWithFields(eng.Store.World), map[donburi.Entity][]*field{}
 	var at place
 	found := 0
@@ -34,15 +35,15 @@ func findFields(eng *engine.Engine) map[donburi.Entity][]*field {
 		found++
 		return cmp.Or(at.order, found)
 	}
-	w := store.Walker{Roles: typeinfo.ClockField}
-	w.Skip = func(v store.Value) bool {
+	w := anyvalue.Walker{Roles: typeinfo.ClockField}
+	w.Skip = func(v anyvalue.Value) bool {
 		isNew := seen.VisitBehind(v)
 		if isNew && v.Type.Kind == reflect.Pointer {
 			queue = append(queue, place{v.Target(), at.from, digest.Shorten(at.name + w.Path()), order()})
 		}
 		return !isNew || v.Type.Kind == reflect.Pointer
 	}
-	w.Visit = func(v store.Value) {
+	w.Visit = func(v anyvalue.Value) {
 		if _, isNew := seen.Visit(v, 0, false); !isNew { // a pointer may lead into the middle of a value
 			return
 		}
@@ -71,7 +72,7 @@ func componentsWithFields(w donburi.World) (places []place) {
 				continue
 			}
 			for _, entity := range archetype.Entities() {
-				places = append(places, place{value: store.DataOf(w.Entry(entity), i), from: entity, name: c.Name()})
+				places = append(places, place{value: access.DataOf(w.Entry(entity), i), from: entity, name: c.Name()})
 			}
 		}
 	}

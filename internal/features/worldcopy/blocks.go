@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
-	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // This file writes slices and maps. Each has a checksum of its own, so one that many
@@ -15,7 +15,7 @@ import (
 // sharedFrom is the size in bytes from which it pays to look for a slice among those already read.
 const sharedFrom = 256
 
-func (w *walker) walkSlice(v store.Value, p *walkPlan) {
+func (w *walker) walkSlice(v anyvalue.Value, p *walkPlan) {
 	first, n := v.Elements()
 	w.Int("(len)", int64(n))
 	if n == 0 {
@@ -28,7 +28,7 @@ func (w *walker) walkSlice(v store.Value, p *walkPlan) {
 	w.walkBlock(number, isNew, func() { w.walkElements(v, p) })
 }
 
-func (w *walker) walkMap(v store.Value, p *walkPlan) {
+func (w *walker) walkMap(v anyvalue.Value, p *walkPlan) {
 	n := v.Reflect().Len()
 	w.Int("(len)", int64(n))
 	if n > 0 && p.typ.Key.Holds&typeinfo.Pointer == 0 {
@@ -62,7 +62,7 @@ func (w *walker) walkBlock(number int, isNew bool, contents func()) {
 
 // walkEntries writes a map's entries in the order of their keys' checksums. If two keys
 // are alike, as pointers inside interfaces are, there is no such order and it writes none.
-func (w *walker) walkEntries(v store.Value, p *walkPlan) {
+func (w *walker) walkEntries(v anyvalue.Value, p *walkPlan) {
 	type entry struct {
 		hash  uint64
 		index int
@@ -73,7 +73,7 @@ func (w *walker) walkEntries(v store.Value, p *walkPlan) {
 	w.Line = nil // keys follow no pointer, so this leaves no object without its path
 	for i := range entries {
 		w.Hash = 0
-		w.walk(store.ValueAt(keys.Index(i)), keyPlan)
+		w.walk(anyvalue.ValueAt(keys.Index(i)), keyPlan)
 		entries[i] = entry{w.Hash, i}
 	}
 	w.Hash, w.Line = outer, line
@@ -85,17 +85,17 @@ func (w *walker) walkEntries(v store.Value, p *walkPlan) {
 	}
 	for _, e := range entries {
 		w.Mix(e.hash)
-		mark := w.EnterKey(w.keyText(store.ValueAt(keys.Index(e.index)), keyPlan))
+		mark := w.EnterKey(w.keyText(anyvalue.ValueAt(keys.Index(e.index)), keyPlan))
 		if w.Line != nil && p.elem.typ.Size == 0 {
 			w.Note("", "set")
 		}
-		w.walk(store.ValueAt(values.Index(e.index)), p.elem)
+		w.walk(anyvalue.ValueAt(values.Index(e.index)), p.elem)
 		w.Leave(mark)
 	}
 }
 
 // keyText returns the values in a key, if text is being written.
-func (w *walker) keyText(key store.Value, p *walkPlan) string {
+func (w *walker) keyText(key anyvalue.Value, p *walkPlan) string {
 	if w.Line == nil {
 		return ""
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
@@ -44,7 +45,7 @@ func NewDescriber(s *store.Store) (*Describer, error) {
 
 // View says what a Describer is to write.
 type View struct {
-	Followed store.Followed
+	Followed anyvalue.Followed
 	NoSumToo bool // the tag nosum is ignored
 	// Line is given each value as text. It may be nil.
 	Line func(path, value string)
@@ -70,7 +71,7 @@ func (d *Describer) Write(view View) uint64 {
 		for i := range t.columns {
 			c := &t.columns[i]
 			w.Begin(t.archetype.entities[loc.Component], c.name)
-			w.walk(store.RowValue(c.plan.typ, (*c.rows)[loc.Component]), c.plan)
+			w.walk(anyvalue.RowValue(c.plan.typ, (*c.rows)[loc.Component]), c.plan)
 		}
 	}
 	for _, part := range d.store.Parts() {

@@ -7,9 +7,9 @@ import (
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 	"github.com/ecstimer/ecstimer/internal/engine/rate"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
-	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // walkPlan says how a type is written.
@@ -17,7 +17,7 @@ type walkPlan struct {
 	typ      *typeinfo.Type
 	untagged bool // no tag or Clone method above it stops pointers from being followed
 	follows  bool // it is a pointer that is followed
-	describe func(store.Value, *digest.Writer)
+	describe func(anyvalue.Value, *digest.Writer)
 	fields   []fieldPlan
 	unsummed []fieldPlan // the fields that have the tag nosum
 	leaves   []leaf      // the same as fields, for a checksum; filled in on first use
@@ -38,13 +38,13 @@ type fieldPlan struct {
 }
 
 // describers has the library's own types. The public ones are defined from these.
-var describers = map[reflect.Type]func(store.Value, *digest.Writer){}
+var describers = map[reflect.Type]func(anyvalue.Value, *digest.Writer){}
 
 func addDescriber[T any, P interface {
 	*T
 	digest.Describer
 }]() {
-	describers[reflect.TypeFor[T]()] = func(v store.Value, w *digest.Writer) { P(store.As[T](v)).Describe(w) }
+	describers[reflect.TypeFor[T]()] = func(v anyvalue.Value, w *digest.Writer) { P(anyvalue.As[T](v)).Describe(w) }
 }
 
 func init() {
@@ -57,7 +57,7 @@ func init() {
 	addDescriber[fieldclock.Stamp]()
 }
 
-func describerOf(t *typeinfo.Type) func(store.Value, *digest.Writer) {
+func describerOf(t *typeinfo.Type) func(anyvalue.Value, *digest.Writer) {
 	for own, describe := range describers {
 		if t.Kind == reflect.Struct && t.Go.ConvertibleTo(own) {
 			return describe
@@ -67,7 +67,7 @@ func describerOf(t *typeinfo.Type) func(store.Value, *digest.Writer) {
 }
 
 func (w *walker) planOf(t *typeinfo.Type, untagged bool) *walkPlan {
-	key := store.PlanKey{Type: t, Follows: untagged}
+	key := anyvalue.PlanKey{Type: t, Follows: untagged}
 	if p := w.plans[key]; p != nil {
 		return p
 	}

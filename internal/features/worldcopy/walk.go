@@ -8,30 +8,30 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
-	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // walker writes values of any type.
 type walker struct {
 	digest.Writer
 	view  View
-	plans map[store.PlanKey]*walkPlan
+	plans map[anyvalue.PlanKey]*walkPlan
 
-	objects store.Seen // behind followed pointers
-	queue   []object   // the same, by number, to be written after all the components
-	paths   []string   // of each of those, if text is being written
-	blocks  store.Seen // of slices and maps, which may be shared
+	objects anyvalue.Seen // behind followed pointers
+	queue   []object      // the same, by number, to be written after all the components
+	paths   []string      // of each of those, if text is being written
+	blocks  anyvalue.Seen // of slices and maps, which may be shared
 	hashes  []blockHash
 
-	behind     bool       // it is behind a pointer that is not followed
-	looked     store.Seen // what lies behind those pointers
+	behind     bool          // it is behind a pointer that is not followed
+	looked     anyvalue.Seen // what lies behind those pointers
 	behindHash uint64
 }
 
 type object struct {
-	value store.Value
+	value anyvalue.Value
 	plan  *walkPlan
 }
 
@@ -44,7 +44,7 @@ type blockHash struct {
 func (w *walker) begin(view View) (dropped bool) {
 	dropped = w.plans == nil || !slices.Equal(view.Followed, w.view.Followed)
 	if dropped {
-		w.plans = map[store.PlanKey]*walkPlan{}
+		w.plans = map[anyvalue.PlanKey]*walkPlan{}
 	}
 	w.view = view
 	w.Hash, w.behindHash, w.Line = 0, 0, view.Line
@@ -69,23 +69,23 @@ func (w *walker) end() {
 }
 
 func (w *walker) walkAny(pointer any) {
-	v := store.ValueOf(pointer)
+	v := anyvalue.ValueOf(pointer)
 	w.walk(v, w.planOf(v.Type, false))
 }
 
-func (w *walker) walk(v store.Value, p *walkPlan) {
+func (w *walker) walk(v anyvalue.Value, p *walkPlan) {
 	switch t := p.typ; t.Kind {
 	case reflect.Float64:
-		w.Float("", *store.As[float64](v))
+		w.Float("", *anyvalue.As[float64](v))
 	case reflect.Float32:
-		w.Float("", float64(*store.As[float32](v)))
+		w.Float("", float64(*anyvalue.As[float32](v)))
 	case reflect.Complex64, reflect.Complex128:
 		w.Float("real", real(v.Reflect().Complex()))
 		w.Float("imag", imag(v.Reflect().Complex()))
 	case reflect.Bool:
-		w.Bool("", *store.As[bool](v))
+		w.Bool("", *anyvalue.As[bool](v))
 	case reflect.String:
-		w.String("", *store.As[string](v))
+		w.String("", *anyvalue.As[string](v))
 	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
 		w.Int("", int64(v.Bits()))
 	case reflect.Uint, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64, reflect.Uintptr:
@@ -115,7 +115,7 @@ func (w *walker) walk(v store.Value, p *walkPlan) {
 	}
 }
 
-func (w *walker) walkFields(v store.Value, fields []fieldPlan) {
+func (w *walker) walkFields(v anyvalue.Value, fields []fieldPlan) {
 	for _, f := range fields {
 		mark := w.Enter(f.name)
 		w.walk(v.Field(f.index), f.plan)
@@ -124,20 +124,20 @@ func (w *walker) walkFields(v store.Value, fields []fieldPlan) {
 }
 
 // walkLeaves is a quicker walkFields, for a checksum alone.
-func (w *walker) walkLeaves(v store.Value, p *walkPlan) {
+func (w *walker) walkLeaves(v anyvalue.Value, p *walkPlan) {
 	if p.leaves == nil {
 		p.leaves = leavesOf(p, 0)
 	}
 	for _, l := range p.leaves {
 		if part := v.Part(l.plan.typ, l.offset); l.isWord {
-			w.Mix(*store.As[uint64](part))
+			w.Mix(*anyvalue.As[uint64](part))
 		} else {
 			w.walk(part, l.plan)
 		}
 	}
 }
 
-func (w *walker) walkElements(v store.Value, p *walkPlan) {
+func (w *walker) walkElements(v anyvalue.Value, p *walkPlan) {
 	first, n := v.Elements()
 	if w.Line == nil && first.Type.Size == 1 && first.Type.Kind <= reflect.Uint8 { // booleans and bytes
 		w.MixBytes(first.Bytes(n))
@@ -150,7 +150,7 @@ func (w *walker) walkElements(v store.Value, p *walkPlan) {
 	}
 }
 
-func (w *walker) walkReference(v store.Value, p *walkPlan) {
+func (w *walker) walkReference(v anyvalue.Value, p *walkPlan) {
 	switch t := p.typ; {
 	case t.Kind == reflect.Slice:
 		w.walkSlice(v, p)
@@ -163,7 +163,7 @@ func (w *walker) walkReference(v store.Value, p *walkPlan) {
 		w.String("(type)", inside.Type.Go.String())
 		w.walk(inside, w.planOf(inside.Type, p.untagged))
 	case t.Role&typeinfo.Entry != 0:
-		w.Entity("", (*store.As[*donburi.Entry](v)).Entity())
+		w.Entity("", (*anyvalue.As[*donburi.Entry](v)).Entity())
 	case t.Role&typeinfo.ComponentType != 0:
 		w.String("", v.Reflect().Interface().(donburi.IComponentType).Name())
 	case p.follows:
@@ -190,7 +190,7 @@ func (w *walker) mark(bits uint64, word string) {
 // follow queues the target of a pointer, so that a long chain needs no deep stack. A target that is reached
 // again counts as its number in the order of the walk. Its text is its shortest path, which other objects
 // do not change as they come and go.
-func (w *walker) follow(target store.Value, p *walkPlan) {
+func (w *walker) follow(target anyvalue.Value, p *walkPlan) {
 	if target.Type.Size == 0 { // values of no size may or may not share an address
 		w.mark(1, "set")
 		return
@@ -226,7 +226,7 @@ func holdsGameState(pointer *typeinfo.Type) bool {
 }
 
 // lookBehind tells the view of the type of target, or writes its plain fields once.
-func (w *walker) lookBehind(target store.Value, p *walkPlan) {
+func (w *walker) lookBehind(target anyvalue.Value, p *walkPlan) {
 	if w.view.Unfollowed != nil {
 		w.view.Unfollowed(target.Type.Go)
 	}

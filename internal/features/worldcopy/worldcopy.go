@@ -11,6 +11,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/snapshot"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
@@ -24,7 +25,7 @@ type Copy struct {
 	archetypes []*archetype
 	ids        []idState // from id 1
 	rows       []*byte   // for each archetype, the rows of each of its components
-	data       store.Memory
+	data       anyvalue.Memory
 }
 
 type idState struct {
@@ -65,7 +66,7 @@ func (c *Copy) Capture(log *snapshot.Log) {
 	clear(c.rows)
 	c.archetypes, c.rows = append(c.archetypes[:0], w.archetypes...), c.rows[:0]
 	s := store.Of(c.public)
-	seen := store.Attach(s, func(*store.Store) *store.Seen { return new(store.Seen) })
+	seen := store.Attach(s, func(*store.Store) *anyvalue.Seen { return new(anyvalue.Seen) })
 	defer seen.Clear()
 	c.data.Reset(s.Followed, seen)
 	entities := snapshot.SlicesOf[donburi.Entity](log)

@@ -1,6 +1,5 @@
 // Package store is the library's access to Donburi's storage: state that lives
-// in a world, component columns, and moves that keep a world sound. It holds all
-// use of unsafe.
+// in a world, component columns, and moves that keep a world sound.
 package store
 
 import (
@@ -13,7 +12,7 @@ import (
 // Store is the library's own state in one world.
 type Store struct {
 	World    donburi.World
-	Followed Followed `state:"kept"`
+	Followed []string `state:"kept"` // the packages of rewind.Follow
 	index    *Index   `state:"kept"` // the world's
 
 	archetypes `state:"cache"`

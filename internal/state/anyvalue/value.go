@@ -1,4 +1,5 @@
-package store
+// Package anyvalue reads, walks and copies values of any of the game's types, with their private fields.
+package anyvalue
 
 import (
 	"bytes"
@@ -6,8 +7,6 @@ import (
 	"reflect"
 	"slices"
 	"unsafe"
-
-	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
@@ -27,14 +26,8 @@ func ValueAt(v reflect.Value) Value { return Value{typeinfo.Of(v.Type()), v.Addr
 // RowValue returns the data, of type t, that a row of Donburi's storage points to.
 func RowValue(t *typeinfo.Type, row *byte) Value { return Value{t, unsafe.Pointer(row)} }
 
-// DataOf returns the data of e's component at place i of its layout.
-func DataOf(e *donburi.Entry, i int) Value {
-	layout := e.Archetype().ComponentTypes()
-	return Value{typeinfo.Of(DataType(layout, i)), e.Component(layout[i])}
-}
-
-// Default returns new data for c, with its default value. That shares the default's maps and slices.
-func Default(c donburi.IComponentType) Value { return Value{typeinfo.Of(c.Typ()), c.New()} }
+// At returns the value of type t that lies at an address.
+func At(t reflect.Type, address unsafe.Pointer) Value { return Value{typeinfo.Of(t), address} }
 
 // New returns a new zero value of type t.
 func New(t *typeinfo.Type) Value { return Value{t, reflect.New(t.Go).UnsafePointer()} }
