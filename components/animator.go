@@ -10,6 +10,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
@@ -94,6 +95,7 @@ func (a *Animator) image() int {
 // It follows the pause and scale of its entity, and stops when that entity is removed
 // or cleared. It adds no component, and costs nothing in Update.
 type Animator struct {
+	_      fieldclock.Marker[*animatorField]
 	watch  Stopwatch
 	clip   Clip
 	length time.Duration // of the clip

@@ -9,6 +9,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
@@ -20,6 +21,8 @@ import (
 // becomes full when that entity is removed or cleared, or loses the [Timers] that
 // it had as the refilling began.
 type Charges struct {
+	_ fieldclock.Marker[*chargesField]
+
 	// Max is the number of charges when full. It may be changed at any time.
 	Max int
 	// Recharge is how long each charge takes to come back. After a change, the next
@@ -187,6 +190,9 @@ func (c *Charges) UnmarshalJSON(data []byte) error {
 		return fmt.Errorf("components.Charges: Used is %d, but Wait is missing", saved.Used)
 	}
 	left := clock.Wait(saved.Left).Add(clock.Units(int64(saved.Fraction)))
-	*c = Charges{saved.Max, saved.Recharge, saved.Used, min(saved.Excess, math.MaxInt-saved.Used), partCountdown(left, saved.Wait), cmp.Or(saved.Interval, saved.Recharge)}
+	*c = Charges{
+		Max: saved.Max, Recharge: saved.Recharge, used: saved.Used, excess: min(saved.Excess, math.MaxInt-saved.Used),
+		next: partCountdown(left, saved.Wait), interval: cmp.Or(saved.Interval, saved.Recharge),
+	}
 	return nil
 }

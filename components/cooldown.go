@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 )
 
 // Cooldown limits how often something happens. It is a field for the game's own
@@ -14,7 +16,10 @@ import (
 // It runs on the clock of the entity that started it, so it follows that entity's
 // pause and scale. It becomes ready when that entity is removed or cleared, or
 // loses the [Timers] that it had as the wait began. It adds no component to the entity.
-type Cooldown struct{ wait countdown }
+type Cooldown struct {
+	_    fieldclock.Marker[*cooldownField]
+	wait countdown
+}
 
 // Try starts a wait of d on e's clock and returns true, if the cooldown is ready
 // and e is not paused.

@@ -7,26 +7,13 @@ import (
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 )
 
-// These are the fields that keep time, as a fieldclock.Field. An Animator uses that of its stopwatch.
+// These are the fields that keep time, as a fieldclock.Field.
 type (
 	cooldownField  Cooldown
 	chargesField   Charges
 	stopwatchField Stopwatch
+	animatorField  Animator
 )
-
-func init() {
-	fieldclock.AsField = func(pointer any) fieldclock.Field {
-		switch field := pointer.(type) {
-		case *Cooldown:
-			return (*cooldownField)(field)
-		case *Charges:
-			return (*chargesField)(field)
-		case *Stopwatch:
-			return (*stopwatchField)(field)
-		}
-		return (*stopwatchField)(&pointer.(*Animator).watch)
-	}
-}
 
 func engineOf(e *donburi.Entry) *engine.Engine { return engineFor("", e) }
 
@@ -69,7 +56,8 @@ func (c *chargesField) State() fieldclock.State {
 }
 
 func (c *chargesField) SetState(s fieldclock.State, on *donburi.Entry) {
-	*c = chargesField{c.Max, c.Recharge, s.Used, s.Excess, countdownOf(s, on), s.Interval}
+	c.used, c.excess = s.Used, s.Excess
+	c.next, c.interval = countdownOf(s, on), s.Interval
 }
 
 func (w *stopwatchField) State() fieldclock.State {
@@ -89,4 +77,10 @@ func (w *stopwatchField) SetState(s fieldclock.State, on *donburi.Entry) {
 	}
 	(*Stopwatch)(w).set(c, s.Ago, s.Running)
 	w.started = s.Started
+}
+
+func (a *animatorField) State() fieldclock.State { return (*stopwatchField)(&a.watch).State() }
+
+func (a *animatorField) SetState(s fieldclock.State, on *donburi.Entry) {
+	(*stopwatchField)(&a.watch).SetState(s, on)
 }

@@ -18,6 +18,7 @@ import (
 // It follows the pause and scale of its entity, and stops when that entity is
 // removed or cleared.
 type Stopwatch struct {
+	_       fieldclock.Marker[*stopwatchField]
 	start   fieldclock.Stamp  // it has no clock while the watch stands still
 	clock   *fieldclock.Clock // of its entity, or nil
 	running bool
@@ -62,7 +63,7 @@ func (s *Stopwatch) Attach(e *donburi.Entry) {
 }
 
 func (s *Stopwatch) set(c *fieldclock.Clock, elapsed clock.Time, running bool) {
-	*s = Stopwatch{fieldclock.StampAgo(nil, elapsed), c, running, true}
+	*s = Stopwatch{start: fieldclock.StampAgo(nil, elapsed), clock: c, running: running, started: true}
 	if running {
 		s.start = fieldclock.StampAgo(c, elapsed)
 	}

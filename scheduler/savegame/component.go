@@ -9,7 +9,6 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
@@ -116,7 +115,7 @@ func (l *loadedComponent) install(e *donburi.Entry, created func(donburi.Entity)
 			}
 			return
 		}
-		switch field, f := fieldclock.AsField(v.Pointer()), l.fieldAt(&w, v); {
+		switch field, f := access.FieldOf(v), l.fieldAt(&w, v); {
 		case f == nil && field.State().Live: // a patch has moved it, so only its JSON is known
 			field.SetState(field.State(), e)
 		case f == nil:

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
@@ -104,7 +105,7 @@ func (s *saver) fill(field *savedField, v anyvalue.Value) (err error) {
 		}
 		return nil
 	}
-	state := fieldclock.AsField(v.Pointer()).State()
+	state := access.FieldOf(v).State()
 	if state.Entity != donburi.Null && (state.World != s.Store || !s.isSaved(state.Entity)) {
 		switch leaving := state.World == s.Store && s.isLeaving(state.Entity); {
 		case leaving && !state.Started: // a wait ends with its entity

@@ -1,6 +1,7 @@
 package fieldclock
 
 import (
+	"reflect"
 	"time"
 
 	"github.com/yohamta/donburi"
@@ -17,9 +18,12 @@ type Field interface {
 	SetState(s State, on *donburi.Entry)
 }
 
-// AsField returns a pointer to one of those four as a Field. Package components sets it, so
-// that the four need no public methods for this.
-var AsField func(pointer any) Field
+// Marker is the type of a blank first field, by which a public type says that it keeps time. F is a pointer
+// to a private type that is defined from the public one, so that this needs no public method.
+type Marker[F Field] struct{}
+
+// FieldType is what package typeinfo looks for.
+func (Marker[F]) FieldType() reflect.Type { return reflect.TypeFor[F]() }
 
 // State is the state of a [Field]. Each kind uses the parts that it needs.
 type State struct {

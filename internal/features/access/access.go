@@ -7,6 +7,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine"
+	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 	"github.com/ecstimer/ecstimer/internal/engine/hookorder"
 	"github.com/ecstimer/ecstimer/internal/engine/rate"
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
@@ -45,4 +46,9 @@ func Root(eng *engine.Engine) *donburi.Entry {
 func DataOf(e *donburi.Entry, i int) anyvalue.Value {
 	layout := e.Archetype().ComponentTypes()
 	return anyvalue.At(store.DataType(layout, i), e.Component(layout[i]))
+}
+
+// FieldOf returns v, which has the role typeinfo.ClockField, as a field.
+func FieldOf(v anyvalue.Value) fieldclock.Field {
+	return v.PointerAs(v.Type.AsField).(fieldclock.Field)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/engine"
-	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
@@ -48,7 +47,7 @@ func findFields(eng *engine.Engine) map[donburi.Entity][]*field {
 			return
 		}
 		name, owner := digest.Printable(strings.TrimPrefix(at.name+w.Path(), ".")), at.from
-		f := &field{name, order(), v.Pointer(), fieldclock.AsField(v.Pointer()).State()}
+		f := &field{name, order(), v.Pointer(), access.FieldOf(v).State()}
 		if at.order > 0 && f.clockEntry(eng) != nil {
 			owner = f.state.Entity
 		}

@@ -97,7 +97,7 @@ func (d *Describer) findColumns() {
 			*t = table{archetype: a}
 			for k := range layout {
 				data := typeinfo.Of(store.DataType(layout, k))
-				t.columns = append(t.columns, column{plan: d.walker.planOf(data, data.Clone < 0)})
+				t.columns = append(t.columns, column{plan: d.walker.planOf(data, !data.HasClone)})
 			}
 		}
 		for k, c := range layout {

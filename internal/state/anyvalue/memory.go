@@ -39,10 +39,10 @@ type recordedMap struct {
 	from, to int // in the plan's keys and values
 }
 
-type clone struct {
-	at, saved reflect.Value // both pointers
-	method    int
-}
+type clone struct{ at, saved reflect.Value } // both pointers
+
+// cloneOf names the method by a constant, or the linker would keep every method of the program.
+func cloneOf(pointer reflect.Value) reflect.Value { return pointer.MethodByName("Clone").Call(nil)[0] }
 
 // bigBlock is the size in bytes from which it pays to look for a slice in seen.
 const bigBlock = 256
@@ -73,11 +73,11 @@ func emptied[T any](s []T) []T {
 
 // Record records rows, each of which points to a value of type t.
 func (m *Memory) Record(t *typeinfo.Type, rows []*byte) {
-	if t.Clone >= 0 {
+	if t.HasClone {
 		for _, row := range rows {
 			at, saved := reflect.NewAt(t.Go, unsafe.Pointer(row)), reflect.New(t.Go)
-			saved.Elem().Set(at.Method(t.Clone).Call(nil)[0])
-			m.clones = append(m.clones, clone{at, saved, t.Clone})
+			saved.Elem().Set(cloneOf(at))
+			m.clones = append(m.clones, clone{at, saved})
 		}
 		return
 	}
@@ -206,7 +206,7 @@ func (m *Memory) Restore() {
 		}
 	}
 	for _, c := range m.clones {
-		c.at.Elem().Set(c.saved.Method(c.method).Call(nil)[0]) // a clone again, so that the next Restore finds it unchanged
+		c.at.Elem().Set(cloneOf(c.saved)) // a clone again, so that the next Restore finds it unchanged
 	}
 }
 

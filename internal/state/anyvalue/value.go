@@ -41,6 +41,9 @@ func (v Value) Reflect() reflect.Value { return reflect.NewAt(v.Type.Go, v.at).E
 // Pointer returns a pointer to v, for calling its methods.
 func (v Value) Pointer() any { return reflect.NewAt(v.Type.Go, v.at).Interface() }
 
+// PointerAs is Pointer for a type that is defined from v's.
+func (v Value) PointerAs(t reflect.Type) any { return reflect.NewAt(t, v.at).Interface() }
+
 // Address returns where v lies. It serves only to compare.
 func (v Value) Address() uintptr { return uintptr(v.at) }
 

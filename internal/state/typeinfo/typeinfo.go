@@ -20,7 +20,7 @@ const (
 	Entity        Role = 1 << iota // donburi.Entity
 	Entry                          // *donburi.Entry
 	ComponentType                  // *donburi.ComponentType[T]
-	ClockField                     // a Cooldown, Charges, Stopwatch or Animator
+	ClockField                     // it has a fieldclock.Marker, as a Cooldown does
 	Handle                         // a pointer to a type of the library's, such as a Timer
 	Sync                           // a type of package sync
 	Binary                         // it has MarshalBinary and its inverse, but no JSON methods
@@ -45,9 +45,10 @@ type Type struct {
 	Fields    []Field  // of a struct
 	Members   []Member // the same as JSON sees them
 	Elem, Key *Type
-	Len       int  // of an array
-	Clone     int  // the index of the method Clone() T among those of a pointer to the type, or -1
-	HasJSON   bool // it can be read through JSON or text methods of its own
+	AsField   reflect.Type // of a ClockField: the type that has the methods of fieldclock.Field
+	Len       int          // of an array
+	HasClone  bool         // a pointer to it has the method Clone() T
+	HasJSON   bool         // it can be read through JSON or text methods of its own
 }
 
 // Field is a field of a struct.
@@ -102,14 +103,12 @@ func (b builder) describe(t reflect.Type) *Type {
 	if found := b[t]; found != nil {
 		return found
 	}
-	d := &Type{Go: t, Name: t.Name(), Kind: t.Kind(), Size: t.Size(), Clone: -1, HasJSON: readsJSON(t)}
+	d := &Type{Go: t, Name: t.Name(), Kind: t.Kind(), Size: t.Size(), AsField: asClockField(t), HasJSON: readsJSON(t)}
 	b[t] = d
 	d.Role = roleOf(t)
 	d.Holds = d.Role
-	pointer := reflect.PointerTo(t)
-	if method, ok := pointer.MethodByName("Clone"); ok && method.Type.NumIn() == 1 && method.Type.NumOut() == 1 && method.Type.Out(0) == t {
-		d.Clone = method.Index
-	}
+	clone, ok := reflect.PointerTo(t).MethodByName("Clone")
+	d.HasClone = ok && clone.Type.NumIn() == 1 && clone.Type.NumOut() == 1 && clone.Type.Out(0) == t
 	switch d.Kind {
 	case reflect.Struct:
 		for i := range t.NumField() {
@@ -179,9 +178,9 @@ func roleOf(t reflect.Type) (role Role) {
 		return role&^Pointer | Entry
 	case isPointer && t.Elem().PkgPath() == DonburiPath && t.Implements(reflect.TypeFor[donburi.IComponentType]()):
 		return role&^Pointer | ComponentType
-	case isClockField(t):
+	case asClockField(t) != nil:
 		return ClockField
-	case isPointer && IsLibrary(t.Elem().PkgPath()) && !isGameData(t.Elem()):
+	case isPointer && isHandle(t.Elem()):
 		return role | Handle
 	case t.PkgPath() == "sync":
 		return role | Sync
@@ -197,12 +196,10 @@ const (
 	libraryPath = "github.com/ecstimer/ecstimer/"
 )
 
-// IsLibrary reports whether a package is part of the library, and not a test or the demo.
+// IsLibrary reports whether a package is a public one of the library's, or a part of the engine, whose types those hold.
 func IsLibrary(path string) bool {
-	within, ok := strings.CutPrefix(path, libraryPath)
-	top, _, _ := strings.Cut(within, "/")
-	return ok && slices.Contains([]string{"components", "ecs", "systems", "scheduler", "internal"}, top) &&
-		!strings.HasSuffix(within, "_test") && within != "internal/compat" && within != "internal/testing/bench"
+	return !strings.HasSuffix(path, "_test") && slices.ContainsFunc([]string{"components", "ecs", "systems", "scheduler", "internal/engine"},
+		func(folder string) bool { return strings.HasPrefix(path+"/", libraryPath+folder+"/") })
 }
 
 // IsEbitengine reports whether a package is part of Ebitengine.
@@ -210,12 +207,23 @@ func IsEbitengine(path string) bool {
 	return strings.HasPrefix(path+"/", "github.com/hajimehoshi/ebiten/")
 }
 
-func isClockField(t reflect.Type) bool {
-	return t.PkgPath() == libraryPath+"components" && slices.Contains([]string{"Cooldown", "Charges", "Stopwatch", "Animator"}, t.Name())
+// asClockField returns the type that the fieldclock.Marker of t names, or nil if t has none. A type
+// that the game has defined from such a type has the marker too, but not the methods.
+func asClockField(t reflect.Type) reflect.Type {
+	if t.Kind() != reflect.Struct || t.NumField() == 0 || t.Field(0).Name != "_" || !IsLibrary(t.PkgPath()) {
+		return nil
+	}
+	if marker, ok := reflect.Zero(t.Field(0).Type).Interface().(interface{ FieldType() reflect.Type }); ok {
+		return marker.FieldType().Elem()
+	}
+	return nil
 }
 
-// isGameData reports whether t, a type of the library's, is one of which a game has values of its own.
-func isGameData(t reflect.Type) bool { return isClockField(t) || t.Name() == "Clip" }
+// isHandle reports whether a pointer to a t leads to state that the library keeps to itself.
+func isHandle(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && IsLibrary(t.PkgPath()) && asClockField(t) == nil &&
+		slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return !f.IsExported() })
+}
 
 // implements reports whether a pointer to a t has the methods of I.
 func implements[I any](t reflect.Type) bool {
