@@ -150,9 +150,9 @@ func (b *builtinTimer) Began(e *donburi.Entry, t *timerlist.Timer, replaced time
 	}
 	if b.job.Kind == timerlist.AddFor {
 		if other, ok := replaced.(*builtinTimer); ok && other.job.Kind == timerlist.AddFor {
-			eng.Store.RemoveLater(e, other.job.Component)
+			eng.Store.RemoveComponentLater(e, other.job.Component)
 		}
-		eng.Store.AddLater(e, b.job.Component)
+		eng.Store.AddComponentLater(e, b.job.Component)
 	}
 }
 

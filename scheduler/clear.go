@@ -59,7 +59,7 @@ func (s *Scheduler) reset(e *donburi.Entry) {
 	eng := s.engine
 	takeAway := func(job timerlist.Job) {
 		if job.Kind == timerlist.AddFor {
-			eng.Store.RemoveLater(e, job.Component)
+			eng.Store.RemoveComponentLater(e, job.Component)
 		}
 	}
 	if s.ending.entity == e.Entity() {

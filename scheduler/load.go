@@ -113,7 +113,7 @@ func (s *Scheduler) replace(e *donburi.Entry, f savefile.File, timers []loadedTi
 		saved.Rank = min(saved.Rank, savefile.LoadedOrderLimit)
 		eng.Timers.Ensure(e).Load(saved, t.effect)
 		if t.Removed {
-			eng.Store.RemoveLater(e, t.effect.(*builtinTimer).job.Component)
+			eng.Store.RemoveComponentLater(e, t.effect.(*builtinTimer).job.Component)
 		}
 	}
 	eng.Store.KeepData(e) // so does one that the file marks as removed, if the game adds it again

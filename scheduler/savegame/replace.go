@@ -166,7 +166,7 @@ func (l *loader) reset(entry *donburi.Entry, e *loadedEntity) {
 		l.Store.Add(entry, c)
 	}
 	if l.Timers.Has(entry) && !slices.Contains(layout, donburi.IComponentType(components.Timers)) {
-		l.Store.RemoveLater(entry, components.Timers) // which waits until it is empty
+		l.Store.RemoveComponentLater(entry, components.Timers) // which waits until it is empty
 	}
 	if e.Transform != nil {
 		*transform.GetTransform(entry) = *e.Transform

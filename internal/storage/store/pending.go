@@ -17,7 +17,7 @@ type pendingChange struct {
 	entity    donburi.Entity
 	component donburi.IComponentType // nil once it is withdrawn
 	toRemove  unsafe.Pointer         // the data to remove, or nil for an addition
-	stale     bool                   // adding the component again resets that data: see [Store.RemoveLater]
+	stale     bool                   // adding the component again resets that data: see [Store.RemoveComponentLater]
 	earlier   int                    // the place of the entity's change before this one
 }
 
@@ -49,8 +49,8 @@ func (w *pendingChanges) withdraw(entity donburi.Entity, c donburi.IComponentTyp
 	}
 }
 
-// AddLater has the next flush give the valid entry e the component c.
-func (s *Store) AddLater(e *donburi.Entry, c donburi.IComponentType) {
+// AddComponentLater has the next flush give the valid entry e the component c.
+func (s *Store) AddComponentLater(e *donburi.Entry, c donburi.IComponentType) {
 	if e.HasComponent(c) && s.deferredOf(c) == nil {
 		s.keep(e, c)
 		return
@@ -58,10 +58,10 @@ func (s *Store) AddLater(e *donburi.Entry, c donburi.IComponentType) {
 	s.changes.set(e.Entity(), c, nil)
 }
 
-// RemoveLater has the next flush take the component c from the valid entry e.
+// RemoveComponentLater has the next flush take the component c from the valid entry e.
 // A component that is given other data in the meantime stays. One that is added
 // again in the meantime stays with its default data, as if it had gone at once.
-func (s *Store) RemoveLater(e *donburi.Entry, c donburi.IComponentType) {
+func (s *Store) RemoveComponentLater(e *donburi.Entry, c donburi.IComponentType) {
 	switch d := s.deferredOf(c); {
 	case d != nil:
 		s.changes.withdraw(e.Entity(), c)
