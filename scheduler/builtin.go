@@ -8,9 +8,8 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine/rate"
-	"github.com/ecstimer/ecstimer/internal/engine/savefile"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
-	"github.com/ecstimer/ecstimer/internal/state/digest"
+	"github.com/ecstimer/ecstimer/internal/features/scheduling"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 	"github.com/ecstimer/ecstimer/internal/timing/timer"
 )
@@ -69,21 +68,6 @@ func ScaleFor(e *donburi.Entry, scale float64, d time.Duration, reason string, o
 	return startBuiltin("scheduler.ScaleFor", e, timerlist.Job{Kind: timerlist.ScaleFor, Reason: reason}, scale, d, options)
 }
 
-// builtinTimer is the effect of a RemoveAfter, AddFor, PauseFor or ScaleFor. It never changes.
-type builtinTimer struct {
-	callbacks
-	s     *Scheduler `save:"shared"`
-	job   timerlist.Job
-	scale float64 // of a ScaleFor
-}
-
-func (s *Scheduler) builtin(job timerlist.Job, scale float64, cs callbacks) *builtinTimer {
-	if job.Kind == timerlist.RemoveAfter && cs.empty() {
-		return &s.plainRemoval
-	}
-	return &builtinTimer{cs, s, job, scale}
-}
-
 func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float64, d time.Duration, options []Option) *components.Timer {
 	s := of(call, e)
 	var r request
@@ -106,12 +90,12 @@ func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float6
 		return (*components.Timer)(old)
 	case old == nil || job.Kind == timerlist.RemoveAfter:
 	default:
-		r = request{key: old.Key(), callbacks: old.Effect().(*builtinTimer).callbacks}
+		r = request{key: old.Key(), callbacks: scheduling.CallbacksOf(old)}
 		r.spec.ParentTime = old.OnParentTime()
 		r.apply(s, options)
 	}
 
-	effect := s.builtin(job, scale, r.callbacks)
+	effect := s.state.Builtin(job, scale, r.callbacks)
 	if taken := list.Find(r.key); job.Kind == timerlist.AddFor && taken.Active() {
 		if other := taken.Job(); other.Kind == timerlist.AddFor && other != job {
 			s.engine.Store.Remove(e, other.Component)
@@ -133,83 +117,5 @@ func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float6
 func (s *Scheduler) addComponent(e *donburi.Entry, job timerlist.Job) {
 	if job.Kind == timerlist.AddFor {
 		s.engine.Store.Add(e, job.Component)
-	}
-}
-
-func (b *builtinTimer) Job() timerlist.Job { return b.job }
-
-func (b *builtinTimer) CallsGame() bool {
-	return b.handler != nil || b.unnamed != nil || b.onDone != nil
-}
-
-func (b *builtinTimer) Began(e *donburi.Entry, t *timerlist.Timer, replaced timerlist.Effect) {
-	eng := b.s.engine
-	store.Repair(e, t.Owner())
-	if kind, timed := b.job.Kind.Timed(); timed {
-		eng.Rates.StartTimed(e, kind, rate.Reason{Name: b.job.Reason, Timer: t, Scale: b.scale})
-	}
-	if b.job.Kind == timerlist.AddFor {
-		if other, ok := replaced.(*builtinTimer); ok && other.job.Kind == timerlist.AddFor {
-			eng.Store.RemoveComponentLater(e, other.job.Component)
-		}
-		eng.Store.AddComponentLater(e, b.job.Component)
-	}
-}
-
-// endingJob is a built-in timer that has run out, while its callbacks run. Its
-// entity or component is yet to be removed. The zero value is none.
-type endingJob struct {
-	entity donburi.Entity
-	job    timerlist.Job
-	rank   int64
-}
-
-// Fire has nothing to undo for a timed pause or scale, which lasts as long as its timer.
-func (b *builtinTimer) Fire(call timerlist.Call) {
-	s := b.s
-	if b.empty() {
-		s.finish(call.Entry, b.job)
-		return
-	}
-	s.ending = endingJob{call.Entry.Entity(), b.job, s.engine.Timers.CurrentRank()}
-	defer func() { // so that a callback's panic does not leave the job undone
-		e := s.engine.Store.Entry(s.ending.entity)
-		if s.ending = (endingJob{}); e != nil && s.engine.Timers.FindJob(e, b.job) == nil { // or else it has been started again
-			s.finish(e, b.job)
-		}
-	}()
-	b.callbacks.Fire(call)
-}
-
-func (s *Scheduler) finish(e *donburi.Entry, job timerlist.Job) {
-	switch job.Kind {
-	case timerlist.AddFor:
-		s.engine.Store.Remove(e, job.Component)
-	case timerlist.RemoveAfter:
-		s.remove(e)
-	}
-}
-
-// String names the timer in a listing.
-func (b *builtinTimer) String() string {
-	switch b.job.Kind {
-	case timerlist.AddFor:
-		return "AddFor " + b.job.Component.Name()
-	case timerlist.PauseFor:
-		return "PauseFor " + b.job.Reason
-	case timerlist.ScaleFor:
-		return "ScaleFor " + b.job.Reason
-	}
-	return "RemoveAfter"
-}
-
-// Describe is for rewind.Sum.
-func (b *builtinTimer) Describe(w *digest.Writer) {
-	b.callbacks.Describe(w)
-	w.String("Job", string(savefile.KindOf(b.job.Kind)))
-	w.String("Reason", b.job.Reason)
-	w.Float("Scale", b.scale)
-	if b.job.Component != nil {
-		w.String("Component", b.job.Component.Name())
 	}
 }

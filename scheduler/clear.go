@@ -2,8 +2,6 @@ package scheduler
 
 import (
 	"github.com/yohamta/donburi"
-
-	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 )
 
 // Clear makes e ready to be used again from a pool:
@@ -47,31 +45,9 @@ func (s *Scheduler) Clear() {
 func (s *Scheduler) clear(entity donburi.Entity) {
 	s.engine.Actions.Clear(entity) // first, as the deferred calls of a script may schedule anything
 	if e := s.engine.Store.Entry(entity); e != nil {
-		s.reset(e)
+		s.state.Reset(e)
 		s.engine.Timers.NoteClear(entity)
 		s.hooks.Cancel(e)
 		s.engine.Fields.Stop(entity)
 	}
-}
-
-// reset takes from e its timers, pauses and scales, and the components of its AddFor timers.
-func (s *Scheduler) reset(e *donburi.Entry) {
-	eng := s.engine
-	takeAway := func(job timerlist.Job) {
-		if job.Kind == timerlist.AddFor {
-			eng.Store.RemoveComponentLater(e, job.Component)
-		}
-	}
-	if s.ending.entity == e.Entity() {
-		takeAway(s.ending.job)
-		s.ending = endingJob{}
-	}
-	eng.Timers.CancelIf(e, func(t *timerlist.Timer) bool {
-		if !t.Done() {
-			takeAway(t.Job())
-		}
-		return true
-	})
-	eng.Rates.Reset(e)
-	eng.Removals.Unmark(e.Entity())
 }

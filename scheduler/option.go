@@ -6,6 +6,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
+	"github.com/ecstimer/ecstimer/internal/features/scheduling"
 	"github.com/ecstimer/ecstimer/internal/timing/timer"
 )
 
@@ -87,7 +88,7 @@ func ParentTime() Option { return Option{kind: parentTimeOption} }
 type request struct {
 	spec      timer.Spec
 	key       string
-	callbacks callbacks
+	callbacks scheduling.Callbacks
 	ifAbsent  bool
 	never     bool // Times(0)
 }
@@ -110,13 +111,13 @@ func (r *request) apply(s *Scheduler, options []Option) {
 		case missedOption:
 			r.spec.Policy = timer.Policy(o.number)
 		case handlerOption:
-			r.callbacks.handler = s.handler(o.text)
+			r.callbacks.Handler = s.state.Handler(o.text)
 		case onDoneOption:
-			r.callbacks.onDone = callback(*o.f)
+			r.callbacks.OnDone = scheduling.Callback(*o.f)
 		case parentTimeOption:
 			r.spec.ParentTime = true
 		case dataOption:
-			r.callbacks.data = o.text
+			r.callbacks.Text = o.text
 		}
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/hookorder"
-	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/features/scheduling"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 	"github.com/ecstimer/ecstimer/systems"
@@ -21,14 +21,10 @@ type Tick = components.Tick
 
 // Scheduler runs the frames of one world. Get one from [New].
 type Scheduler struct {
-	engine   *engine.Engine
-	hooks    *hookorder.Order[Tick]
-	handlers map[string]*handler  `state:"kept"`
-	remover  func(*donburi.Entry) `state:"kept"`
-	begun    bool                 // New has been called
-
-	plainRemoval builtinTimer // shared by the RemoveAfter timers that have no options
-	ending       endingJob
+	engine *engine.Engine
+	hooks  *hookorder.Order[Tick]
+	state  *scheduling.State
+	begun  bool // New has been called
 }
 
 // New returns the scheduler of w, and gives w a [Scheduler.Root]. All state lives
@@ -48,10 +44,7 @@ func New(w donburi.World) *Scheduler {
 
 func newScheduler(st *store.Store) *Scheduler {
 	eng := access.Engine(st.World)
-	s := &Scheduler{engine: eng, hooks: access.Hooks(eng), handlers: map[string]*handler{}}
-	s.plainRemoval = builtinTimer{s: s, job: timerlist.Job{Kind: timerlist.RemoveAfter}}
-	eng.Removals.Remove = s.remove
-	return s
+	return &Scheduler{engine: eng, hooks: access.Hooks(eng), state: scheduling.Of(eng)}
 }
 
 // of returns the scheduler of e's world, or nil if e is not valid.

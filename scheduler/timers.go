@@ -9,6 +9,7 @@ import (
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/features/scheduling"
 	"github.com/ecstimer/ecstimer/internal/timing/timer"
 )
 
@@ -32,7 +33,7 @@ func During(e *donburi.Entry, d time.Duration, f components.Func, options ...Opt
 }
 
 func schedule(call string, e *donburi.Entry, f components.Func, spec timer.Spec, options []Option) *components.Timer {
-	s, r := of(call, e), request{spec: spec, callbacks: callbacks{unnamed: callback(f)}}
+	s, r := of(call, e), request{spec: spec, callbacks: scheduling.Callbacks{Unnamed: scheduling.Callback(f)}}
 	r.apply(s, options)
 	if s == nil || r.never {
 		return new(components.Timer)
@@ -43,7 +44,7 @@ func schedule(call string, e *donburi.Entry, f components.Func, spec timer.Spec,
 	list := s.engine.Timers.Ensure(e)
 	t := r.kept(list)
 	if t == nil {
-		t = list.Add(r.spec, r.key, r.callbacks.effect())
+		t = list.Add(r.spec, r.key, r.callbacks.Effect())
 	}
 	return (*components.Timer)(t)
 }

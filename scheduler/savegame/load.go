@@ -7,7 +7,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/engine/savefile"
-	"github.com/ecstimer/ecstimer/internal/features/entitysave"
+	"github.com/ecstimer/ecstimer/internal/features/scheduling"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
@@ -101,7 +101,7 @@ func (l *loader) prepare(data []byte) error {
 
 // chooseEntities marks those that the program could save again.
 func (l *loader) chooseEntities() {
-	everyOne, patch := slices.ContainsFunc(l.types, store.IsBuiltIn), entitysave.Patch{Types: l.types}
+	everyOne, patch := slices.ContainsFunc(l.types, store.IsBuiltIn), scheduling.Patch{Types: l.types}
 	l.entities[0].wanted = true
 	for _, e := range l.entities {
 		hasType := everyOne || slices.ContainsFunc(l.own, func(c *savedType) bool {
@@ -139,8 +139,9 @@ func (l *loader) prepareEntity(e *loadedEntity) (err error) {
 		l.listDroppedData(e)
 	}
 	if e.wanted {
-		e.loadTime, err = l.saver.Prepare(e.time, entitysave.Patch{Types: l.types, Drop: func(kind, name, key string, cause error) error {
-			if !l.old && kind != entitysave.Component {
+		e.time.RemoveLater = false // as in SavePart
+		e.loadTime, err = l.state.Prepare(e.time, scheduling.Patch{Types: l.types, Drop: func(kind, name, key string, cause error) error {
+			if !l.old && kind != scheduling.Component {
 				return fmt.Errorf("%w; savegame.LoadOld would load the rest", cause)
 			}
 			e.dropped.add(Dropped{Kind: kind, Name: name, Key: key})

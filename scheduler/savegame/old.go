@@ -6,7 +6,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/features/entitysave"
+	"github.com/ecstimer/ecstimer/internal/features/scheduling"
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 )
 
@@ -54,7 +54,7 @@ type droppedList struct {
 
 // add lists a component or a field only once, and gives a component the key of its AddFor.
 func (d *droppedList) add(item Dropped) {
-	if item.Kind == entitysave.Component || item.Kind == entitysave.Field {
+	if item.Kind == scheduling.Component || item.Kind == scheduling.Field {
 		same := Dropped{Kind: item.Kind, Name: item.Name}
 		if i, ok := d.data[same]; ok {
 			d.items[i] = item
@@ -73,11 +73,11 @@ func (l *loader) listDroppedData(e *loadedEntity) {
 	for _, name := range slices.Sorted(maps.Keys(e.Components)) { // as Save writes them
 		i := slices.IndexFunc(e.components, func(c *loadedComponent) bool { return c.typ.Name() == name })
 		if i < 0 {
-			e.dropped.add(Dropped{Kind: entitysave.Component, Name: name})
+			e.dropped.add(Dropped{Kind: scheduling.Component, Name: name})
 			continue
 		}
 		c := e.components[i]
-		dropField := func(path string) { e.dropped.add(Dropped{Kind: entitysave.Field, Name: name + path}) }
+		dropField := func(path string) { e.dropped.add(Dropped{Kind: scheduling.Field, Name: name + path}) }
 		scanner{unknown: dropField}.scan(c.data.Type, e.Components[name])
 		for _, f := range e.Fields {
 			if f.Component == name && f.Bytes != nil && !f.used && c.typ.goPath(f.Path, l.version) != noPath {

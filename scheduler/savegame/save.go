@@ -127,7 +127,7 @@ func (s *saver) saveEntity(e *donburi.Entry) (*savedEntity, error) {
 		}
 	}
 	var err error
-	saved.Time, err = s.saver.Save(e)
+	saved.Time, err = s.state.SavePart(e)
 	if err := cmp.Or(err, saved.Check()); err != nil {
 		return nil, fmt.Errorf("#%d %s: %w", e.Id(), componentsOf(e), err)
 	}

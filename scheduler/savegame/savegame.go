@@ -27,7 +27,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/features/access"
-	"github.com/ecstimer/ecstimer/internal/features/entitysave"
+	"github.com/ecstimer/ecstimer/internal/features/scheduling"
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
@@ -36,7 +36,7 @@ import (
 // game is a world, and the component types to save.
 type game struct {
 	*engine.Engine
-	saver  entitysave.Saver
+	state  *scheduling.State
 	types  []donburi.IComponentType // as they were given
 	own    []*savedType             // those that are the game's own, each once
 	byName map[string]*savedType
@@ -57,7 +57,7 @@ func newGame(call string, w donburi.World, types []donburi.IComponentType) (g *g
 	if w == nil || slices.Contains(types, nil) {
 		panic(call + ": the world or a component type is nil")
 	}
-	g = &game{Engine: access.Engine(w), saver: entitysave.Of(w), types: types, byName: map[string]*savedType{}}
+	g = &game{Engine: access.Engine(w), state: scheduling.Of(access.Engine(w)), types: types, byName: map[string]*savedType{}}
 	err = g.CheckBetweenFrames()
 	for _, c := range types {
 		switch other := g.byName[c.Name()]; {

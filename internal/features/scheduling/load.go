@@ -1,4 +1,4 @@
-package scheduler
+package scheduling
 
 import (
 	"cmp"
@@ -14,44 +14,9 @@ import (
 	"github.com/ecstimer/ecstimer/internal/engine/frame"
 	"github.com/ecstimer/ecstimer/internal/engine/savefile"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
-	"github.com/ecstimer/ecstimer/internal/features/entitysave"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
-
-// Load replaces e's timers, pauses, time scales and registered actions with those
-// in data, which is from [Save]. Entities may be loaded in any order. The old timers
-// are cancelled; [Find] gives handles to the new ones. The components of [AddFor]
-// come and go to match, as the next Update begins. Whatever the game does to e
-// before then wins over the load.
-//
-// It is all or nothing. It returns an error, and leaves e as it was, if:
-//
-//   - the data is damaged, of a newer version, or over 16 MiB;
-//   - it names a handler or an action that has not been registered;
-//   - the steps of a registered action have changed in kind or nesting;
-//   - e is not valid.
-func Load(e *donburi.Entry, data []byte) error {
-	if err := of("scheduler.Load", e).load(e, data); err != nil {
-		return fmt.Errorf("scheduler.Load: %v: %w", e.Entity(), err)
-	}
-	return nil
-}
-
-func (s *Scheduler) load(e *donburi.Entry, data []byte) error {
-	if s == nil {
-		return errNotValid
-	}
-	f, err := savefile.Decode(data)
-	if err != nil {
-		return err
-	}
-	load, err := s.prepare(f, entitysave.Patch{})
-	if err == nil {
-		load(e)
-	}
-	return err
-}
 
 // loadedTimer is a saved timer whose names have been resolved.
 type loadedTimer struct {
@@ -59,8 +24,8 @@ type loadedTimer struct {
 	effect timerlist.Effect
 }
 
-// prepare does all of a load that can fail, and changes nothing. It returns the rest.
-func (s *Scheduler) prepare(f savefile.File, patch entitysave.Patch) (load func(*donburi.Entry), err error) {
+// Prepare does all of a load that can fail, and changes nothing. It returns the rest.
+func (s *State) Prepare(f savefile.File, patch Patch) (load func(*donburi.Entry), err error) {
 	var timers []loadedTimer
 	var runs []actions.Prepared
 	for i, saved := range f.Timers {
@@ -77,7 +42,7 @@ func (s *Scheduler) prepare(f savefile.File, patch entitysave.Patch) (load func(
 		if err == nil {
 			runs = append(runs, run)
 		} else if errors.Is(err, actions.ErrChanged) {
-			err = patch.Lacks(entitysave.Action, saved.Name, saved.Key, err)
+			err = patch.Lacks(Action, saved.Name, saved.Key, err)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s, %.64q: %w", saved.Describe(i), saved.Name, err)
@@ -91,10 +56,10 @@ func (s *Scheduler) prepare(f savefile.File, patch entitysave.Patch) (load func(
 }
 
 // replace gives e all of f but its actions.
-func (s *Scheduler) replace(e *donburi.Entry, f savefile.File, timers []loadedTimer) {
+func (s *State) replace(e *donburi.Entry, f savefile.File, timers []loadedTimer) {
 	eng := s.engine
 	eng.BindTimers()
-	s.reset(e)
+	s.Reset(e)
 	eng.Store.KeepData(e) // a buff that the file also has keeps its data
 	if f.Root != nil && eng.Rates.IsRoot(e) {
 		s.loadRoot(f.Root)
@@ -119,7 +84,7 @@ func (s *Scheduler) replace(e *donburi.Entry, f savefile.File, timers []loadedTi
 	eng.Store.KeepData(e) // so does one that the file marks as removed, if the game adds it again
 }
 
-func (s *Scheduler) loadRoot(root *savefile.Root) {
+func (s *State) loadRoot(root *savefile.Root) {
 	eng := s.engine
 	eng.Frame.Counts[frame.WithTimers], eng.Frame.Counts[frame.HooksOnly] = root.Frames, root.HookFrames
 	eng.Clocks.SetNow(clock.Time(root.Now).Add(eng.Clocks.AheadOfRoot()))
@@ -130,7 +95,7 @@ func (s *Scheduler) loadRoot(root *savefile.Root) {
 
 // resolve turns the names in a saved timer into this program's handler and component.
 // The timer is not kept if patch does without one that it needs.
-func (s *Scheduler) resolve(saved *savefile.Timer, patch entitysave.Patch) (effect timerlist.Effect, kept bool, err error) {
+func (s *State) resolve(saved *savefile.Timer, patch Patch) (effect timerlist.Effect, kept bool, err error) {
 	job, scale := timerlist.Job{Kind: saved.Kind.Job(), Reason: saved.Reason}, 0.0
 	switch job.Kind {
 	case timerlist.ScaleFor:
@@ -138,25 +103,25 @@ func (s *Scheduler) resolve(saved *savefile.Timer, patch entitysave.Patch) (effe
 	case timerlist.AddFor:
 		job.Component, err = patch.ComponentOf(saved)
 		if errors.Is(err, savefile.ErrUnknown) {
-			return nil, false, patch.Lacks(entitysave.Component, saved.Component, saved.Key, err)
+			return nil, false, patch.Lacks(Component, saved.Component, saved.Key, err)
 		} else if err != nil {
 			return nil, false, err
 		} else if !addable(job.Component) {
 			return nil, false, fmt.Errorf("addFor cannot add %s", job.Component.Name())
 		}
 	}
-	cs := callbacks{handler: s.handlers[saved.Handler], data: saved.Data}
-	if saved.Handler != "" && (cs.handler == nil || cs.handler.f == nil) {
-		cs.handler = nil // a built-in timer goes on without it, or a poison would never end
+	cs := Callbacks{Handler: s.handlers[saved.Handler], Text: saved.Data}
+	if saved.Handler != "" && (cs.Handler == nil || cs.Handler.f == nil) {
+		cs.Handler = nil // a built-in timer goes on without it, or a poison would never end
 		unknown := fmt.Errorf("handler %.64q is unknown; register it with Scheduler.Handle before Load", saved.Handler)
-		if err := patch.Lacks(entitysave.Handler, saved.Handler, saved.Key, unknown); err != nil || job.Kind == timerlist.NoJob {
+		if err := patch.Lacks(Handler, saved.Handler, saved.Key, unknown); err != nil || job.Kind == timerlist.NoJob {
 			return nil, false, err
 		}
 	}
 	if job.Kind == timerlist.NoJob {
-		return cs.effect(), true, nil
+		return cs.Effect(), true, nil
 	}
-	return s.builtin(job, scale, cs), true, nil
+	return s.Builtin(job, scale, cs), true, nil
 }
 
 // addable reports whether a game can have given c to AddFor. That rules out Paused,

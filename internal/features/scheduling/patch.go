@@ -1,6 +1,4 @@
-// Package entitysave lets package savegame save and load single entities as package scheduler
-// does, in steps that scheduler does not export.
-package entitysave
+package scheduling
 
 import (
 	"slices"
@@ -9,18 +7,6 @@ import (
 
 	"github.com/ecstimer/ecstimer/internal/engine/savefile"
 )
-
-// Saver saves and loads the entities of one world.
-type Saver interface {
-	// Save returns what scheduler.Save writes. It returns nil if that would say nothing, and
-	// fails where the same program could not load it.
-	Save(e *donburi.Entry) ([]byte, error)
-	// Prepare checks f, and changes nothing. load then gives it to an entity, and cannot fail.
-	Prepare(f savefile.File, patch Patch) (load func(e *donburi.Entry), err error)
-}
-
-// Of returns the Saver of w. Package scheduler sets it.
-var Of func(w donburi.World) Saver
 
 // Patch says how to load a file from another build of the game. The zero value refuses all that does not match.
 type Patch struct {

@@ -1,0 +1,71 @@
+// Package scheduling holds what package scheduler adds to the engine: named handlers, the built-in
+// timers such as RemoveAfter, and the saving and loading of one entity. Package savegame uses it too.
+package scheduling
+
+import (
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/engine"
+	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
+)
+
+// State is that part of a world.
+type State struct {
+	// Remover removes an entity, if it is not nil.
+	Remover func(*donburi.Entry) `state:"kept"`
+
+	engine       *engine.Engine
+	handlers     map[string]*handler `state:"kept"`
+	plainRemoval builtinTimer        // shared by the RemoveAfter timers that have no options
+	ending       endingJob
+}
+
+// Of returns the State of the world of eng.
+func Of(eng *engine.Engine) *State {
+	return store.Attach(eng.Store, func(*store.Store) *State {
+		s := &State{engine: eng, handlers: map[string]*handler{}}
+		s.plainRemoval = builtinTimer{s: s, job: timerlist.Job{Kind: timerlist.RemoveAfter}}
+		eng.Removals.Remove = s.remove
+		return s
+	})
+}
+
+func (s *State) remove(e *donburi.Entry) {
+	s.engine.Removals.Unmark(e.Entity()) // so that a pool does not get it twice
+	if s.Remover != nil {
+		s.engine.Tree.Prune()
+		s.Remover(e)
+		return
+	}
+	entity, removed := e.Entity(), false
+	defer func() { // an OnRemove callback of the game's may panic
+		if !removed && s.engine.Store.World.Valid(entity) {
+			s.engine.Removals.Mark(entity)
+		}
+	}()
+	s.engine.Tree.Remove(e)
+	removed = true
+}
+
+// Reset takes from e its timers, pauses and scales, and the components of its AddFor timers.
+func (s *State) Reset(e *donburi.Entry) {
+	eng := s.engine
+	takeAway := func(job timerlist.Job) {
+		if job.Kind == timerlist.AddFor {
+			eng.Store.RemoveComponentLater(e, job.Component)
+		}
+	}
+	if s.ending.entity == e.Entity() {
+		takeAway(s.ending.job)
+		s.ending = endingJob{}
+	}
+	eng.Timers.CancelIf(e, func(t *timerlist.Timer) bool {
+		if !t.Done() {
+			takeAway(t.Job())
+		}
+		return true
+	})
+	eng.Rates.Reset(e)
+	eng.Removals.Unmark(e.Entity())
+}
