@@ -32,15 +32,3 @@ func (rn *Runner) prefetch(runs []*Run) {
 	}
 	rn.fetched = sum
 }
-
-// prefetchTweens is prefetch for the little that playSingleTween reads.
-func (rn *Runner) prefetchTweens(runs []*Run) {
-	var room [prefetchBatch]*donburi.Entry
-	entries, sum := room[:len(runs)], rn.fetched
-	for i, r := range runs {
-		entries[i] = r.entry
-		sum += int64(r.single.duration)
-	}
-	rn.store.Prefetch(entries)
-	rn.fetched = sum
-}

@@ -29,11 +29,7 @@ func (rn *Runner) Play() {
 	if watch {
 		version = rn.rates.Version()
 	}
-	awake := rn.awake
-	for i, r := range awake {
-		if i%prefetchBatch == 0 {
-			rn.prefetchTweens(awake[i:min(i+prefetchBatch, len(awake))])
-		}
+	for _, r := range rn.awake {
 		played := r.single.tween != nil && rn.playSingleTween(r) || rn.playRun(r)
 		if played && (rn.changed || watch && rn.rates.Version() != version) {
 			// The callback may have resumed or sped up a run that sleeps, so look at all the rest.
