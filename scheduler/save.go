@@ -28,24 +28,26 @@ func (s *Scheduler) Handle(name string, f components.Func) {
 // Callbacks are saved by name. So Save returns an error if a running timer has a
 // callback but no [Handler], or has an [OnDone]. It also does if e is not valid.
 func Save(e *donburi.Entry) ([]byte, error) {
-	data, err := of("scheduler.Save", e).save(e)
-	if err != nil {
-		return nil, fmt.Errorf("scheduler.Save: %v: %w", e.Entity(), err)
+	s := of("scheduler.Save", e)
+	if s == nil {
+		return nil, failed("Save", e, errNotValid)
 	}
-	return data, nil
+	f, err := s.state.FileOf(e)
+	if err != nil {
+		return nil, failed("Save", e, err)
+	}
+	data, err := savefile.Encode(f)
+	return data, failed("Save", e, err)
 }
 
 var errNotValid = errors.New("the entry is not valid")
 
-func (s *Scheduler) save(e *donburi.Entry) ([]byte, error) {
-	if s == nil {
-		return nil, errNotValid
+// failed names the call and the entity in err, which may be nil.
+func failed(call string, e *donburi.Entry, err error) error {
+	if err == nil {
+		return nil
 	}
-	f, err := s.state.FileOf(e)
-	if err != nil {
-		return nil, err
-	}
-	return savefile.Encode(f)
+	return fmt.Errorf("scheduler.%s: %v: %w", call, e.Entity(), err)
 }
 
 // Load replaces e's timers, pauses, time scales and registered actions with those
@@ -61,23 +63,17 @@ func (s *Scheduler) save(e *donburi.Entry) ([]byte, error) {
 //   - the steps of a registered action have changed in kind or nesting;
 //   - e is not valid.
 func Load(e *donburi.Entry, data []byte) error {
-	if err := of("scheduler.Load", e).load(e, data); err != nil {
-		return fmt.Errorf("scheduler.Load: %v: %w", e.Entity(), err)
-	}
-	return nil
-}
-
-func (s *Scheduler) load(e *donburi.Entry, data []byte) error {
+	s := of("scheduler.Load", e)
 	if s == nil {
-		return errNotValid
+		return failed("Load", e, errNotValid)
 	}
 	f, err := savefile.Decode(data)
 	if err != nil {
-		return err
+		return failed("Load", e, err)
 	}
 	load, err := s.state.Prepare(f, scheduling.Patch{})
 	if err == nil {
 		load(e)
 	}
-	return err
+	return failed("Load", e, err)
 }

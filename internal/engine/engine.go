@@ -144,12 +144,12 @@ func (e *Engine) Capture(log *snapshot.Log) {
 // a save. It finds the timers that the game has added to components of its own.
 func (e *Engine) BindTimers() { e.Timers.BindAll() }
 
-// EndHandles ends every handle, just before a log is written back.
+// EndHandles leaves every handle inactive and harmless, just before a log is written back over those that it knows.
 func (e *Engine) EndHandles() {
 	e.BindTimers()
-	for _, part := range e.Store.Parts() {
-		part.EndHandles()
-	}
+	e.Timers.EndHandles()
+	e.Fields.EndHandles()
+	e.Actions.EndHandles()
 }
 
 // Restored has the parts drop their caches, once the world and a log are written back.

@@ -79,8 +79,5 @@ func (r *Removals) Describe(w *digest.Writer) {
 	}
 }
 
-// EndHandles does nothing, as a mark has no handle.
-func (r *Removals) EndHandles() {}
-
 // Restored does nothing, as there is no cache.
 func (r *Removals) Restored() {}

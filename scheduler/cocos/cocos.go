@@ -85,8 +85,6 @@ func (fn callback) Fire(c timerlist.Call) {
 	}
 }
 
-func (callback) Job() timerlist.Job { return timerlist.Job{} }
-
 // ScheduleUpdate calls fn in every frame, by rising priority. It is
 // scheduler.OnUpdate: it loses no frame, and replaces e's hook.
 func ScheduleUpdate(e *donburi.Entry, priority int, fn func(dt time.Duration)) {

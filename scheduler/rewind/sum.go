@@ -8,7 +8,6 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/features/worldcopy"
-	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // Sum returns a checksum of all that [Checkpoint.Restore] puts back. Equal games give equal sums
@@ -39,23 +38,15 @@ func Describe(out io.Writer, w donburi.World) error {
 	return text.Flush()
 }
 
-// describer keeps the memory that describing a world needs.
-type describer struct {
-	*worldcopy.Describer
-}
-
 // write writes w. Unless view says otherwise, it follows the pointers that w does.
 func write(call string, w donburi.World, view worldcopy.View) (uint64, error) {
 	eng, err := engineBetweenFrames(call, w)
 	if err != nil {
 		return 0, err
 	}
-	d := store.Attach(eng.Store, func(*store.Store) *describer { return new(describer) })
-	if d.Describer == nil {
-		d.Describer, err = worldcopy.NewDescriber(eng.Store)
-		if err != nil {
-			return 0, fmt.Errorf("%s: %w", call, err)
-		}
+	d, err := worldcopy.DescriberOf(eng.Store)
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", call, err)
 	}
 	if view.Followed == nil {
 		view.Followed = eng.Store.Followed

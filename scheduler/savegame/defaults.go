@@ -2,9 +2,7 @@ package savegame
 
 import (
 	"encoding/json"
-	"fmt"
 	"reflect"
-	"sync"
 
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
@@ -38,18 +36,15 @@ func (l *loadedComponent) findDefaults(v, byDefault anyvalue.Value, text []byte,
 		return
 	}
 	if t.HasJSON || t.Role&typeinfo.Binary != 0 {
-		from = byMethod
+		from, text = byMethod, nil
 	}
-	parts := reflect.New(partsType(t))
-	if from == byJSON {
-		json.Unmarshal(text, parts.Interface()) // it has been read as a t already
-	}
+	elements, members := partsOf(t, text)
 	for i := range t.Len {
 		first, _ := v.Elements()
 		firstDefault, _ := byDefault.Elements()
-		l.findInPart(first.Plus(i), firstDefault.Plus(i), parts.Elem().Index(i).Bytes(), from, &typeinfo.Field{})
+		l.findInPart(first.Plus(i), firstDefault.Plus(i), elements[i], from, &typeinfo.Field{})
 	}
-	for i, m := range t.Members {
+	for _, m := range t.Members {
 		if m.Indirect {
 			continue
 		}
@@ -57,7 +52,7 @@ func (l *loadedComponent) findDefaults(v, byDefault anyvalue.Value, text []byte,
 		for _, index := range m.Index {
 			part, partDefault = part.Field(index), partDefault.Field(index)
 		}
-		l.findInPart(part, partDefault, parts.Elem().Field(i).Bytes(), from, m.Field)
+		l.findInPart(part, partDefault, members[m.Field], from, m.Field)
 	}
 }
 
@@ -79,25 +74,19 @@ func (l *loadedComponent) findInPart(v, byDefault anyvalue.Value, text []byte, f
 	}
 }
 
-// partsType returns a type into which JSON reads the text of each element or member of t,
-// by its own rules for keys.
-func partsType(t *typeinfo.Type) reflect.Type {
-	text := reflect.TypeFor[json.RawMessage]()
+// partsOf returns the text of each element or member of the array or struct t, whose own text may be nil.
+func partsOf(t *typeinfo.Type, text []byte) (elements []json.RawMessage, members map[*typeinfo.Field][]byte) {
 	if t.Kind == reflect.Array {
-		return reflect.ArrayOf(t.Len, text)
+		json.Unmarshal(text, &elements) // it has been read as a t already
+		return append(elements, make([]json.RawMessage, t.Len)...), nil
 	}
-	if found, ok := partsTypes.Load(t); ok {
-		return found.(reflect.Type)
-	}
-	fields := make([]reflect.StructField, len(t.Members))
-	for i, m := range t.Members {
-		fields[i] = reflect.StructField{Name: fmt.Sprint("Member", i), Type: text, Tag: `json:"-"`}
-		if m.JSONName != "" && !m.Hidden {
-			fields[i].Tag = reflect.StructTag(fmt.Sprintf("json:%q", m.JSONName+",omitempty"))
+	var byKey map[string]json.RawMessage
+	json.Unmarshal(text, &byKey)
+	members = map[*typeinfo.Field][]byte{}
+	for key, part := range byKey {
+		if m := t.Member(key); m != nil {
+			members[m.Field] = part
 		}
 	}
-	found, _ := partsTypes.LoadOrStore(t, reflect.StructOf(fields))
-	return found.(reflect.Type)
+	return nil, members
 }
-
-var partsTypes sync.Map

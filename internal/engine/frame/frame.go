@@ -134,8 +134,5 @@ func (f *Frame) Describe(w *digest.Writer) {
 	w.Bool("Advanced", f.Advanced)
 }
 
-// EndHandles does nothing, as a frame has no handles.
-func (f *Frame) EndHandles() {}
-
 // Restored does nothing, as the log holds all of f.
 func (f *Frame) Restored() {}

@@ -204,9 +204,6 @@ func (o *Order[T]) Describe(w *digest.Writer) {
 	}
 }
 
-// EndHandles does nothing, as hooks have no handles.
-func (o *Order[T]) EndHandles() {}
-
 // Restored follows a restore, which may have brought back places that no longer count.
 func (o *Order[T]) Restored() { o.ended = true }
 

@@ -105,9 +105,6 @@ func (c *Clocks) place(e *donburi.Entry, k *Clock) {
 	c.moved(entity, k)
 }
 
-// EndHandles does nothing, as clocks have no handles.
-func (c *Clocks) EndHandles() {}
-
 // Restored follows a restore. The next Sync looks at every member again.
 func (c *Clocks) Restored() {
 	for _, f := range c.families {

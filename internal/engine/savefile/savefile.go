@@ -56,14 +56,7 @@ var jobKinds = [...]Kind{
 func KindOf(job timerlist.JobKind) Kind { return jobKinds[job] }
 
 // Job undoes KindOf. It returns timerlist.NoJob for any other kind.
-func (k Kind) Job() timerlist.JobKind {
-	for job, kind := range jobKinds {
-		if kind == k {
-			return timerlist.JobKind(job)
-		}
-	}
-	return timerlist.NoJob
-}
+func (k Kind) Job() timerlist.JobKind { return timerlist.JobKind(max(slices.Index(jobKinds[:], k), 0)) }
 
 // Timer is one saved timer.
 type Timer struct {

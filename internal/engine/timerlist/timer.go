@@ -276,12 +276,7 @@ func (t *Timer) State() timer.State {
 }
 
 // Count returns how many intervals t has completed.
-func (t *Timer) Count() int {
-	if t == nil {
-		return 0
-	}
-	return toInt(t.state.Count)
-}
+func (t *Timer) Count() int { return toInt(t.State().Count) }
 
 // Elapsed returns how much of the current wait has passed.
 func (t *Timer) Elapsed() time.Duration {

@@ -36,7 +36,7 @@ func findFields(eng *engine.Engine) map[donburi.Entity][]*field {
 	}
 	w := anyvalue.Walker{Roles: typeinfo.ClockField}
 	w.Skip = func(v anyvalue.Value) bool {
-		isNew := seen.VisitBehind(v)
+		_, isNew := seen.VisitBehind(v, false)
 		if isNew && v.Type.Kind == reflect.Pointer {
 			queue = append(queue, place{v.Target(), at.from, digest.Shorten(at.name + w.Path()), order()})
 		}

@@ -32,7 +32,7 @@ func (w *walker) walkMap(v anyvalue.Value, p *walkPlan) {
 	n := v.Reflect().Len()
 	w.Int("(len)", int64(n))
 	if n > 0 && p.typ.Key.Holds&typeinfo.Pointer == 0 {
-		number, isNew := w.blocks.VisitMap(v, p.untagged)
+		number, isNew := w.blocks.VisitBehind(v, p.untagged)
 		w.walkBlock(number, isNew, func() { w.walkEntries(v, p) })
 	}
 }

@@ -32,14 +32,16 @@ type column struct {
 	rows *[]*byte
 }
 
-// NewDescriber returns the describer of the world of s, or an error as [New] does.
-func NewDescriber(s *store.Store) (*Describer, error) {
-	c, err := New(s.World)
-	if err != nil {
-		return nil, err
+// DescriberOf returns the describer of the world of s, or an error as [New] does.
+func DescriberOf(s *store.Store) (*Describer, error) {
+	d := store.Attach(s, func(s *store.Store) *Describer { return &Describer{store: s} })
+	if d.world == nil {
+		c, err := New(s.World)
+		if err != nil {
+			return nil, err
+		}
+		d.world, d.walker.Walk = c.world, d.walker.walkAny
 	}
-	d := &Describer{store: s, world: c.world}
-	d.walker.Walk = d.walker.walkAny
 	return d, nil
 }
 

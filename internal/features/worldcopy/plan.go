@@ -37,30 +37,16 @@ type fieldPlan struct {
 	plan  *walkPlan
 }
 
-// describers has the library's own types. The public ones are defined from these.
-var describers = map[reflect.Type]func(anyvalue.Value, *digest.Writer){}
-
-func addDescriber[T any, P interface {
-	*T
-	digest.Describer
-}]() {
-	describers[reflect.TypeFor[T]()] = func(v anyvalue.Value, w *digest.Writer) { P(anyvalue.As[T](v)).Describe(w) }
-}
-
-func init() {
-	addDescriber[timerlist.Timer]()
-	addDescriber[timerlist.List]()
-	addDescriber[timerlist.Data]()
-	addDescriber[actions.Run]()
-	addDescriber[rate.Reasons]()
-	addDescriber[fieldclock.Clock]()
-	addDescriber[fieldclock.Stamp]()
+// ownTypes are the library's types that describe themselves. The public ones are defined from these.
+var ownTypes = []reflect.Type{
+	reflect.TypeFor[timerlist.Timer](), reflect.TypeFor[timerlist.List](), reflect.TypeFor[timerlist.Data](), reflect.TypeFor[actions.Run](),
+	reflect.TypeFor[rate.Reasons](), reflect.TypeFor[fieldclock.Clock](), reflect.TypeFor[fieldclock.Stamp](),
 }
 
 func describerOf(t *typeinfo.Type) func(anyvalue.Value, *digest.Writer) {
-	for own, describe := range describers {
+	for _, own := range ownTypes {
 		if t.Kind == reflect.Struct && t.Go.ConvertibleTo(own) {
-			return describe
+			return func(v anyvalue.Value, w *digest.Writer) { v.PointerAs(own).(digest.Describer).Describe(w) }
 		}
 	}
 	return nil

@@ -136,7 +136,7 @@ func (m *Memory) follow(value unsafe.Pointer, plan *copyPlan) {
 			inside := v.Dynamic()
 			m.follow(inside.at, m.planOf(PlanKey{inside.Type, true}))
 		default:
-			if _, isNew := m.seen.VisitMap(v, l.maps.valuePlan.follows); isNew {
+			if _, isNew := m.seen.VisitBehind(v, l.maps.valuePlan.follows); isNew {
 				// Interface gives the map itself, and not the field, which may come to hold another.
 				m.recordMap(reflect.ValueOf(v.Reflect().Interface()), l.maps)
 			}

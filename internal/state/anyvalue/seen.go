@@ -34,19 +34,13 @@ func (s *Seen) Visit(first Value, n int, follows bool) (number int, isNew bool) 
 	return int(*slot - 1), isNew
 }
 
-// VisitMap is Visit for the map in m.
-func (s *Seen) VisitMap(m Value, follows bool) (number int, isNew bool) {
-	return s.Visit(Value{m.Type, *As[unsafe.Pointer](m)}, -1, follows)
-}
-
-// VisitBehind visits what a pointer, a slice or a map leads to, and reports whether that is new.
-func (s *Seen) VisitBehind(v Value) (isNew bool) {
+// VisitBehind is Visit for what a pointer, a slice or a map leads to.
+func (s *Seen) VisitBehind(v Value, follows bool) (number int, isNew bool) {
 	n := -1
 	if v.Type.Kind == reflect.Slice {
 		_, n = v.Elements()
 	}
-	_, isNew = s.Visit(Value{v.Type, *As[unsafe.Pointer](v)}, n, false)
-	return isNew
+	return s.Visit(Value{v.Type, *As[unsafe.Pointer](v)}, n, follows)
 }
 
 // find returns the slot that has p, or is free for it. Values that lie within one kilobyte

@@ -44,9 +44,6 @@ type Part interface {
 	Capture(log *snapshot.Log)
 	// Describe writes the same state for a checksum, without its addresses and caches.
 	Describe(w *digest.Writer)
-	// EndHandles leaves each of the part's handles inactive and harmless, just before a
-	// log is written back over those that it knows.
-	EndHandles()
 	// Restored drops the part's caches, once the world and a log are written back.
 	Restored()
 }
@@ -170,9 +167,6 @@ func (s *Store) Describe(w *digest.Writer) {
 		}
 	}
 }
-
-// EndHandles does nothing, as a Store has no handles.
-func (s *Store) EndHandles() {}
 
 // Restored follows a restore of the world, which may have taken archetypes away.
 func (s *Store) Restored() {
