@@ -104,3 +104,15 @@ root          (ScaleFor slow)     [..........]  1.000s   1.000s           x1
 #2 Hero+Tint  Hero.Sprite (walk)  [##########]  looping            2/2    x0.5   scaled by slow x0.5 on root
 `)
 }
+
+func TestDumpShowsWhatIsLeftOfAClipThatPlaysOnce(t *testing.T) {
+	g, sprite := newGame(t), donburi.NewComponentType[components.Animator]().SetName("Sprite")
+	e := g.Spawn(sprite)
+	sprite.Get(e).Play(e, components.Clip{Name: "die", Frames: []time.Duration{200 * ms, 300 * ms}, Mode: components.Once})
+	for _, left := range []string{"0.200s", "done"} {
+		g.Step(3)
+		var text strings.Builder
+		check.OK(t, scheduler.Dump(&text, g.World))
+		check.Contains(t, text.String(), "Sprite (die)", left)
+	}
+}

@@ -13,9 +13,11 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ecstimer/ecstimer/internal/engine/actions"
+	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
+	"github.com/ecstimer/ecstimer/scheduler/rewind"
 	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
 )
 
@@ -117,6 +119,53 @@ func TestLoadPutsBackEveryFieldOfARun(t *testing.T) {
 			check.OK(t, scheduler.Load(p.e, saved))
 		}
 	})
+}
+
+// A step's Capture must record all of its state.
+func TestRestorePutsBackEveryFieldOfARun(t *testing.T) {
+	check.Property(t, func(rt *rapid.T) {
+		p := newPlayer(t, action.Forever(drawAction(rt, 3, false)))
+		p.Step(rapid.IntRange(0, 20).Draw(rt, "frames"))
+		var checkpoint rewind.Checkpoint
+		check.OK(t, checkpoint.Capture(p.World))
+		before := check.State(p.run(), "state", "save")
+		p.Step(20)
+		check.OK(t, checkpoint.Restore())
+		check.SameLines(rt, "the run", check.State(p.run(), "state", "save"), before)
+	})
+}
+
+// A step's Describe must write each number of its state, unless that has the tag state.
+func TestEachNumberInTheStateOfAStepCountsInTheSum(t *testing.T) {
+	changed := 0
+	check.Property(t, func(rt *rapid.T) {
+		p := newPlayer(t, action.Forever(drawAction(rt, 3, false)))
+		p.Step(rapid.IntRange(1, 20).Draw(rt, "frames"))
+		p.run().Tidy()
+		for _, state := range p.run().States() {
+			eachNumber(anyvalue.ValueOf(state), fmt.Sprintf("%T", state), func(path string, bytes []byte) {
+				before, err := rewind.Sum(p.World)
+				bytes[0] ^= 1
+				after, _ := rewind.Sum(p.World)
+				if err != nil || after == before {
+					rt.Fatalf("the sum is the same after a change of %s; the error is %v", path, err)
+				}
+				changed++
+			})
+		}
+	})
+	check.Is(t, "some number was changed", changed > 0, true)
+}
+
+func eachNumber(v anyvalue.Value, path string, visit func(path string, bytes []byte)) {
+	if kind := v.Type.Kind; reflect.Int <= kind && kind <= reflect.Float64 {
+		visit(path, v.Bytes(1))
+	}
+	for i, f := range v.Type.Fields {
+		if v.Type.Go.Field(i).Tag.Get("state") == "" {
+			eachNumber(v.Field(i), path+"."+f.Name, visit)
+		}
+	}
 }
 
 func TestTheSingleTweenShortcutAgreesWithThePlainPath(t *testing.T) {

@@ -32,3 +32,14 @@ func (r *Run) DropShortcut() { r.single = singleTween{} }
 
 // HasShortcut reports whether r's next frame may take the single-tween shortcut.
 func (r *Run) HasShortcut() bool { return r.single.tween != nil }
+
+// States returns the states of r's steps that still have an effect. It follows Tidy.
+func (r *Run) States() (states []State) {
+	r.root.walk(func(c *cursor) {
+		states = append(states, c.kept()...)
+		if c.state != nil {
+			states = append(states, c.state)
+		}
+	})
+	return states
+}
