@@ -21,10 +21,10 @@ var (
 	counters = donburi.NewComponentType[int]()
 )
 
-// systemOver returns a frame that updates a world of entities with c, and then visits each.
-func systemOver(t testing.TB, c donburi.IComponentType, visit func(*donburi.Entry)) func() {
+// systemOver returns a frame that updates a world of entities with c and others, and then visits each.
+func systemOver(t testing.TB, c donburi.IComponentType, visit func(*donburi.Entry), others ...donburi.IComponentType) func() {
 	world, query := donburi.NewWorld(), donburi.NewQuery(filter.Contains(c))
-	world.CreateMany(sceneSize, transform.Transform, c)
+	world.CreateMany(sceneSize, append(others, transform.Transform, c)...)
 	update := frameOf(t, scheduler.New(world))
 	return func() {
 		update()
@@ -32,13 +32,15 @@ func systemOver(t testing.TB, c donburi.IComponentType, visit func(*donburi.Entr
 	}
 }
 
-func heldTriggers(t testing.TB) func() {
-	var w work
-	return systemOver(t, reloads, func(e *donburi.Entry) {
-		if reloads.Get(e).Try(e, time.Second) {
-			w.call()
-		}
-	})
+func heldTriggers(others ...donburi.IComponentType) check.Workload {
+	return func(t testing.TB) func() {
+		var w work
+		return systemOver(t, reloads, func(e *donburi.Entry) {
+			if reloads.Get(e).Try(e, time.Second) {
+				w.call()
+			}
+		}, others...)
+	}
 }
 
 func countersByHand(t testing.TB) func() {
@@ -107,6 +109,18 @@ func replaceOne(scene *donburi.Entry, frame int) {
 	child := node(scene.World)
 	transform.AppendChild(scene, child, false)
 	scheduler.Every(child, time.Duration(1+frame%50)*100*time.Millisecond, nothing)
+}
+
+// addBriefly gives the scene a child that lives for 200 ms.
+func addBriefly(scene *donburi.Entry, _ int) {
+	child := node(scene.World)
+	transform.AppendChild(scene, child, false)
+	scheduler.RemoveAfter(child, 200*time.Millisecond)
+}
+
+// BenchmarkShortLivedChildren goes by processor time, as each removal leaves a list of children to the collector.
+func BenchmarkShortLivedChildren(b *testing.B) {
+	check.Turns{Frames: 30, WarmUp: 300, CPU: true}.Ratio(b, 2.5, changingScene(addBriefly), changingScene(nil))
 }
 
 // crops fast-forwards through ten events of 1,000 one-minute timers. If scaled, the
