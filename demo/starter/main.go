@@ -14,6 +14,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 	"github.com/hajimehoshi/ebiten/v2/vector"
 	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/ecs"
 	"github.com/yohamta/donburi/features/math"
 	"github.com/yohamta/donburi/features/transform"
 
@@ -24,91 +25,143 @@ import (
 
 const width, height = 480, 360
 
-var ship, rock, shot = donburi.NewTag("ship"), donburi.NewTag("rock"), donburi.NewTag("shot")
+const (
+	layerActors ecs.LayerID = iota
+	layerHUD
+)
 
-type game struct {
-	world     donburi.World
-	scheduler *scheduler.Scheduler
-	player    *donburi.Entry
-	reload    components.Cooldown
-	score     int
-}
+// All of the game's state is in components, so that it can be rewound.
+type (
+	InputData struct{ Left, Right, Fire, Pause bool }
+	ShipData  struct {
+		Reload components.Cooldown
+		Score  int
+	}
+	CircleData struct {
+		Radius float64
+		Color  color.RGBA
+	}
+)
 
-func newGame() *game {
-	g := &game{world: donburi.NewWorld()}
-	g.scheduler = scheduler.New(g.world)
-	g.player = g.spawn(ship, math.Vec2{X: width / 2, Y: height - 20})
+var (
+	Input      = donburi.NewComponentType[InputData]()
+	Ship       = donburi.NewComponentType[ShipData]()
+	Circle     = donburi.NewComponentType[CircleData]()
+	Spawner    = donburi.NewComponentType[rand.PCG](*rand.NewPCG(1, 2))
+	Rock, Shot = donburi.NewTag("Rock"), donburi.NewTag("Shot")
+)
 
-	// A spawner: twice a second, a rock falls by a tween, and goes when its lifetime ends.
-	scheduler.Every(g.scheduler.Root(), 500*time.Millisecond, func(scheduler.Tick) {
-		e := g.spawn(rock, math.Vec2{X: 20 + rand.Float64()*(width-40), Y: -20})
-		action.Run(e, action.MoveBy(math.Vec2{Y: height + 40}, 4*time.Second, action.InQuad))
-		scheduler.RemoveAfter(e, 4*time.Second)
+type game struct{ ecs *ecs.ECS }
+
+func newGame() game {
+	g := ecs.NewECS(donburi.NewWorld())
+	g.AddSystem(togglePause).AddSystem(scheduler.New(g.World).System(time.Second / 60))
+	g.AddSystem(steer).AddSystem(shoot).AddSystem(collide)
+	g.AddRenderer(layerActors, drawCircles).AddRenderer(layerHUD, drawHUD)
+
+	g.World.Create(Input)
+	spawn(g, Ship, math.Vec2{X: width / 2, Y: height - 20}, CircleData{10, color.RGBA{0x4f, 0xd6, 0xbe, 0xff}})
+	spawner := g.World.Entry(g.World.Create(Spawner, components.Timers))
+	components.Timers.Get(spawner).Add(components.TimerSpec{
+		Delay: 500 * time.Millisecond, Interval: 500 * time.Millisecond, Repeat: components.Forever,
+		Func: func(t components.Tick) { dropRock(g, rand.New(Spawner.Get(t.Entry))) },
 	})
-	return g
+	return game{g}
 }
 
-func (g *game) spawn(tag donburi.IComponentType, at math.Vec2) *donburi.Entry {
-	e := g.world.Entry(g.world.Create(tag, transform.Transform, components.Timers))
+func spawn(g *ecs.ECS, kind donburi.IComponentType, at math.Vec2, circle CircleData) *donburi.Entry {
+	e := g.World.Entry(g.Create(layerActors, kind, Circle, transform.Transform, components.Timers))
 	transform.SetWorldPosition(e, at)
+	Circle.SetValue(e, circle)
 	return e
 }
 
-func (g *game) Update() error {
-	return g.step(ebiten.IsKeyPressed, inpututil.IsKeyJustPressed(ebiten.KeyP))
+// dropRock makes a rock that falls by a tween, and goes when its lifetime ends.
+func dropRock(g *ecs.ECS, random *rand.Rand) {
+	e := spawn(g, Rock, math.Vec2{X: float64(20 + random.IntN(width-40)), Y: -20}, CircleData{14, color.RGBA{0xff, 0x75, 0x7f, 0xff}})
+	action.Run(e, action.MoveBy(math.Vec2{Y: height + 40}, 4*time.Second, action.InQuad))
+	scheduler.RemoveAfter(e, 4*time.Second)
 }
 
-// step plays one frame. It reads no device, so a test can call it.
-func (g *game) step(held func(ebiten.Key) bool, togglePause bool) error {
-	if root := g.scheduler.Root(); togglePause && scheduler.PausedBy(root, "menu") {
-		scheduler.Resume(root, "menu")
-	} else if togglePause {
-		scheduler.Pause(root, "menu") // this stops every timer, tween and cooldown
-	}
-	if err := g.scheduler.Update(time.Second / 60); err != nil || scheduler.Delta(g.player) == 0 {
-		return err // no time has passed in a pause or a hit-stop, so the game's own systems wait too
-	}
+func input(g *ecs.ECS) *InputData { return Input.Get(Input.MustFirst(g.World)) }
 
-	at, distance := &transform.GetTransform(g.player).LocalPosition, 240*scheduler.Delta(g.player).Seconds()
-	if held(ebiten.KeyLeft) {
-		at.X = max(at.X-distance, 0)
+// togglePause pauses the root, which stops every timer, tween and cooldown.
+func togglePause(g *ecs.ECS) {
+	if root := scheduler.New(g.World).Root(); input(g).Pause && scheduler.PausedBy(root, "menu") {
+		scheduler.Resume(root, "menu")
+	} else if input(g).Pause {
+		scheduler.Pause(root, "menu")
 	}
-	if held(ebiten.KeyRight) {
-		at.X = min(at.X+distance, width)
+}
+
+func steer(g *ecs.ECS) {
+	ship := Ship.MustFirst(g.World)
+	at, radius := &transform.GetTransform(ship).LocalPosition, Circle.Get(ship).Radius
+	distance := 240 * scheduler.Delta(ship).Seconds() // which is 0 in a pause
+	if input(g).Left {
+		at.X = max(at.X-distance, radius)
 	}
-	if held(ebiten.KeySpace) && g.reload.Try(g.player, 300*time.Millisecond) {
-		e := g.spawn(shot, *at)
+	if input(g).Right {
+		at.X = min(at.X+distance, width-radius)
+	}
+}
+
+func shoot(g *ecs.ECS) {
+	ship := Ship.MustFirst(g.World)
+	if input(g).Fire && Ship.Get(ship).Reload.Try(ship, 300*time.Millisecond) {
+		e := spawn(g, Shot, transform.WorldPosition(ship), CircleData{4, color.RGBA{0xff, 0xc7, 0x77, 0xff}})
 		action.Run(e, action.MoveBy(math.Vec2{Y: -height}, time.Second, nil))
 		scheduler.RemoveAfter(e, time.Second)
 	}
-	for s := range shot.Iter(g.world) {
-		for r := range rock.Iter(g.world) {
-			if transform.WorldPosition(s).Distance(transform.WorldPosition(r)) < 18 {
-				scheduler.RemoveLater(s) // unlike Remove, this is safe inside a query
-				scheduler.RemoveLater(r)
-				g.score++
+}
+
+func collide(g *ecs.ECS) {
+	ship := Ship.Get(Ship.MustFirst(g.World))
+	for rock := range Rock.Iter(g.World) {
+		for shot := range Shot.Iter(g.World) {
+			if transform.WorldPosition(shot).Distance(transform.WorldPosition(rock)) < Circle.Get(shot).Radius+Circle.Get(rock).Radius {
+				scheduler.RemoveLater(shot) // unlike Remove, this is safe inside a query
+				scheduler.RemoveLater(rock)
+				ship.Score++
+				break
 			}
 		}
 	}
+}
+
+func drawCircles(g *ecs.ECS, screen *ebiten.Image) {
+	for e := range Circle.Iter(g.World) {
+		at, circle := transform.WorldPosition(e), Circle.Get(e)
+		vector.FillCircle(screen, float32(at.X), float32(at.Y), float32(circle.Radius), circle.Color, true)
+	}
+}
+
+func drawHUD(g *ecs.ECS, screen *ebiten.Image) {
+	s, score := scheduler.New(g.World), Ship.Get(Ship.MustFirst(g.World)).Score
+	ebitenutil.DebugPrint(screen, fmt.Sprintf("Arrows move, Space fires, P pauses\nScore %d, time %.1f s", score, s.Now().Seconds()))
+	if scheduler.IsPaused(s.Root()) {
+		ebitenutil.DebugPrintAt(screen, "PAUSED", width/2-18, height/2-8)
+	}
+}
+
+func (g game) Update() error {
+	*input(g.ecs) = InputData{
+		Left: ebiten.IsKeyPressed(ebiten.KeyLeft), Right: ebiten.IsKeyPressed(ebiten.KeyRight),
+		Fire: ebiten.IsKeyPressed(ebiten.KeySpace), Pause: inpututil.IsKeyJustPressed(ebiten.KeyP),
+	}
+	g.ecs.Update()
 	return nil
 }
 
-func (g *game) Draw(screen *ebiten.Image) {
-	draw := func(tag *donburi.ComponentType[donburi.Tag], radius float32, ink color.RGBA) {
-		for e := range tag.Iter(g.world) {
-			at := transform.WorldPosition(e)
-			vector.FillCircle(screen, float32(at.X), float32(at.Y), radius, ink, true)
-		}
-	}
-	draw(rock, 14, color.RGBA{0xff, 0x75, 0x7f, 0xff})
-	draw(shot, 4, color.RGBA{0xff, 0xc7, 0x77, 0xff})
-	draw(ship, 10, color.RGBA{0x4f, 0xd6, 0xbe, 0xff})
-	ebitenutil.DebugPrint(screen, fmt.Sprintf("Arrows move, Space fires, P pauses\nScore %d, time %.1f s", g.score, g.scheduler.Now().Seconds()))
+func (g game) Draw(screen *ebiten.Image) {
+	g.ecs.DrawLayer(layerActors, screen)
+	g.ecs.DrawLayer(layerHUD, screen)
 }
 
-func (g *game) Layout(int, int) (int, int) { return width, height }
+func (game) Layout(int, int) (int, int) { return width, height }
 
 func main() {
+	ebiten.SetWindowTitle("ecstimer starter")
 	ebiten.SetWindowSize(2*width, 2*height)
 	if err := ebiten.RunGame(newGame()); err != nil {
 		log.Fatal(err)

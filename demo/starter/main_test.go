@@ -4,22 +4,27 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/yohamta/donburi"
 	"github.com/yohamta/donburi/features/math"
+	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/rewind"
 	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
 )
 
-// play steps g at a fixed 60 frames a second with Space held. It marks the frames
-// in which rocks and shots appear, and presses P in the frames of pauseIn.
-func play(t *testing.T, g *game, pauseIn map[int]bool) (sim *schedulertest.Sim) {
-	sim = schedulertest.Wrap(t, g.world, 60, func() error {
-		return g.step(func(key ebiten.Key) bool { return key == ebiten.KeySpace }, pauseIn[sim.Frame()])
-	})
-	g.world.OnCreate(func(w donburi.World, entity donburi.Entity) {
-		for _, tag := range []donburi.IComponentType{rock, shot} {
+// step plays one frame with no window.
+func (g game) step(keys InputData) error {
+	*input(g.ecs) = keys
+	g.ecs.Update()
+	return nil
+}
+
+// play steps g at a fixed 60 frames a second. It marks the frames in which rocks and shots appear.
+func play(t *testing.T, g game, keysIn func(frame int) InputData) (sim *schedulertest.Sim) {
+	sim = schedulertest.Wrap(t, g.ecs.World, 60, func() error { return g.step(keysIn(sim.Frame())) })
+	sim.World.OnCreate(func(w donburi.World, entity donburi.Entity) {
+		for _, tag := range []donburi.IComponentType{Rock, Shot} {
 			if w.Entry(entity).HasComponent(tag) {
 				sim.Mark(tag.Name())
 			}
@@ -29,19 +34,42 @@ func play(t *testing.T, g *game, pauseIn map[int]bool) (sim *schedulertest.Sim) 
 }
 
 func TestAPauseStopsTheSpawnerAndTheGun(t *testing.T) {
-	sim := play(t, newGame(), map[int]bool{41: true, 141: true})
+	sim := play(t, newGame(), func(frame int) InputData { return InputData{Fire: true, Pause: frame == 41 || frame == 141} })
 	sim.Step(160)
-	sim.Expect("rock", 30, 160)
-	sim.Expect("shot", 1, 19, 37, 155)
+	sim.Expect("Rock", 30, 160)
+	sim.Expect("Shot", 1, 19, 37, 155)
 }
 
 func TestAShotRemovesARock(t *testing.T) {
 	g := newGame()
-	scheduler.CancelAll(g.scheduler.Root()) // no other rocks
-	target := g.spawn(rock, math.Vec2{X: width / 2, Y: 100}).Entity()
-	scheduler.PauseFor(g.world.Entry(target), time.Minute, "stun") // which must not put off its removal
-	play(t, g, nil).RunUntil(func() bool { return !g.world.Valid(target) }, time.Second)
-	if g.score != 1 {
-		t.Errorf("the score is %d, want 1", g.score)
+	w := g.ecs.World
+	scheduler.CancelAll(Spawner.MustFirst(w)) // no other rocks
+	target := spawn(g.ecs, Rock, math.Vec2{X: width / 2, Y: 100}, CircleData{Radius: 14}).Entity()
+	scheduler.PauseFor(w.Entry(target), time.Minute, "stun") // which must not put off its removal
+	play(t, g, func(int) InputData { return InputData{Fire: true} }).RunUntil(func() bool { return !w.Valid(target) }, time.Second)
+	if score := Ship.Get(Ship.MustFirst(w)).Score; score != 1 {
+		t.Errorf("the score is %d, want 1", score)
+	}
+}
+
+func TestTheShipStaysOnTheScreen(t *testing.T) {
+	for keys, want := range map[InputData]float64{{Left: true}: 10, {Right: true}: width - 10} {
+		sim := play(t, newGame(), func(int) InputData { return keys })
+		sim.Advance(2 * time.Second)
+		if x := transform.WorldPosition(Ship.MustFirst(sim.World)).X; x != want {
+			t.Errorf("with %+v the ship is at %v, want %v", keys, x, want)
+		}
+	}
+}
+
+func TestTheGameCanBeRewound(t *testing.T) {
+	err := rewind.Check(400, func() (donburi.World, func(int) error) {
+		g := newGame()
+		return g.ecs.World, func(frame int) error {
+			return g.step(InputData{Left: frame%90 < 40, Right: frame%90 >= 50, Fire: true, Pause: frame == 100 || frame == 120})
+		}
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }
