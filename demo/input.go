@@ -27,9 +27,9 @@ var keys = map[ebiten.Key]play.Key{
 	ebiten.KeyL: play.KeyLag,
 }
 
-func readInput(screen image.Point) play.Input {
+func readInput(screen image.Point, stage *play.Stage) play.Input {
 	x, y := ebiten.CursorPosition()
-	in := play.Input{Cursor: view.Point(screen, x, y), Click: inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)}
+	in := play.Input{Cursor: view.Point(screen, stage, x, y), Click: inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft)}
 	for _, key := range inpututil.AppendJustPressedKeys(nil) {
 		in.Pressed |= cmp.Or(keys[key], play.KeyOther)
 	}

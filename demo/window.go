@@ -54,7 +54,7 @@ func (w *window) Update() error {
 	if w.ending {
 		return nil
 	}
-	w.input = readInput(w.size)
+	w.input = readInput(w.size, w.stage)
 	err := w.stage.Update(w.input)
 	w.ending = w.stage.Frame == w.frames || ebiten.IsWindowBeingClosed()
 	return err

@@ -46,11 +46,21 @@ func drawArena(c canvas, a *play.Arena) {
 		c.rect(fieldCorner, fieldWidth, fieldHeight, faded(blue, 0.07))
 		c.rect(fieldCorner, fieldWidth*(1-slow.Progress()), 3, blue)
 	}
+	if a.History.Rewinding {
+		c.rect(fieldCorner, fieldWidth, fieldHeight, faded(violet, 0.08))
+	}
+}
+
+// drawControls draws the pause menu at the top of the field and the timeline at its bottom. Beside
+// the inspector they move to the left, and keep their size.
+func drawControls(c canvas, a *play.Arena, besideInspector bool) {
+	if besideInspector {
+		c.origin.X -= c.scale * inspectorWidth / 2
+	}
 	if a.Menu.Open && !a.History.Rewinding {
 		drawMenu(c, a.Menu)
 	}
 	drawTimeline(c, &a.History)
-	drawScore(c, a)
 }
 
 // drawTimeline draws the seconds that can be rewound, with the present at the right end.
@@ -59,7 +69,6 @@ func drawTimeline(c canvas, h *play.History) {
 	left, undone := h.Shares()
 	corner, ink, label := at(play.Width/2-width/2, play.FieldBottom-22), faded(muted, 0.6), "hold R to rewind"
 	if h.Rewinding {
-		c.rect(fieldCorner, fieldWidth, fieldHeight, faded(violet, 0.08))
 		ink, label = violet, fmt.Sprintf("rewinding: %.1f s back", undone*play.RewindLimit.Seconds())
 	}
 	now := corner.Add(at(width*(1-undone), 0))
@@ -193,19 +202,18 @@ func drawBlast(c canvas, e *donburi.Entry, p point, body *play.BodyData) {
 	c.ring(p, body.Radius*(0.4+0.6*progress), 3, 1, faded(white, 0.6*(1-progress)))
 }
 
+// drawMenu leaves the middle clear, so that the game can be watched while N steps it.
 func drawMenu(c canvas, menu play.Menu) {
-	const width, height = 420, 190
-	c.rect(fieldCorner, fieldWidth, fieldHeight, faded(night, 0.45*menu.Slide))
-	top := fieldCentre.Add(at(0, -height/2+60*(1-menu.Slide)))
-	corner := top.Add(at(-width/2, 0))
+	const width, height = 660, 64
+	corner := at(fieldCentre.X-width/2, play.FieldTop+8-24*(1-menu.Slide))
 	c.rect(corner, width, height, faded(night, 0.92))
 	c.frame(corner, width, height, edge)
 	for i := range 8 {
-		c.disc(top.Add(at(-68, 50)).Add(play.Around(menu.Spin+float64(i)/10, 15)), 1.5+float64(i)/4, faded(teal, float64(i+1)/8))
+		c.disc(corner.Add(at(34, height/2)).Add(play.Around(menu.Spin+float64(i)/10, 15)), 1.5+float64(i)/4, faded(teal, float64(i+1)/8))
 	}
-	c.text(top.Add(at(-36, 50)), "Paused", strong(30, white))
-	c.text(top.Add(at(0, 98)), "The root is paused. This menu is Independent.", plain(15, muted).centred())
-	drawKey(c, top.Add(at(-180, 146)), "P", "resume", false)
-	drawKey(c, top.Add(at(-72, 146)), "N", "step one frame", false)
-	drawKey(c, top.Add(at(92, 146)), "R", "rewind", false)
+	c.text(corner.Add(at(66, 22)), "Paused", strong(22, white))
+	c.text(corner.Add(at(66, 46)), "The root is paused. This menu is Independent.", plain(13, muted))
+	drawKey(c, corner.Add(at(360, height/2)), "P", "resume", false)
+	drawKey(c, corner.Add(at(464, height/2)), "N", "step", false)
+	drawKey(c, corner.Add(at(550, height/2)), "R", "rewind", false)
 }

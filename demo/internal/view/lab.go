@@ -40,7 +40,7 @@ func drawLab(c canvas, lab *play.Lab, cursor point) {
 	ours, theirs := lab.Lanes[0], lab.Lanes[1]
 	drawDrift(c, t, ours, theirs)
 	lost := ours.Calls - theirs.Calls
-	c.text(at(right, ours.Top-18), fmt.Sprintf("calls lost by cocos2d-x: %d, or %.2f s", lost, (time.Duration(lost)*play.DriftInterval).Seconds()), strong(15, coral).right())
+	c.text(at(right, ours.Top-18), fmt.Sprintf("cocos2d-x 3.2 has lost %d of these calls, or %.2f s", lost, (time.Duration(lost)*play.DriftInterval).Seconds()), strong(15, coral).right())
 
 	for _, heading := range []struct {
 		lane        int
@@ -84,6 +84,9 @@ func drawLane(c canvas, t timeline, lane *play.Lane, ink color.NRGBA) {
 	}
 
 	status := fmt.Sprintf("%d calls", lane.Calls)
+	if lane.Calls == 1 {
+		status = "1 call"
+	}
 	switch {
 	case lane.Timer == nil:
 	case lane.Timer.Done():

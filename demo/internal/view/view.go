@@ -16,15 +16,28 @@ const (
 	left, right  = play.FieldLeft, play.FieldRight
 	headerHeight = 56
 	footerTop    = play.Height - 52
+
+	inspectorWidth = 490 // with the gap beside it
 )
 
 // View draws a stage. The zero value is ready.
 type View struct{ swarm swarmImage }
 
-// Point returns the game's position of a pixel on a screen of that size.
-func Point(size image.Point, x, y int) dmath.Vec2 {
-	c := fit(size.X, size.Y)
+// Point returns the scene's position of a pixel on a screen of that size.
+func Point(size image.Point, stage *play.Stage, x, y int) dmath.Vec2 {
+	c := sceneCanvas(fit(size.X, size.Y), stage)
 	return at(float64(x), float64(y)).Sub(c.origin).DivScalar(c.scale)
+}
+
+// sceneCanvas returns c, or a smaller canvas whose field lies beside the inspector.
+func sceneCanvas(c canvas, stage *play.Stage) canvas {
+	if stage.Inspector {
+		const share = float64(fieldWidth-inspectorWidth) / fieldWidth
+		fixed := at(left, fieldCentre.Y) // the point that stays where it is
+		c.origin = c.origin.Add(fixed.MulScalar(c.scale * (1 - share)))
+		c.scale *= share
+	}
+	return c
 }
 
 // Draw draws the stage to fit screen.
@@ -33,24 +46,26 @@ func (v *View) Draw(screen *ebiten.Image, stage *play.Stage, cursor dmath.Vec2) 
 	c.screen = screen
 	screen.Fill(night)
 
+	field := sceneCanvas(c, stage)
 	switch scene := stage.Current().(type) {
 	case *play.Arena:
-		drawArena(c, scene)
+		drawArena(field, scene)
+		drawScore(c, scene)
+		drawControls(c, scene, stage.Inspector)
 		drawKeys(c, "WASD", "move", "Space", "fire", "Shift", "dash", "R", "rewind", "Click", "stun", "Z", "slow", "X", "fast", "P", "pause", "O", "autopilot")
 	case *play.Lab:
-		drawLab(c, scene, cursor)
+		drawLab(field, scene, cursor)
 		drawKeys(c, "L", "lag spike", "Click", "one of the last four lanes")
 	case *play.Swarm:
-		v.swarm.draw(c, scene)
+		v.swarm.draw(field, scene)
 		drawKeys(c, "Up", "more timers", "Down", "fewer timers")
 	}
 	drawHeader(c, stage)
 
 	if stage.Inspector {
-		x0, y0 := c.pixel(at(left, play.FieldTop))
+		x0, y0 := c.pixel(at(right-inspectorWidth+10, play.FieldTop))
 		x1, y1 := c.pixel(at(right, play.FieldBottom))
-		field := image.Rect(int(x0), int(y0), int(x1), int(y1))
-		overlay.Draw(screen.SubImage(field).(*ebiten.Image), stage.Current().World())
+		overlay.Draw(screen.SubImage(image.Rect(int(x0), int(y0), int(x1), int(y1))).(*ebiten.Image), stage.Current().World())
 	}
 }
 
