@@ -1,5 +1,5 @@
 // Package components holds timers, hooks, pause and time scale as Donburi
-// components. Add them with plain Donburi calls, and run package systems or a
+// components. Create entities with them, and run package systems or a
 // Scheduler once a frame:
 //
 //	e := world.Entry(world.Create(components.Timers))
@@ -7,6 +7,9 @@
 //		Delay: time.Second,
 //		Func:  func(t components.Tick) { t.Entry.Remove() },
 //	})
+//
+// To give one to an entity that exists, use Add of this module's package ecs. After Donburi's own
+// AddComponent, a Create of that new layout before the next Update panics in Donburi.
 //
 // The calls of package scheduler edit these same components, so the two styles can be mixed.
 //

@@ -37,13 +37,15 @@ const (
 	Drop
 )
 
-// TimerSpec describes a timer. The zero value fires once, in the next frame.
-// A negative duration counts as 0, and math.MaxInt64 never comes.
+// TimerSpec describes a timer. A negative duration counts as 0, and math.MaxInt64 never comes.
+// With no Delay it fires as soon as timers next run: in the next frame, or from a hook in the same
+// one. With no Repeat it fires once, whatever its Interval. It has no Handler, so it can be saved
+// only if it is polled.
 type TimerSpec struct {
 	Key      string        // optional; replaces the entity's running timer of that key
 	Delay    time.Duration // until the first call
 	Interval time.Duration // between later calls; 0 is once a frame
-	Repeat   int           // intervals after the first call, or Forever
+	Repeat   int           // intervals after the first call, so 3 makes four calls; or Forever
 	OnMissed MissedPolicy
 	Func     Func // nil for a timer that is only polled
 }

@@ -10,6 +10,8 @@
 //		}
 //	}
 //
+// A hook is a function that runs in every frame. The root is an entity above all others.
+//
 // Tasks:
 //
 //   - Run a frame: [Scheduler.Update], or [Scheduler.System] with Donburi's ecs package.

@@ -50,7 +50,7 @@ func Times(n int) Option {
 	return Option{kind: timesOption, number: int64(n)}
 }
 
-// Delay sets the time until the first call. Delay(0) calls in the next frame.
+// Delay sets the time until the first call. Delay(0) calls in the next frame, or from a hook in the same one.
 func Delay(d time.Duration) Option { return Option{kind: delayOption, number: int64(d)} }
 
 // OnMissed sets what the timer does over a long frame. The default is CatchUp.

@@ -4,9 +4,11 @@
 //	func (g *Game) Update() error { return systems.Update(g.world, time.Second/60) }
 //
 // A game that wants systems of its own between the hooks and the timers calls
-// [Hooks] and [Timers] instead. Each of those is complete alone: it follows pause
-// and scale, and makes the component changes that were waiting. Actions, Lua
-// handlers and posted functions run only in Update.
+// [Hooks] and [Timers] instead. Each follows pause and scale, and makes the component
+// changes that were waiting. But even together they run no tween or other action, no
+// Lua handler and no posted function: only Update does.
+//
+// These functions do not fit AddSystem of Donburi's ecs.ECS. Use Scheduler.System there.
 //
 // All three return an error, and change nothing, for a negative dt or a call from
 // a callback. A NaN, infinite or negative scale stops that entity's clock; the rest
