@@ -60,7 +60,7 @@ func (c checker) start() *checkedGame {
 }
 
 func (c checker) playSideBySide() error {
-	const cause = "rand.Intn or its like, which use a global generator; or else the order of a map, the wall clock or a global variable"
+	const cause = "rand.Intn or another call of a global random generator; or else the order of a map, the wall clock or a global variable"
 	a, b := c.start(), c.start()
 	found, err := compareGames(a, b)
 	if found != nil {
