@@ -2,6 +2,7 @@ package docs_test
 
 import (
 	"fmt"
+	"image/color"
 	"time"
 
 	"github.com/yohamta/donburi"
@@ -12,18 +13,6 @@ import (
 )
 
 // These are the examples of actions.md.
-
-func Example_actionsSteps() {
-	newGame()
-	open := action.Sequence(
-		action.MoveBy(math.Vec2{Y: -64}, 500*time.Millisecond, action.OutQuad),
-		action.Wait(time.Second),
-		action.Call(func(e *donburi.Entry) { fmt.Println("open at", transform.WorldPosition(e).Y, "in frame", frame) }),
-	)
-	action.Run(spawn(), open)
-	play(120)
-	// Output: open at -64 in frame 90
-}
 
 func Example_actionsValuesThatAreKnownOnlyAtRunTime() {
 	newGame()
@@ -52,4 +41,76 @@ func Example_actionsStartingAnActionAgain() {
 	play(60)
 	fmt.Println(transform.WorldPosition(hero).X)
 	// Output: 0
+}
+
+func Example_fade() {
+	newGame()
+	alpha := donburi.NewComponentType[float64]()
+	ghost := world.Entry(world.Create(alpha))
+	alpha.SetValue(ghost, 1) // from
+	action.Run(ghost, action.To(alpha.Get, 0, 50*time.Millisecond, nil))
+	play(3, func() { fmt.Printf("alpha %.2f\n", alpha.GetValue(ghost)) })
+	// Output:
+	// alpha 0.67
+	// alpha 0.33
+	// alpha 0.00
+}
+
+func Example_effectsColourFade() {
+	newGame()
+	tint := donburi.NewComponentType[color.RGBA](color.RGBA{R: 200, A: 255})
+	mix := func(from, to color.RGBA, progress float64) color.RGBA {
+		channel := func(a, b uint8) uint8 {
+			return uint8(min(max(float64(a)+(float64(b)-float64(a))*progress+0.5, 0), 255))
+		}
+		return color.RGBA{channel(from.R, to.R), channel(from.G, to.G), channel(from.B, to.B), channel(from.A, to.A)}
+	}
+	sky := world.Entry(world.Create(tint))
+	action.RunKeyed(sky, "fade", action.Lerp(tint.Get, color.RGBA{B: 100, A: 255}, time.Second, nil, mix))
+	play(30)
+	fmt.Println(tint.GetValue(sky))
+	// Output: {100 0 50 255}
+}
+
+func Example_effectsWalkingPathAtSpeed() {
+	newGame()
+	const speed = 100 // pixels a second
+	var legs []action.Action
+	for _, corner := range []math.Vec2{{X: 100}, {X: 100, Y: 50}} {
+		legs = append(legs, action.With(
+			func(e *donburi.Entry) float64 { return transform.GetTransform(e).LocalPosition.Distance(corner) },
+			func(distance float64) action.Action {
+				return action.MoveTo(corner, time.Duration(distance/speed*float64(time.Second)), nil)
+			}))
+	}
+	path := action.Register(world, "path", action.Sequence(legs...)) // so that it can be saved
+
+	creep := spawn()
+	action.RunKeyed(creep, "walk", path)
+	play(75)
+	fmt.Println(transform.WorldPosition(creep).XY())
+	// Output: 100 25
+}
+
+func Example_bossPattern() {
+	newGame()
+	health := 100
+	volleys := action.Script(func(steps *action.Steps) {
+		for bullets := 1; ; bullets++ {
+			steps.Do(action.MoveBy(math.Vec2{X: 50}, 500*time.Millisecond, action.InOutQuad))
+			fmt.Println("a volley of", bullets, "in frame", frame)
+			steps.Wait(250 * time.Millisecond)
+		}
+	})
+	action.Run(spawn(), action.Sequence(
+		action.Race(volleys, action.Until(func(*donburi.Entry) bool { return health < 50 })),
+		action.Call(func(*donburi.Entry) { fmt.Println("enraged in frame", frame) }),
+	))
+	play(100)
+	health = 40
+	play(100)
+	// Output:
+	// a volley of 1 in frame 30
+	// a volley of 2 in frame 75
+	// enraged in frame 101
 }

@@ -22,16 +22,20 @@ func goBlocks(t *testing.T, page string) (blocks []string) {
 
 func isProgram(block string) bool { return strings.HasPrefix(block, "package main") }
 
-func TestCodeInThePagesIsThatOfTheExamples(t *testing.T) {
-	words := func(code string) string { return strings.Join(strings.Fields(code), " ") }
+func pages(t *testing.T) []string {
 	pages, err := filepath.Glob("*.md")
 	check.OK(t, err)
-	for _, page := range pages {
+	return append(pages, "../README.md")
+}
+
+func TestCodeInThePagesIsThatOfTheExamples(t *testing.T) {
+	words := func(code string) string { return strings.Join(strings.Fields(code), " ") }
+	for _, page := range pages(t) {
 		blocks := slices.DeleteFunc(goBlocks(t, page), isProgram)
 		if len(blocks) == 0 {
 			continue
 		}
-		examples := strings.TrimSuffix(page, ".md") + "_test.go"
+		examples := strings.ToLower(strings.TrimSuffix(filepath.Base(page), ".md")) + "_test.go"
 		if page == "cocos2d-x.md" {
 			examples = "../scheduler/cocos/example_test.go"
 		}
@@ -45,9 +49,7 @@ func TestCodeInThePagesIsThatOfTheExamples(t *testing.T) {
 }
 
 func TestEachWholeProgramPrintsWhatItSays(t *testing.T) {
-	pages, err := filepath.Glob("*.md")
-	check.OK(t, err)
-	for _, page := range pages {
+	for _, page := range pages(t) {
 		for _, block := range goBlocks(t, page) {
 			if !isProgram(block) {
 				continue
@@ -62,13 +64,11 @@ func TestEachWholeProgramPrintsWhatItSays(t *testing.T) {
 }
 
 func TestLinksLeadToFilesAndHeadings(t *testing.T) {
-	pages, err := filepath.Glob("*.md")
-	check.OK(t, err)
 	code := regexp.MustCompile("(?s)```.*?```|`[^`]*`")
 	anchors := func(page string) string {
 		return regexp.MustCompile(`[^\w\n#-]`).ReplaceAllString(strings.NewReplacer("# ", "#", " ", "-").Replace(strings.ToLower(page)), "")
 	}
-	for _, page := range append(pages, "../README.md") {
+	for _, page := range pages(t) {
 		for _, link := range regexp.MustCompile(`\]\(([\w./-]*[a-z][\w./-]*)?(#[\w-]+)?\)`).FindAllStringSubmatch(code.ReplaceAllString(check.ReadFile(t, page), ""), -1) {
 			path := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
 			if _, err := os.Stat(path); err != nil {

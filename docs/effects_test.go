@@ -3,7 +3,8 @@ package docs_test
 import (
 	"errors"
 	"fmt"
-	"image/color"
+	"image"
+	"slices"
 	"testing"
 	"time"
 
@@ -133,42 +134,6 @@ func Example_effectsHitFlashPopAndShake() {
 	// 0 1 0
 }
 
-func Example_effectsWalkingPathAtSpeed() {
-	newGame()
-	const speed = 100 // pixels a second
-	var legs []action.Action
-	for _, corner := range []math.Vec2{{X: 100}, {X: 100, Y: 50}} {
-		legs = append(legs, action.With(
-			func(e *donburi.Entry) float64 { return transform.GetTransform(e).LocalPosition.Distance(corner) },
-			func(distance float64) action.Action {
-				return action.MoveTo(corner, time.Duration(distance/speed*float64(time.Second)), nil)
-			}))
-	}
-	path := action.Register(world, "path", action.Sequence(legs...)) // so that it can be saved
-
-	creep := spawn()
-	action.RunKeyed(creep, "walk", path)
-	play(75)
-	fmt.Println(transform.WorldPosition(creep).XY())
-	// Output: 100 25
-}
-
-func Example_effectsColourFade() {
-	newGame()
-	tint := donburi.NewComponentType[color.RGBA](color.RGBA{R: 200, A: 255})
-	mix := func(from, to color.RGBA, progress float64) color.RGBA {
-		channel := func(a, b uint8) uint8 {
-			return uint8(min(max(float64(a)+(float64(b)-float64(a))*progress+0.5, 0), 255))
-		}
-		return color.RGBA{channel(from.R, to.R), channel(from.G, to.G), channel(from.B, to.B), channel(from.A, to.A)}
-	}
-	sky := world.Entry(world.Create(tint))
-	action.RunKeyed(sky, "fade", action.Lerp(tint.Get, color.RGBA{B: 100, A: 255}, time.Second, nil, mix))
-	play(30)
-	fmt.Println(tint.GetValue(sky))
-	// Output: {100 0 50 255}
-}
-
 func Example_effectsSpriteByState() {
 	newGame()
 	image := scheduler.Frames(2, 60)
@@ -272,41 +237,90 @@ func Example_effectsDialogueThatWaitsForKey() {
 	// 40 Pass, friend.
 }
 
-func Example_effectsStoppingYourOwnSystemsInPauseOrHitStop() {
+func Example_spriteAnimation() {
 	newGame()
-	play(7, func() {
-		if scheduler.Delta(s.Root()) == 0 {
-			return
-		}
-		fmt.Println("physics in frame", frame)
-		if frame == 2 { // a hit
-			scheduler.PauseFor(s.Root(), scheduler.Frames(3, 60), "hit")
+	sprite := donburi.NewComponentType[int]()
+	walk := action.Forever(action.Animate(sprite.SetValue, 50*time.Millisecond, 25*time.Millisecond, 25*time.Millisecond))
+	hero := world.Entry(world.Create(sprite))
+	action.RunKeyed(hero, "animation", walk)
+	play(8, func() { fmt.Print(sprite.GetValue(hero)) })
+	// Output: 00112000
+}
+
+func Example_typedText() {
+	newGame()
+	line, shown := []rune("Halt! Who goes there?"), ""
+	typing := action.Run(spawn(), action.Sequence(
+		action.Tween(2*time.Second, nil, func(_ *donburi.Entry, p float64) { shown = string(line[:int(p*float64(len(line)))]) }),
+		action.Call(func(*donburi.Entry) { fmt.Println(shown, "[next]") }),
+	))
+	play(30)
+	fmt.Println(shown)
+	typing.Finish() // a key is pressed
+	play(1)
+	// Output:
+	// Halt!
+	// Halt! Who goes there? [next]
+}
+
+func Example_invulnerability() {
+	newGame()
+	invulnerable, player := donburi.NewTag("Invulnerable"), spawn()
+	play(200, func() { // the player stands in lava
+		if !player.HasComponent(invulnerable) {
+			fmt.Println("hurt in frame", frame)
+			scheduler.AddFor(player, invulnerable, 1500*time.Millisecond)
 		}
 	})
 	// Output:
-	// physics in frame 1
-	// physics in frame 2
-	// physics in frame 6
-	// physics in frame 7
+	// hurt in frame 1
+	// hurt in frame 91
+	// hurt in frame 181
 }
 
-func Example_effectsAndSpeedWithTheSameResult() {
+// imageOf returns the current image of a sheet that has a row of square images for each clip.
+func imageOf(sheet *image.RGBA, row, size int, sprite components.Animator) image.Image {
+	corner := image.Pt(sprite.Frame()*size, row*size)
+	return sheet.SubImage(image.Rectangle{corner, corner.Add(image.Pt(size, size))})
+}
+
+func Example_effectsHitOnOneImage() {
 	newGame()
-	for _, speed := range []int{1, 2, 4} {
-		newGame()
-		tower, shots := spawn(), 0
-		var reload components.Cooldown
-		for range 600 / speed { // each is one call of your game's Update
-			play(speed, func() {
-				if reload.Try(tower, 50*time.Millisecond) {
-					shots++
-				}
-			})
+	punch := components.Clip{Name: "punch", Frames: slices.Repeat([]time.Duration{30 * time.Millisecond}, 5), Mode: components.Once}
+	var sprite components.Animator
+	hero, landed := spawn(), false // clear landed as each punch starts
+	scheduler.SetTimeScale(hero, 3)
+	play(10, func() {
+		sprite.Play(hero, punch)
+		if !landed && sprite.Frame() >= 2 {
+			landed = true
+			fmt.Println("a hit in frame", frame, "on image", sprite.Frame())
 		}
-		fmt.Println(shots, "shots in", s.Now(), "at speed", speed)
+	})
+	// Output: a hit in frame 3 on image 3
+}
+
+// turn plays another clip from the same share of the way.
+func turn(sprite *components.Animator, e *donburi.Entry, clip components.Clip) {
+	length := func(c components.Clip) (total time.Duration) {
+		for _, d := range c.Frames {
+			total += d
+		}
+		return max(total, 1)
 	}
-	// Output:
-	// 200 shots in 10s at speed 1
-	// 200 shots in 10s at speed 2
-	// 200 shots in 10s at speed 4
+	old := length(sprite.Clip())
+	share := float64(sprite.Elapsed()%old) / float64(old)
+	sprite.Play(e, clip)
+	sprite.Seek(time.Duration(share * float64(length(clip))))
+}
+
+func TestATurnKeepsTheStrideAndTheSheetGivesItsImage(t *testing.T) {
+	newGame()
+	var sprite components.Animator
+	hero := spawn()
+	turn(&sprite, hero, components.Clip{Name: "left", Frames: slices.Repeat([]time.Duration{100 * time.Millisecond}, 4)})
+	play(39) // one round, and then 250 of 400 ms
+	turn(&sprite, hero, components.Clip{Name: "up", Frames: slices.Repeat([]time.Duration{30 * time.Millisecond}, 8)})
+	check.Is(t, "Elapsed", sprite.Elapsed(), 150*time.Millisecond)
+	check.Is(t, "the image", imageOf(image.NewRGBA(image.Rect(0, 0, 128, 32)), 1, 16, sprite).Bounds(), image.Rect(80, 16, 96, 32))
 }

@@ -4,13 +4,17 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/fogleman/ease"
 	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/features/math"
+	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
 )
 
-// These are the examples of porting.md.
+// These run each row of the tables in porting.md.
 
 // compare plays 12 frames, and prints those in which each of two systems returns true.
 func compare(counter, ported func() bool) {
@@ -167,4 +171,27 @@ func Example_portingSprites() {
 		return sprite.Frame() == 1
 	})
 	// Output: [4 5 6 10 11 12] [4 5 6 10 11 12]
+}
+
+func Example_easings() {
+	newGame()
+	inQuad := func(t, b, c, d float32) float32 { return b + c*(t/d)*(t/d) }
+	ball, rock := spawn(), spawn()
+	action.Run(ball, action.MoveTo(math.Vec2{Y: 100}, time.Second, ease.OutCubic))
+	action.Run(rock, action.MoveTo(math.Vec2{Y: 100}, time.Second, action.Penner(inQuad)))
+	play(30)
+	fmt.Println(transform.WorldPosition(ball).Y, transform.WorldPosition(rock).Y)
+	// Output: 87.5 25
+}
+
+func Example_otherLibrary() {
+	newGame()
+	var played time.Duration
+	advance := func(dt time.Duration) { played += dt }
+
+	hero := spawn()
+	scheduler.PauseFor(hero, 250*time.Millisecond, "freeze")
+	play(60, func() { advance(scheduler.Delta(hero)) })
+	fmt.Println(played)
+	// Output: 750ms
 }

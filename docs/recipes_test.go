@@ -8,9 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/fogleman/ease"
 	"github.com/yohamta/donburi"
-	decs "github.com/yohamta/donburi/ecs"
 	"github.com/yohamta/donburi/features/math"
 	"github.com/yohamta/donburi/features/transform"
 
@@ -18,7 +16,6 @@ import (
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
 	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
-	"github.com/ecstimer/ecstimer/systems"
 )
 
 // These are the recipes of recipes.md.
@@ -159,21 +156,6 @@ func Example_pool() {
 	// pooled in frame 90
 }
 
-func Example_invulnerability() {
-	newGame()
-	invulnerable, player := donburi.NewTag("Invulnerable"), spawn()
-	play(200, func() { // the player stands in lava
-		if !player.HasComponent(invulnerable) {
-			fmt.Println("hurt in frame", frame)
-			scheduler.AddFor(player, invulnerable, 1500*time.Millisecond)
-		}
-	})
-	// Output:
-	// hurt in frame 1
-	// hurt in frame 91
-	// hurt in frame 181
-}
-
 func Example_stun() {
 	newGame()
 	enemy, drone := spawn(), spawn()
@@ -206,90 +188,6 @@ func Example_slowMotion() {
 	play(120, func() { x += 100 * scheduler.Delta(ball).Seconds() })
 	fmt.Printf("%.0f pixels in two seconds\n", x)
 	// Output: 125 pixels in two seconds
-}
-
-func Example_fade() {
-	newGame()
-	alpha := donburi.NewComponentType[float64](1.0)
-	ghost := world.Entry(world.Create(alpha))
-	action.Run(ghost, action.To(alpha.Get, 0, 50*time.Millisecond, nil))
-	play(3, func() { fmt.Printf("alpha %.2f\n", alpha.GetValue(ghost)) })
-	// Output:
-	// alpha 0.67
-	// alpha 0.33
-	// alpha 0.00
-}
-
-func Example_easings() {
-	newGame()
-	inQuad := func(t, b, c, d float32) float32 { return b + c*(t/d)*(t/d) }
-	ball, rock := spawn(), spawn()
-	action.Run(ball, action.MoveTo(math.Vec2{Y: 100}, time.Second, ease.OutCubic))
-	action.Run(rock, action.MoveTo(math.Vec2{Y: 100}, time.Second, action.Penner(inQuad)))
-	play(30)
-	fmt.Println(transform.WorldPosition(ball).Y, transform.WorldPosition(rock).Y)
-	// Output: 87.5 25
-}
-
-func Example_spriteAnimation() {
-	newGame()
-	sprite := donburi.NewComponentType[int]()
-	walk := action.Forever(action.Animate(sprite.SetValue, 50*time.Millisecond, 25*time.Millisecond, 25*time.Millisecond))
-	hero := world.Entry(world.Create(sprite))
-	action.RunKeyed(hero, "animation", walk)
-	play(8, func() { fmt.Print(sprite.GetValue(hero)) })
-	// Output: 00112000
-}
-
-func Example_otherLibrary() {
-	newGame()
-	var played time.Duration
-	advance := func(dt time.Duration) { played += dt }
-
-	hero := spawn()
-	scheduler.PauseFor(hero, 250*time.Millisecond, "freeze")
-	play(60, func() { advance(scheduler.Delta(hero)) })
-	fmt.Println(played)
-	// Output: 750ms
-}
-
-func Example_typedText() {
-	newGame()
-	line, shown := []rune("Halt! Who goes there?"), ""
-	typing := action.Run(spawn(), action.Sequence(
-		action.Tween(2*time.Second, nil, func(_ *donburi.Entry, p float64) { shown = string(line[:int(p*float64(len(line)))]) }),
-		action.Call(func(*donburi.Entry) { fmt.Println(shown, "[next]") }),
-	))
-	play(30)
-	fmt.Println(shown)
-	typing.Finish() // a key is pressed
-	play(1)
-	// Output:
-	// Halt!
-	// Halt! Who goes there? [next]
-}
-
-func Example_bossPattern() {
-	newGame()
-	health := 100
-	volleys := action.Script(func(steps *action.Steps) {
-		for bullets := 1; ; bullets++ {
-			steps.Do(action.MoveBy(math.Vec2{X: 50}, 500*time.Millisecond, action.InOutQuad))
-			fmt.Println("a volley of", bullets, "in frame", frame)
-			steps.Wait(250 * time.Millisecond)
-		}
-	})
-	action.Run(spawn(), action.Sequence(
-		action.Race(volleys, action.Until(func(*donburi.Entry) bool { return health < 50 })),
-		action.Call(func(*donburi.Entry) { fmt.Println("enraged in frame", frame) }),
-	))
-	play(100)
-	health = 40
-	play(100)
-	// Output:
-	// a volley of 1 in frame 30
-	// a volley of 2 in frame 75
-	// enraged in frame 101
 }
 
 func Example_pauseMenu() {
@@ -339,9 +237,8 @@ func Example_offlineProgress() {
 	scheduler.Every(mine, time.Minute, func(scheduler.Tick) { gold++ })
 	scheduler.After(mine, time.Hour, func(scheduler.Tick) { scheduler.SetTimeScale(mine, 2) }) // an upgrade is built
 
-	if err := s.FastForward(8*time.Hour, 0); err != nil {
-		log.Fatal(err)
-	}
+	scheduler.Every(spawn(), 400*time.Millisecond, nil, scheduler.OnMissed(components.Skip)) // the cursor
+	must(s.FastForward(8*time.Hour, 0))
 	fmt.Println(gold, "gold")
 	// Output: 900 gold
 }
@@ -357,9 +254,7 @@ func Example_variableFrameRate() {
 
 	start := time.Now()
 	for _, since := range []time.Duration{0, 7 * time.Millisecond, time.Hour} {
-		if err := update(start.Add(since)); err != nil {
-			log.Fatal(err)
-		}
+		must(update(start.Add(since)))
 	}
 	fmt.Println(s.Now())
 	// Output: 107ms
@@ -392,40 +287,6 @@ func Example_keptEntity() {
 	// Output: the entry says true and the entity says false
 }
 
-func Example_withDonburiECS() {
-	newGame()
-	game := decs.NewECS(world)
-	game.AddSystem(s.System(time.Second / 60))
-
-	scheduler.After(spawn(), time.Second, func(scheduler.Tick) { fmt.Println("ring in frame", frame) })
-	for frame = 1; frame <= 60; frame++ {
-		game.Update()
-	}
-	// Output: ring in frame 60
-}
-
-func Example_withYourOwnSystemList() {
-	newGame()
-	world := donburi.NewWorld()
-	e := world.Entry(world.Create(components.Timers))
-	beat := components.Timers.Get(e).Add(components.TimerSpec{Delay: time.Second})
-
-	drum := func(donburi.World, time.Duration) error {
-		if beat.JustFired() {
-			fmt.Println("boom")
-		}
-		return nil
-	}
-	for range 120 {
-		for _, system := range []func(donburi.World, time.Duration) error{systems.Update, drum} {
-			if err := system(world, time.Second/60); err != nil {
-				log.Fatal(err)
-			}
-		}
-	}
-	// Output: boom
-}
-
 func Example_testingASystem() {
 	newGame()
 	t := new(testing.T)
@@ -441,4 +302,43 @@ func Example_testingASystem() {
 	sim.Expect("shot", 1, 61, 121)
 	fmt.Println(sim.Frames("shot"))
 	// Output: [1 61 121]
+}
+
+func Example_effectsStoppingYourOwnSystemsInPauseOrHitStop() {
+	newGame()
+	play(7, func() {
+		if scheduler.Delta(s.Root()) == 0 {
+			return
+		}
+		fmt.Println("physics in frame", frame)
+		if frame == 2 { // a hit
+			scheduler.PauseFor(s.Root(), scheduler.Frames(3, 60), "hit")
+		}
+	})
+	// Output:
+	// physics in frame 1
+	// physics in frame 2
+	// physics in frame 6
+	// physics in frame 7
+}
+
+func Example_effectsAndSpeedWithTheSameResult() {
+	newGame()
+	for _, speed := range []int{1, 2, 4} {
+		newGame()
+		tower, shots := spawn(), 0
+		var reload components.Cooldown
+		for range 600 / speed { // each is one call of your game's Update
+			play(speed, func() {
+				if reload.Try(tower, 50*time.Millisecond) {
+					shots++
+				}
+			})
+		}
+		fmt.Println(shots, "shots in", s.Now(), "at speed", speed)
+	}
+	// Output:
+	// 200 shots in 10s at speed 1
+	// 200 shots in 10s at speed 2
+	// 200 shots in 10s at speed 4
 }

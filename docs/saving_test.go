@@ -2,7 +2,6 @@ package docs_test
 
 import (
 	"fmt"
-	"log"
 	"strings"
 	"time"
 
@@ -33,15 +32,11 @@ func Example_savingOneEntity() {
 	scheduler.After(egg, 2*time.Minute, nil, scheduler.Handler("hatch"), scheduler.Data("dragon"))
 	play(110 * 60)
 	data, err := scheduler.Save(egg)
-	if err != nil {
-		log.Fatal(err)
-	}
+	must(err)
 
 	newGame() // the next run of the program
 	s.Handle("hatch", hatch)
-	if err := scheduler.Load(spawn(), data); err != nil {
-		log.Fatal(err)
-	}
+	must(scheduler.Load(spawn(), data))
 	play(110 * 60)
 	// Output: a dragon hatches in frame 600
 }

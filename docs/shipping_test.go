@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"log"
 	"os"
 	"path/filepath"
 	"testing"
@@ -111,9 +110,7 @@ func Example_shippingImagesAndPhysicsObjects() {
 	attach(e) // on spawning
 
 	data, err := savegame.Save(world, Crate)
-	if err := cmp.Or(err, savegame.Load(world, data, Crate)); err != nil {
-		log.Fatal(err)
-	}
+	must(cmp.Or(err, savegame.Load(world, data, Crate)))
 	ecs.Each(world, donburi.NewQuery(filter.Contains(Crate)), attach) // after loading
 	play(1)
 	// Output: a crate of (16,16)
@@ -176,13 +173,9 @@ func buildOf(data []byte) (int, error) {
 func Example_shippingLoadingAnOldSave() {
 	newGame()
 	data, err := os.ReadFile("testdata/build1.json")
-	if err != nil {
-		log.Fatal(err)
-	}
+	must(err)
 	dropped, err := loadAnyBuild(world, data)
-	if err != nil {
-		log.Fatal(err)
-	}
+	must(err)
 	for _, d := range dropped {
 		fmt.Println(d.Kind, d.Name)
 	}

@@ -6,23 +6,13 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
+	"github.com/ecstimer/ecstimer/systems"
 )
 
 // These are the examples of timing.md.
-
-func Example_timingCallingSomethingLater() {
-	newGame()
-	bomb := spawn()
-	scheduler.After(bomb, time.Second, func(scheduler.Tick) { fmt.Println("boom in frame", frame) })
-	scheduler.Every(bomb, 400*time.Millisecond, func(t scheduler.Tick) { fmt.Println("tick", t.Count, "in frame", frame) }, scheduler.Times(2))
-	play(120)
-	// Output:
-	// tick 1 in frame 24
-	// tick 2 in frame 48
-	// boom in frame 60
-}
 
 func Example_timingFindingTimerAgain() {
 	newGame()
@@ -83,4 +73,24 @@ func Example_timingInsideQuery() {
 	_, found := rock.First(world)
 	fmt.Println("any left:", found)
 	// Output: any left: false
+}
+
+func Example_withYourOwnSystemList() {
+	newGame()
+	world := donburi.NewWorld()
+	e := world.Entry(world.Create(components.Timers))
+	beat := components.Timers.Get(e).Add(components.TimerSpec{Delay: time.Second})
+
+	drum := func(donburi.World, time.Duration) error {
+		if beat.JustFired() {
+			fmt.Println("boom")
+		}
+		return nil
+	}
+	for range 120 {
+		for _, system := range []func(donburi.World, time.Duration) error{systems.Update, drum} {
+			must(system(world, time.Second/60))
+		}
+	}
+	// Output: boom
 }
