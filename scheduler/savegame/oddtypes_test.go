@@ -135,8 +135,9 @@ var soundTypes = []oddType{
 		Bag    map[string]int           `json:",omitempty"`
 		Quoted int                      `json:",string"`
 		Inline struct{ Luck int }       `json:",inline"`
-		Dash   int                      `json:"-,"`
 		Seeds  struct{ First rand.PCG } `json:",omitzero"`
+		//lint:ignore SA5008 this odd tag, which names the field "-", is what is being tested
+		Dash int `json:"-,"`
 	}) {
 		v.Dotted, v.A.B, v.Upper = *rand.NewPCG(1, 1), *rand.NewPCG(2, 2), *rand.NewPCG(3, 3)
 		v.Quoted, v.Inline.Luck, v.Dash = n, n, n
@@ -206,7 +207,7 @@ func TestARefusalListsEveryFieldAndStopsAtAnotherModule(t *testing.T) {
 		strings.Builder
 		hp int
 	}
-	w, first, second := donburi.NewWorld(), donburi.NewComponentType[body]().SetName("Body"), donburi.NewComponentType[func()]().SetName("Brain")
+	w, first, second := donburi.NewWorld(), donburi.NewComponentType[body](body{hp: 1}).SetName("Body"), donburi.NewComponentType[func()]().SetName("Brain")
 	w.Create(first, second)
 	_, err := savegame.Save(w, first, second)
 	check.Fails(t, err, "Body.Random is a rand.Rand, from another module", "keep a rand.PCG", "Body.Spare is a rand.Rand",
