@@ -91,17 +91,22 @@ type likeness struct {
 
 // builder lists one world.
 type builder struct {
-	eng    *engine.Engine
-	hooks  map[donburi.Entity]int // priorities
-	fields map[donburi.Entity][]*field
-	merged map[likeness]int   // the index of each group that others may join
-	timers []*timerlist.Timer // scratch space for itemsOf
-	items  []item
+	eng     *engine.Engine
+	hooks   map[donburi.Entity]int // priorities
+	fields  map[donburi.Entity][]*field
+	merged  map[likeness]int // the index of each group that others may join
+	causes  map[*donburi.Entry]causes
+	climbed map[*donburi.Entry]bool
+	timers  []*timerlist.Timer // scratch space for itemsOf
+	items   []item
 }
 
 // Build lists what runs in the world of eng. Both limits are at least 1.
 func Build(eng *engine.Engine, options Options) Listing {
-	b := builder{eng: eng, hooks: map[donburi.Entity]int{}, fields: findFields(eng), merged: map[likeness]int{}}
+	b := builder{
+		eng: eng, hooks: map[donburi.Entity]int{}, fields: findFields(eng), merged: map[likeness]int{},
+		causes: map[*donburi.Entry]causes{}, climbed: map[*donburi.Entry]bool{},
+	}
 	var l Listing
 	stopped := 0 // the groups beyond the limit
 	for _, entity := range b.candidates(options.Earlier) {
@@ -116,7 +121,7 @@ func Build(eng *engine.Engine, options Options) Listing {
 		still := l.count(items)
 		var like likeness
 		if options.Merge && !slices.ContainsFunc(items, item.hasRow) {
-			like = likeness{componentNames(e), folded(items), why(eng, e, false, false), still}
+			like = likeness{componentNames(e), folded(items), b.why(e, false, false), still}
 		}
 		if i, ok := b.merged[like]; ok {
 			g := &l.Groups[i]
@@ -140,7 +145,7 @@ func Build(eng *engine.Engine, options Options) Listing {
 }
 
 func (b *builder) isRootWithReasons(e *donburi.Entry) bool {
-	return b.eng.Rates.IsRoot(e) && b.eng.Rates.Of(e) != rate.Rate{Scale: 1}
+	return b.eng.Rates.IsRoot(e) && b.rateOf(e) != rate.Rate{Scale: 1}
 }
 
 // candidates returns each entity that may have something to list: the root, those of earlier, and the rest by id.
@@ -186,7 +191,7 @@ func (l *Listing) count(items []item) (still bool) {
 
 // itemsOf returns all that runs on e, with what lasts longest first. The slice is good until the next call.
 func (b *builder) itemsOf(e *donburi.Entry) []item {
-	own := b.eng.Rates.Of(e)
+	own := b.rateOf(e)
 	b.items = b.items[:0]
 	add := func(it item, held bool) {
 		it.still = held || it.rate.Paused || it.rate.Scale == 0
@@ -198,7 +203,7 @@ func (b *builder) itemsOf(e *donburi.Entry) []item {
 	for _, f := range b.fields[e.Entity()] {
 		it := item{kind: f.kind(), field: f, rate: own}
 		if f.state.Entity != donburi.Null {
-			it.rate = b.eng.Rates.Of(cmp.Or(f.clockEntry(b.eng), e))
+			it.rate = b.rateOf(cmp.Or(f.clockEntry(b.eng), e))
 		}
 		add(it, f.notAttached())
 	}

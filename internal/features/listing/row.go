@@ -35,8 +35,8 @@ type Row struct {
 }
 
 func (b *builder) newGroup(e *donburi.Entry, items []item, still bool, mostRows int) Group {
-	g := Group{Entity: e.Entity(), Name: entityName(b.eng, e), Scale: scale(b.eng.Rates.Of(e).Scale), Still: still}
-	g.Why, g.OwnWhy = why(b.eng, e, false, true), why(b.eng, e, false, false)
+	g := Group{Entity: e.Entity(), Name: entityName(b.eng, e), Scale: scale(b.rateOf(e).Scale), Still: still}
+	g.Why, g.OwnWhy = b.why(e, false, true), b.why(e, false, false)
 	for _, it := range items {
 		switch {
 		case !it.hasRow():
@@ -118,7 +118,7 @@ func (b *builder) newRow(e *donburi.Entry, it item) Row {
 	if it.timer.Paused() || it.run.Paused() {
 		row.Warning = Join(row.Warning, "paused by its handle")
 	}
-	row.Why = why(b.eng, e, parentTime, true)
+	row.Why = b.why(e, parentTime, true)
 	return row
 }
 
@@ -159,42 +159,6 @@ func duration(d time.Duration) string {
 	return fmt.Sprintf("%.3fs", d.Seconds())
 }
 
-// why lists the pauses and the scales that reach e, or its parent time, nearest first.
-// It leaves out those of the root unless withRoot is set or e is the root.
-func why(eng *engine.Engine, e *donburi.Entry, parentTime, withRoot bool) string {
-	var pauses, scales, both []string
-	for _, owner := range eng.Rates.Lineage(e) {
-		where, skipsTimed := "", parentTime && owner == e
-		if owner != e {
-			where = " on " + entityName(eng, owner)
-		}
-		if owner != e && !withRoot && eng.Rates.IsRoot(owner) {
-			continue
-		}
-		for _, r := range eng.Rates.PauseReasons(owner) {
-			if r.Untimed || !skipsTimed {
-				pauses = append(pauses, cmp.Or(digest.Printable(r.Name), "Paused")+where)
-			}
-		}
-		if skipsTimed {
-			continue
-		}
-		if own := eng.Rates.OwnScale(owner); own != 1 {
-			scales = append(scales, "TimeScale "+scale(own)+where)
-		}
-		for _, r := range eng.Rates.ScaleReasons(owner) {
-			scales = append(scales, cmp.Or(digest.Printable(r.Name), "ScaleFor")+" "+scale(r.Scale)+where)
-		}
-	}
-	if len(pauses) > 0 {
-		both = append(both, "paused by "+strings.Join(pauses, ", "))
-	}
-	if len(scales) > 0 {
-		both = append(both, "scaled by "+strings.Join(scales, ", "))
-	}
-	return strings.Join(both, "; ")
-}
-
 func entityName(eng *engine.Engine, e *donburi.Entry) string {
 	if eng.Rates.IsRoot(e) {
 		return "root"
@@ -207,8 +171,9 @@ func componentNames(e *donburi.Entry) string {
 	const mostNames = 3
 	var names []string
 	for _, c := range e.Archetype().ComponentTypes() {
+		_, isLayer := store.LayerOf(c)
 		switch name, isTag := digest.Printable(c.Name()), c.Typ() == reflect.TypeFor[donburi.Tag](); {
-		case name == "" || isTag && name == "Tag" || store.IsBuiltIn(c):
+		case name == "" || isTag && name == "Tag" || isLayer || store.IsBuiltIn(c):
 		case isTag:
 			return name
 		default:

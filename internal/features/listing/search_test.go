@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/ecs"
+	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/features/access"
@@ -33,7 +35,7 @@ var members = donburi.NewComponentType[member]().SetName("Member")
 
 func spawnMembers(n int) (w donburi.World, entries []*donburi.Entry, all []*member) {
 	w = donburi.NewWorld()
-	for _, entity := range w.CreateMany(n, members) {
+	for _, entity := range w.CreateMany(n, members, transform.Transform) {
 		entries, all = append(entries, w.Entry(entity)), append(all, members.Get(w.Entry(entity)))
 	}
 	return w, entries, all
@@ -61,21 +63,28 @@ func TestASharedCooldownIsListedOnce(t *testing.T) {
 }
 
 func TestTheCostOfSharedDataIsLinear(t *testing.T) {
-	for name, link := range map[string]func(all []*member) (cooldowns int){
-		"a squad": func(all []*member) int {
+	for name, link := range map[string]func(all []*member, entries []*donburi.Entry) (cooldowns int){
+		"a squad": func(all []*member, _ []*donburi.Entry) int {
 			shared := &squad{Members: all}
 			for _, m := range all {
 				m.Squad, m.Friends = shared, all
 			}
 			return len(all) + 1
 		},
-		"a chain of entities": func(all []*member) int {
+		"a chain of entities": func(all []*member, _ []*donburi.Entry) int {
 			for i, m := range all[1:] {
 				m.Parent = all[i]
 			}
 			return len(all)
 		},
-		"a chain below one entity": func(all []*member) int {
+		"a chain of parents, half of it paused": func(_ []*member, entries []*donburi.Entry) int {
+			for i, e := range entries[1:] {
+				transform.AppendChild(entries[i], e, false)
+			}
+			scheduler.Pause(entries[len(entries)/2])
+			return len(entries)
+		},
+		"a chain below one entity": func(all []*member, _ []*donburi.Entry) int {
 			for range all {
 				all[0].Parent = &member{Parent: all[0].Parent}
 			}
@@ -84,8 +93,8 @@ func TestTheCostOfSharedDataIsLinear(t *testing.T) {
 	} {
 		var bytes [2]uint64
 		for i, n := range []int{500, 2000} {
-			w, _, all := spawnMembers(n)
-			want := link(all)
+			w, entries, all := spawnMembers(n)
+			want := link(all, entries)
 			bytes[i] = check.Allocated(func() { check.Is(t, "the rows of "+name, len(rowsOf(w)), want) })
 		}
 		check.Is(t, fmt.Sprint(name, " allocates ", bytes, ", which is linear"), bytes[1] < 6*bytes[0], true)
@@ -112,4 +121,25 @@ func TestNoKeyIsFollowed(t *testing.T) {
 	check.SameList(t, "the rows", rowsOf(w), []string{
 		`#1 Member: Member.Hit["wall"]`, "#1 Member: Member.Hit[#1]", "#1 Member: Member.Hit[?]", "#1 Member: Member.Hit[?]", "#1 Member: Member.Reload", "#2 Hits: Hits[?]",
 	})
+}
+
+func TestEachEntityHasTheRateAndTheReasonsOfItsAncestors(t *testing.T) {
+	w, entries, _ := spawnMembers(7)
+	scheduler.SetTimeScale(scheduler.New(w).Root(), 2)
+	for child, parent := range []int{1, 2, 0, 0, 3, 4, 5} { // the first three are a cycle
+		transform.AppendChild(entries[parent], entries[child], false)
+	}
+	scheduler.Pause(entries[3], "stun")
+	entries[5].AddComponent(components.Independent)
+	var got []string
+	for _, g := range listing.Build(access.Engine(w), listing.Unlimited).Groups[1:] {
+		got = append(got, g.Scale+" "+g.OwnWhy)
+	}
+	check.SameList(t, "the entities", got, []string{"x2 ", "x2 ", "x2 ", "x2 paused by stun", "x2 paused by stun on #4 Member", "x1 ", "x1 "})
+}
+
+func TestALayerIsNotAnEntitysName(t *testing.T) {
+	w := donburi.NewWorld()
+	ecs.NewECS(w).Create(1, members)
+	check.SameList(t, "the rows", rowsOf(w), []string{"#1 Member: Member.Reload"})
 }
