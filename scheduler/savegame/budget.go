@@ -10,10 +10,9 @@ import (
 // budget adds up about how much memory a load takes. A few bytes of JSON can stand for a
 // large value, so the size of a file alone is no limit on that.
 type budget struct {
-	spent   int64
-	unread  int64 // the most that the components which were too small to read can take
-	layers  map[int]bool
-	perByte map[*savedType]int64 // the most memory that a byte of each type's JSON can stand for
+	spent  int64
+	unread int64 // the most that the components which were too small to read can take
+	layers map[int]bool
 }
 
 const (
@@ -52,13 +51,7 @@ func (b *budget) addEntity(s *savedEntity) error {
 // addComponent counts the value that text, which is valid JSON, decodes to.
 func (b *budget) addComponent(c *savedType, text []byte) error {
 	t := c.byDefault.Type
-	if b.perByte == nil {
-		b.perByte = map[*savedType]int64{}
-	}
-	if _, ok := b.perByte[c]; !ok {
-		b.perByte[c] = min(elementSizes(t, map[*typeinfo.Type]bool{}), maxSpent)
-	}
-	if most := b.perByte[c] * int64(len(text)); b.unread+most <= maxUnread {
+	if most := c.perByte * int64(len(text)); b.unread+most <= maxUnread {
 		b.unread += most
 		return b.spend(2 * int64(t.Size))
 	}

@@ -87,7 +87,7 @@ type savedField struct {
 // emptyMap is the kind of a map that omitempty has left out, though it is not nil. No type has that name.
 const emptyMap = "map"
 
-func kindOf(v anyvalue.Value) string { return cmp.Or(v.Type.Name, "struct") }
+func kindOf(v anyvalue.Value) string { return cmp.Or(v.Type.Go.Name(), "struct") }
 
 func (f savedField) Describe(i int) string {
 	return fmt.Sprintf("field %d (%.64q)", i+1, f.Component+f.Path)

@@ -33,7 +33,8 @@ func LeftOut(w donburi.World, types ...donburi.IComponentType) (lines []string) 
 	g, _ := newGame("savegame.LeftOut", w, types)
 	entries, _ := g.selected()
 	l := lossList{saver: newSaver(g, entries), losses: map[string]*loss{}, live: map[donburi.Entity]bool{}}
-	for _, e := range g.all() {
+	all := g.all()
+	for _, e := range all {
 		l.live[e.Entity()] = true
 	}
 	access.Hooks(g.Engine).Each(func(entity donburi.Entity, _ int) {
@@ -41,7 +42,7 @@ func LeftOut(w donburi.World, types ...donburi.IComponentType) (lines []string) 
 			l.add("hook of "+l.nameOf(g.Store.Entry(entity))+": start it again after Load", entity, "")
 		}
 	})
-	for _, e := range g.all() {
+	for _, e := range all {
 		if l.isSaved(e.Entity()) {
 			l.addSaved(e)
 		} else if !g.isLeaving(e.Entity()) {

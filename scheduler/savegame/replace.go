@@ -25,14 +25,14 @@ func (l *loader) replaceGame() {
 	l.remove(l.heldOrLeaving())
 	l.RemoveMarked()
 
-	var loaded store.Sparse[*loadedEntity]
+	var loaded store.Sparse[struct{}]
 	l.entities[0].entity = scheduler.New(l.Store.World).Root().Entity()
 	for _, e := range l.entities {
 		if e.wanted && e.entity == donburi.Null {
 			e.entity = l.Store.Create(e.layout()...)
 		}
 		if e.wanted {
-			*loaded.Ref(e.entity) = e
+			loaded.Ref(e.entity)
 		}
 	}
 	l.removeStrays(&loaded, &existed)
@@ -70,7 +70,7 @@ func (l *loader) remove(entities []donburi.Entity) {
 // without parents. An entity from before the load stays if it has only become the parent of such a one.
 //
 // Each removal may make more, so it goes in rounds. They are limited, as a callback may replace all that is removed.
-func (l *loader) removeStrays(loaded *store.Sparse[*loadedEntity], existed *store.Sparse[struct{}]) {
+func (l *loader) removeStrays(loaded, existed *store.Sparse[struct{}]) {
 	const mostRounds = 100
 	left := 10_000 + 16*l.Store.World.Len()
 	for round := 0; ; round++ {

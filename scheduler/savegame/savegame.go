@@ -30,6 +30,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/features/scheduling"
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
+	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
@@ -49,6 +50,12 @@ type savedType struct {
 	donburi.IComponentType
 	byDefault anyvalue.Value    // it shares its maps and slices with the entities that have not set theirs
 	goPaths   map[string]string // for each path in the file, or noPath
+	perByte   int64             // the most memory that a byte of its JSON can stand for
+}
+
+func newSavedType(c donburi.IComponentType) *savedType {
+	byDefault := anyvalue.At(c.Typ(), c.New())
+	return &savedType{c, byDefault, map[string]string{}, min(elementSizes(byDefault.Type, map[*typeinfo.Type]bool{}), maxSpent)}
 }
 
 // newGame also returns an error inside Update, or if the types cannot be told apart.
@@ -57,7 +64,8 @@ func newGame(call string, w donburi.World, types []donburi.IComponentType) (g *g
 	if w == nil || slices.Contains(types, nil) {
 		panic(call + ": the world or a component type is nil")
 	}
-	g = &game{Engine: access.Engine(w), state: scheduling.Of(access.Engine(w)), types: types, byName: map[string]*savedType{}}
+	eng := access.Engine(w)
+	g = &game{Engine: eng, state: scheduling.Of(eng), types: types, byName: map[string]*savedType{}}
 	err = g.CheckBetweenFrames()
 	for _, c := range types {
 		switch other := g.byName[c.Name()]; {
@@ -67,7 +75,7 @@ func newGame(call string, w donburi.World, types []donburi.IComponentType) (g *g
 		case !utf8.ValidString(c.Name()):
 			err = cmp.Or(err, fmt.Errorf("the name of the component type %q is not UTF-8; give it another with SetName", c.Name()))
 		default:
-			g.byName[c.Name()] = &savedType{c, anyvalue.At(c.Typ(), c.New()), map[string]string{}}
+			g.byName[c.Name()] = newSavedType(c)
 			g.own = append(g.own, g.byName[c.Name()])
 		}
 	}

@@ -48,11 +48,8 @@ func (w *walker) begin(view View) (dropped bool) {
 	}
 	w.view = view
 	w.Hash, w.behindHash, w.Line = 0, 0, view.Line
-	if view.Behind {
-		w.Line = nil
-	}
 	if view.Behind && view.Line != nil {
-		w.Line = func(string, string) {} // so that paths are kept
+		w.Line = func(string, string) {} // paths are kept, but only lookBehind writes lines
 	}
 	return dropped
 }
@@ -230,7 +227,10 @@ func (w *walker) lookBehind(target anyvalue.Value, p *walkPlan) {
 	if w.view.Unfollowed != nil {
 		w.view.Unfollowed(target.Type.Go)
 	}
-	if _, isNew := w.looked.Visit(target, 1, false); !isNew || !w.view.Behind {
+	if !w.view.Behind {
+		return
+	}
+	if _, isNew := w.looked.Visit(target, 1, false); !isNew {
 		return
 	}
 	hash, line := w.Hash, w.Line

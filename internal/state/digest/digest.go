@@ -158,11 +158,7 @@ func (w *Writer) Float(name string, f float64) {
 // String writes text.
 func (w *Writer) String(name, s string) {
 	w.Mix(uint64(len(s)))
-	for rest := s; rest != ""; {
-		var word [8]byte
-		rest = rest[copy(word[:], rest):]
-		w.Mix(binary.LittleEndian.Uint64(word[:]))
-	}
+	w.MixBytes([]byte(s))
 	if w.Line != nil {
 		w.Note(name, strconv.Quote(s))
 	}

@@ -34,7 +34,6 @@ const (
 // Type describes a Go type. It never changes.
 type Type struct {
 	Go   reflect.Type
-	Name string
 	Kind reflect.Kind
 	Size uintptr
 	Role Role
@@ -56,7 +55,6 @@ type Field struct {
 	Name     string
 	Offset   uintptr
 	Type     *Type
-	Exported bool
 	Embedded bool
 
 	NoFollow, NoSum bool // as the tag rewind says
@@ -103,7 +101,7 @@ func (b builder) describe(t reflect.Type) *Type {
 	if found := b[t]; found != nil {
 		return found
 	}
-	d := &Type{Go: t, Name: t.Name(), Kind: t.Kind(), Size: t.Size(), AsField: asClockField(t), HasJSON: readsJSON(t)}
+	d := &Type{Go: t, Kind: t.Kind(), Size: t.Size(), AsField: asClockField(t), HasJSON: readsJSON(t)}
 	b[t] = d
 	d.Role = roleOf(t)
 	d.Holds = d.Role
@@ -131,7 +129,7 @@ func (b builder) describe(t reflect.Type) *Type {
 func (b builder) describeField(f reflect.StructField) Field {
 	rewind := strings.Fields(strings.ReplaceAll(f.Tag.Get("rewind"), ",", " "))
 	return Field{
-		Name: f.Name, Offset: f.Offset, Type: b.describe(f.Type), Exported: f.IsExported(), Embedded: f.Anonymous,
+		Name: f.Name, Offset: f.Offset, Type: b.describe(f.Type), Embedded: f.Anonymous,
 		NoFollow: slices.Contains(rewind, "nofollow"), NoSum: slices.Contains(rewind, "nosum"),
 	}
 }

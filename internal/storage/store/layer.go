@@ -22,7 +22,7 @@ func (w *layoutSpy) CreateMany(_ int, layout ...donburi.IComponentType) []donbur
 }
 
 var (
-	scratchECS = ecs.NewECS(new(layoutSpy))
+	scratchECS = sync.OnceValue(func() *ecs.ECS { return ecs.NewECS(new(layoutSpy)) })
 	scratchUse sync.Mutex
 )
 
@@ -31,8 +31,8 @@ var (
 func LayerTag(n int) donburi.IComponentType {
 	scratchUse.Lock()
 	defer scratchUse.Unlock()
-	scratchECS.CreateMany(ecs.LayerID(n), 0)
-	return scratchECS.World.(*layoutSpy).last
+	scratchECS().CreateMany(ecs.LayerID(n), 0)
+	return scratchECS().World.(*layoutSpy).last
 }
 
 // LayerOf undoes LayerTag. It returns false for any other type, even one of the same name.

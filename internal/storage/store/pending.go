@@ -96,7 +96,11 @@ func (s *Store) KeepData(e *donburi.Entry) {
 func (s *Store) WillHave(e *donburi.Entry, c donburi.IComponentType) bool {
 	change := s.changes.find(e.Entity(), c)
 	if change == nil {
-		return e.HasComponent(c) || s.pending != 0 && s.deferredOf(c) != nil && s.deferredOf(c).waitsFor(e)
+		if e.HasComponent(c) {
+			return true
+		}
+		d := s.deferredOf(c)
+		return d != nil && d.waitsFor(e)
 	}
 	return change.toRemove == nil || e.HasComponent(c) && e.Component(c) != change.toRemove
 }
