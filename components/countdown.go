@@ -106,7 +106,7 @@ func (c countdown) followedBy(eng *engine.Engine, e *donburi.Entry, d time.Durat
 	if c.end.Clock == next.end.Clock && !c.lost() && c.reached() {
 		dt, scale := c.end.Clock.LatestFrame()
 		if eng.Frame.FastForward {
-			dt = playedFrame(eng, dt, scale)
+			dt = frameInFastForward(eng, dt, scale)
 		}
 		if c.overrun().Floor() < min(dt, max(d, clock.Wait(maxBacklog).Scale(scale).Floor())) {
 			next.end = c.end.Add(clock.Wait(d))
@@ -115,12 +115,13 @@ func (c countdown) followedBy(eng *engine.Engine, e *donburi.Entry, d time.Durat
 	return next
 }
 
-// playedFrame returns what counts as the latest frame in a step of FastForward. That is a frame
-// at 60 TPS, or the whole step for a caller that would have tried in each of its frames.
-func playedFrame(eng *engine.Engine, step time.Duration, scale float64) time.Duration {
+// frameInFastForward returns the length that counts as the latest frame during a step of FastForward.
+// For most callers it is one frame at 60 TPS. Hooks and some timers run once a step in place of once a
+// frame, so for them it is the whole step. An action that calls the game gets a step of 1 ns, and so one frame.
+func frameInFastForward(eng *engine.Engine, step time.Duration, scale float64) time.Duration {
 	const dt = time.Second / 60
 	played := clock.Frame(dt).Scale(scale).Floor()
-	if !eng.Frame.Advanced || eng.Timers.CurrentCoversStep(dt) { // an action that calls the game has a step of 1 ns
+	if !eng.Frame.Advanced || eng.Timers.CurrentRunsOnceAStep(dt) {
 		return max(step, played)
 	}
 	return played

@@ -14,7 +14,7 @@ import (
 	"github.com/ecstimer/ecstimer/scheduler/action"
 )
 
-// These run each row of the tables in porting.md.
+// These run the counters of porting.md beside their equivalents, and its advice on easings and time steps.
 
 // compare plays 12 frames, and prints those in which each of two systems returns true.
 func compare(counter, ported func() bool) {

@@ -24,8 +24,8 @@ const maxAhead = 8
 // followed and has no tag. Its error gives the first frame, entity, component and field that differ,
 // both values, and the likely cause. It also returns any error of play or of a checkpoint.
 //
-// It sees only what these frames do, and never mispredicts: each frame that it takes back has
-// the same input again. So also test with two peers whose predictions go wrong.
+// It sees only what these frames do. It never mispredicts, as a frame always has the same
+// input. So also test with two peers whose predictions go wrong.
 //
 // It panics if frames is negative or newGame is nil.
 func Check(frames int, newGame func() (w donburi.World, play func(frame int) error)) error {

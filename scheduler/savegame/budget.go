@@ -11,7 +11,7 @@ import (
 // large value, so the size of a file alone is no limit on that.
 type budget struct {
 	spent  int64
-	unread int64 // the most that the components which were too small to read can take
+	unread int64 // an upper bound on the memory of the small components, whose JSON is not scanned
 	layers map[int]bool
 }
 

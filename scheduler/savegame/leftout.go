@@ -45,7 +45,7 @@ func LeftOut(w donburi.World, types ...donburi.IComponentType) (lines []string) 
 	for _, e := range all {
 		if l.isSaved(e.Entity()) {
 			l.addSaved(e)
-		} else if !g.isLeaving(e.Entity()) {
+		} else if !g.willBeRemoved(e.Entity()) {
 			l.addUnsaved(e)
 		}
 	}
@@ -128,7 +128,7 @@ func (l *lossList) addSaved(e *donburi.Entry) {
 func (l *lossList) addInside(entity donburi.Entity, component string, data anyvalue.Value) {
 	w := anyvalue.Walker{Roles: typeinfo.Entity, OnlyJSON: true}
 	w.Visit = func(v anyvalue.Value) {
-		if other := *anyvalue.As[donburi.Entity](v); l.live[other] && !l.isSaved(other) && !l.isLeaving(other) {
+		if other := *anyvalue.As[donburi.Entity](v); l.live[other] && !l.isSaved(other) && !l.willBeRemoved(other) {
 			l.add("reference in "+component+w.FieldPath()+": it is to an entity that is not saved", entity, fmt.Sprintf(" to #%d", other.Id()))
 		}
 	}

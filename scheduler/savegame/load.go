@@ -22,9 +22,10 @@ import (
 // none, and a map drops such a key. Entities with the same components keep their order in a query.
 //
 // The world's OnRemove and OnCreate callbacks are called, the latter before the data is filled in.
-// Whatever they do, the entities that a save would hold afterwards are exactly the file's, with
-// the file's parents, timers and pauses. Hooks, unregistered actions, and components and children
-// that are not saved stay. No OnEnd of the old game is called.
+// Afterwards the entities that a save would hold are exactly the file's, with the file's parents,
+// timers and pauses, unless a callback removes a loaded entity or replaces each one that is removed.
+// The hooks, unregistered actions, unsaved components and unsaved children that OnCreate adds stay.
+// No OnEnd of the old game is called.
 //
 // A game can be patched between a save and its load. A field that the file lacks gets the component's
 // default, unless it has omitempty or omitzero, or lies behind a slice, a map or a pointer. A field or a
@@ -101,10 +102,10 @@ func (l *loader) prepare(data []byte) error {
 
 // chooseEntities marks those that the program could save again.
 func (l *loader) chooseEntities() {
-	everyOne, patch := slices.ContainsFunc(l.types, store.IsBuiltIn), scheduling.Patch{Types: l.types}
+	createAll, patch := slices.ContainsFunc(l.types, store.IsBuiltIn), scheduling.Patch{Types: l.types}
 	l.entities[0].wanted = true
 	for _, e := range l.entities {
-		hasType := everyOne || slices.ContainsFunc(l.own, func(c *savedType) bool {
+		hasType := createAll || slices.ContainsFunc(l.own, func(c *savedType) bool {
 			n, isLayer := store.LayerOf(c.IComponentType)
 			return e.Components[c.Name()] != nil || isLayer && slices.Contains(e.Layers, n)
 		}) || slices.ContainsFunc(e.time.Timers, func(t *savefile.Timer) bool { // an AddFor brings its component back

@@ -22,7 +22,7 @@ func (l *loader) replaceGame() {
 	if root := l.Rates.Root(); root != nil {
 		l.Tree.Detach(store.Repair(root, l.Store.EntityOf(root))) // or it would go with its parent
 	}
-	l.remove(l.heldOrLeaving())
+	l.remove(l.savedOrMarked())
 	l.RemoveMarked()
 
 	var loaded store.Sparse[struct{}]
@@ -35,14 +35,14 @@ func (l *loader) replaceGame() {
 			loaded.Ref(e.entity)
 		}
 	}
-	l.removeStrays(&loaded, &existed)
+	l.removeCallbackEntities(&loaded, &existed)
 	l.fill()
 	l.Actions.DropEndings(func(entity donburi.Entity) bool { return loaded.Find(entity) != nil })
 }
 
-// heldOrLeaving returns the entities that a save would hold now, and those that it would leave out
-// only because they are about to go.
-func (l *loader) heldOrLeaving() (entities []donburi.Entity) {
+// savedOrMarked returns the entities that a save would hold now, and those that it would leave out
+// only because of RemoveLater.
+func (l *loader) savedOrMarked() (entities []donburi.Entity) {
 	entries, _ := l.selected()
 	for _, e := range entries {
 		entities = append(entities, e.Entity())
@@ -66,18 +66,19 @@ func (l *loader) remove(entities []donburi.Entity) {
 	l.Actions.Unwind()
 }
 
-// removeStrays removes what the callbacks have made that a save would hold, and leaves the loaded entities
-// without parents. An entity from before the load stays if it has only become the parent of such a one.
+// removeCallbackEntities removes the entities that OnCreate and OnRemove have made, if a save would hold them.
+// It also takes each loaded entity from its parent. An unsaved entity from before the load stays, even if
+// a callback has made it a parent.
 //
 // Each removal may make more, so it goes in rounds. They are limited, as a callback may replace all that is removed.
-func (l *loader) removeStrays(loaded, existed *store.Sparse[struct{}]) {
+func (l *loader) removeCallbackEntities(loaded, existed *store.Sparse[struct{}]) {
 	const mostRounds = 100
 	left := 10_000 + 16*l.Store.World.Len()
 	for round := 0; ; round++ {
 		for _, item := range loaded.Items {
 			l.Removals.Unmark(item.Entity)
 		}
-		strays := slices.DeleteFunc(l.heldOrLeaving(), func(entity donburi.Entity) bool {
+		unwanted := slices.DeleteFunc(l.savedOrMarked(), func(entity donburi.Entity) bool {
 			return loaded.Find(entity) != nil || existed.Find(entity) != nil && !l.hasSavedType(l.Store.Entry(entity))
 		})
 		for _, item := range loaded.Items {
@@ -86,11 +87,11 @@ func (l *loader) removeStrays(loaded, existed *store.Sparse[struct{}]) {
 			}
 		}
 		l.Tree.Prune()
-		left -= len(strays)
-		if len(strays) == 0 || round == mostRounds || left < 0 {
+		left -= len(unwanted)
+		if len(unwanted) == 0 || round == mostRounds || left < 0 {
 			return
 		}
-		l.remove(strays)
+		l.remove(unwanted)
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 // changes that wait for the next Update as made, and leaves out what scheduler.RemoveLater has marked.
 //
 // If Save succeeds, the same program loads the same values, apart from what [LeftOut] lists. A type's own
-// JSON or binary methods are trusted. So Save returns an error, which names the game's own field and
+// JSON or binary methods are trusted. Save returns an error, which names the game's own field and
 // says how to mend it, for:
 //
 //   - a private field, a function, an interface, a *donburi.Entry or a handle, unless its type has
@@ -106,7 +106,7 @@ func (s *saver) checkTypes() error {
 	for _, c := range s.own {
 		if i := slices.IndexFunc(s.entries, func(e *donburi.Entry) bool { return s.Store.WillHave(e, c.IComponentType) }); i >= 0 {
 			for _, loss := range c.byDefault.Type.JSONLosses(false) {
-				faults = append(faults, fmt.Errorf("%s %s; %s", place(s.entries[i].Entity(), c.Name(), loss.Path), loss.What, loss.Mend))
+				faults = append(faults, fmt.Errorf("%s %s; %s", place(s.entries[i].Entity(), c.Name(), loss.Path), loss.What, loss.Advice))
 			}
 		}
 	}

@@ -107,10 +107,10 @@ func (s *saver) fill(field *savedField, v anyvalue.Value) (err error) {
 	}
 	state := access.FieldOf(v).State()
 	if state.Entity != donburi.Null && (state.World != s.Store || !s.isSaved(state.Entity)) {
-		switch leaving := state.World == s.Store && s.isLeaving(state.Entity); {
-		case leaving && !state.Started: // a wait ends with its entity
+		switch removed := state.World == s.Store && s.willBeRemoved(state.Entity); {
+		case removed && !state.Started: // a wait ends with its entity
 			state = fieldclock.State{}
-		case state.Live && !leaving:
+		case state.Live && !removed:
 			return fmt.Errorf("runs on the clock of #%d, which is not saved; give that entity one of the saved types, or use the field's own entity", state.Entity.Id())
 		}
 		state.Entity, state.Cleared = donburi.Null, true

@@ -150,8 +150,8 @@ func (g *game) isMarkedForRemoval(e *donburi.Entry) (marked, cyclic bool) {
 	return marked, cyclic
 }
 
-// isLeaving reports whether the live entity is about to be removed by RemoveLater.
-func (g *game) isLeaving(entity donburi.Entity) bool {
+// willBeRemoved reports whether the live entity is about to be removed by RemoveLater.
+func (g *game) willBeRemoved(entity donburi.Entity) bool {
 	marked, _ := g.isMarkedForRemoval(g.Store.Entry(entity))
 	return marked
 }

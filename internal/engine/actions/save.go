@@ -111,7 +111,7 @@ func (rn *Runner) CanLoad(entity donburi.Entity) error {
 	return nil
 }
 
-// ErrChanged is the cause of an error of Prepare's that a patch of the game can explain.
+// ErrChanged is in each error of Prepare that comes from a patch of the game, and not from damage.
 var ErrChanged = errors.New("the save does not match the registered actions")
 
 // Prepared is a loaded run that has no entity yet.

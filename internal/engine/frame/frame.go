@@ -38,7 +38,7 @@ type Frame struct {
 	// ExactDt, if it is not zero, is the next frame's length whatever dt it is
 	// given. It lets FastForward take steps that would be read as 1/n s.
 	ExactDt clock.Time
-	// FastForward is set while the frames are the steps of one.
+	// FastForward is set while Scheduler.FastForward runs.
 	FastForward bool
 
 	// BadScales is the error about the scales that were bad in this frame, or nil.

@@ -42,8 +42,8 @@ func (c *Clock) MayBeDueWithin(q *due.Queue, d time.Duration) bool {
 	return !c.Rate.Paused && !q.Empty() && float64(q.NotBefore()-c.Now.Floor())-4 <= (float64(d)+4)*slack*c.Rate.Scale
 }
 
-// TieMargin is how far apart in a queue two deadlines can be that FastForward reaches within a nanosecond
-// of each other. A queue has whole nanoseconds, so its first may not be the earliest.
+// TieMargin is how far past a queue's first deadline FastForward must look. A queue keeps
+// whole nanoseconds, so a deadline within this margin may really be the earliest.
 func (c *Clock) TieMargin() time.Duration { return clock.Wait(3).Scale(max(c.Rate.Scale, 1)).Floor() }
 
 func (c *Clock) capture(log *snapshot.Log, clocks *snapshot.Values[Clock]) {

@@ -86,14 +86,14 @@ func (format Format) Decode(data []byte, pointer any, version *int) error {
 	err := dec.Decode(pointer)
 	rest := bytes.TrimLeft(data[dec.InputOffset():], " \t\r\n")
 	if err != nil || len(rest) > 0 || *version < 1 || *version > format.Version || !utf8.Valid(data) {
-		return cmp.Or(format.faultOfWhole(data), explain(err, data))
+		return cmp.Or(format.checkWholeFile(data), explain(err, data))
 	}
 	return nil
 }
 
-// faultOfWhole returns what is wrong with a file as a whole, or nil. That is the better
+// checkWholeFile returns what is wrong with a file as a whole, or nil. That is the better
 // cause to give, as a file of a newer version may differ in any other way.
-func (format Format) faultOfWhole(data []byte) error {
+func (format Format) checkWholeFile(data []byte) error {
 	var head struct {
 		Version *int `json:"version"`
 	}

@@ -40,9 +40,9 @@ func (ls *Lists) NextEvent() (next time.Duration, overdue bool) {
 	return next, overdue
 }
 
-// CurrentCoversStep reports whether a timer is being called that would fire in every frame of dt,
-// but fires only once in a step of FastForward.
-func (ls *Lists) CurrentCoversStep(dt time.Duration) bool {
+// CurrentRunsOnceAStep reports whether the timer that is being called runs once in each step of
+// FastForward, where in play it would run in each frame of dt.
+func (ls *Lists) CurrentRunsOnceAStep(dt time.Duration) bool {
 	t := ls.firing.current.Item
 	return t != nil && (t.state.EveryFrame() || t.state.Kind == timer.During || t.state.Policy != timer.CatchUp && t.state.Interval <= dt)
 }

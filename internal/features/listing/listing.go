@@ -27,7 +27,7 @@ type Options struct {
 	Keep func(*donburi.Entry) bool
 	// Earlier has entities that come first, in that order. The others follow by id.
 	Earlier []donburi.Entity
-	// Merge gives one group to the entities that have no rows, and of which all that is said is the same.
+	// Merge puts entities that have no rows into one group, if their lines would differ only in the id.
 	Merge bool
 }
 
@@ -43,7 +43,7 @@ type Listing struct {
 	byKind   [kinds]int
 }
 
-// kind is a kind of thing that is listed.
+// kind says what an item is.
 type kind int
 
 const (
@@ -83,8 +83,8 @@ type item struct {
 	priority int
 }
 
-// likeness is all that is said of an entity that has no rows, apart from its id.
-type likeness struct {
+// mergeKey is the line of an entity that has no rows, without its id.
+type mergeKey struct {
 	components, folded, why string
 	still                   bool
 }
@@ -94,7 +94,7 @@ type builder struct {
 	eng     *engine.Engine
 	hooks   map[donburi.Entity]int // priorities
 	fields  map[donburi.Entity][]*field
-	merged  map[likeness]int // the index of each group that others may join
+	merged  map[mergeKey]int // the index of each group that others may join
 	causes  map[*donburi.Entry]causes
 	climbed map[*donburi.Entry]bool
 	timers  []*timerlist.Timer // scratch space for itemsOf
@@ -104,7 +104,7 @@ type builder struct {
 // Build lists what runs in the world of eng. Both limits are at least 1.
 func Build(eng *engine.Engine, options Options) Listing {
 	b := builder{
-		eng: eng, hooks: map[donburi.Entity]int{}, fields: findFields(eng), merged: map[likeness]int{},
+		eng: eng, hooks: map[donburi.Entity]int{}, fields: findFields(eng), merged: map[mergeKey]int{},
 		causes: map[*donburi.Entry]causes{}, climbed: map[*donburi.Entry]bool{},
 	}
 	var l Listing
@@ -119,15 +119,15 @@ func Build(eng *engine.Engine, options Options) Listing {
 			continue
 		}
 		still := l.count(items)
-		var like likeness
+		var key mergeKey
 		if options.Merge && !slices.ContainsFunc(items, item.hasRow) {
-			like = likeness{componentNames(e), folded(items), b.why(e, false, false), still}
+			key = mergeKey{componentNames(e), folded(items), b.why(e, false, false), still}
 		}
-		if i, ok := b.merged[like]; ok {
+		if i, ok := b.merged[key]; ok {
 			g := &l.Groups[i]
 			g.Others++
 			g.Total += len(items)
-			g.Name = fmt.Sprint(g.Others+1, " × ", cmp.Or(like.components, "entity"))
+			g.Name = fmt.Sprint(g.Others+1, " × ", cmp.Or(key.components, "entity"))
 			continue
 		}
 		if len(l.Groups) >= options.Entities {
@@ -136,8 +136,8 @@ func Build(eng *engine.Engine, options Options) Listing {
 			}
 			stopped++
 		}
-		if like != (likeness{}) && !eng.Rates.IsRoot(e) {
-			b.merged[like] = len(l.Groups)
+		if key != (mergeKey{}) && !eng.Rates.IsRoot(e) {
+			b.merged[key] = len(l.Groups)
 		}
 		l.Groups = append(l.Groups, b.newGroup(e, items, still, options.PerEntity))
 	}

@@ -20,7 +20,7 @@ type place struct {
 	value anyvalue.Value
 	from  donburi.Entity // the first that reaches it
 	name  string
-	order int // of the pointer in a component that leads to it, from 1; it is 0 for a component
+	order int // 0 for a component; otherwise the position, from 1, of the component's pointer that leads here
 }
 
 // findFields returns each field of a world once, by entity. One that lies in a component stays with its entity.

@@ -94,7 +94,7 @@ func (s *State) loadRoot(root *savefile.Root) {
 }
 
 // resolve turns the names in a saved timer into this program's handler and component.
-// The timer is not kept if patch does without one that it needs.
+// It drops the timer if the program lacks what the timer needs, and patch allows that.
 func (s *State) resolve(saved *savefile.Timer, patch Patch) (effect timerlist.Effect, kept bool, err error) {
 	job, scale := timerlist.Job{Kind: saved.Kind.Job(), Reason: saved.Reason}, 0.0
 	switch job.Kind {

@@ -10,7 +10,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// State is that part of a world.
+// State is one world's handlers, remover and built-in timers.
 type State struct {
 	// Remover removes an entity, if it is not nil.
 	Remover func(*donburi.Entry) `state:"kept"`

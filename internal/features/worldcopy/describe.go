@@ -51,7 +51,8 @@ type View struct {
 	NoSumToo bool // the tag nosum is ignored
 	// Line is given each value as text. It may be nil.
 	Line func(path, value string)
-	// Behind has only the plain values written that lie just behind each pointer that is not followed and has no tag.
+	// Behind looks at the pointers that are not followed and have no tag. Only the plain values that
+	// they point to are then written and summed.
 	Behind bool
 	// Unfollowed is told of the type that each such pointer points to, before its values. It may be nil.
 	Unfollowed func(target reflect.Type)

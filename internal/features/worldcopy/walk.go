@@ -26,7 +26,7 @@ type walker struct {
 	hashes  []blockHash
 
 	behind     bool          // it is behind a pointer that is not followed
-	looked     anyvalue.Seen // what lies behind those pointers
+	behindSeen anyvalue.Seen // what lies behind those pointers
 	behindHash uint64
 }
 
@@ -57,7 +57,7 @@ func (w *walker) begin(view View) (dropped bool) {
 func (w *walker) end() {
 	w.objects.Clear()
 	w.blocks.Clear()
-	w.looked.Clear()
+	w.behindSeen.Clear()
 	clear(w.queue)
 	w.queue, w.paths = w.queue[:0], nil
 	w.hashes = w.hashes[:0]
@@ -230,7 +230,7 @@ func (w *walker) lookBehind(target anyvalue.Value, p *walkPlan) {
 	if !w.view.Behind {
 		return
 	}
-	if _, isNew := w.looked.Visit(target, 1, false); !isNew {
+	if _, isNew := w.behindSeen.Visit(target, 1, false); !isNew {
 		return
 	}
 	hash, line := w.Hash, w.Line

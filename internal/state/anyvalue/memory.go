@@ -47,8 +47,8 @@ func cloneOf(pointer reflect.Value) reflect.Value { return pointer.MethodByName(
 // bigBlock is the size in bytes from which it pays to look for a slice in seen.
 const bigBlock = 256
 
-// Reset begins a new recording, which follows the pointers of followed. It needs seen, which
-// is empty, only while it records, so all the checkpoints of a world share one.
+// Reset begins a new recording, which follows the pointers of followed. seen must be empty.
+// It is used only while recording, so all the checkpoints of a world can share one.
 func (m *Memory) Reset(followed Followed, seen *Seen) {
 	for _, recorded := range m.maps {
 		recorded.plan.reset()

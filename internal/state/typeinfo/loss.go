@@ -13,9 +13,9 @@ import (
 
 // Loss is a part of a type that does not come back from JSON.
 type Loss struct {
-	Path string // of the field, such as ".Stats.secret", or "" for the type itself
-	What string // such as "is private"
-	Mend string // what the game can do about it
+	Path   string // of the field, such as ".Stats.secret", or "" for the type itself
+	What   string // such as "is private"
+	Advice string // what the game can do about it
 }
 
 // JSONLosses returns the parts of t that JSON would lose. If whole is set, it also counts what
@@ -39,7 +39,7 @@ const (
 	maxLosses = 200 // of one struct, as types that share parts multiply them
 )
 
-func lose(what, mend string) []Loss { return []Loss{{"", what, mend}} }
+func lose(what, advice string) []Loss { return []Loss{{"", what, advice}} }
 
 func (f *lossFinder) find(t *Type, addressable bool) []Loss {
 	place := lossPlace{t, addressable}
@@ -65,15 +65,15 @@ func (f *lossFinder) findInType(t *Type, addressable bool) []Loss {
 	case t.Kind == reflect.Interface:
 		return lose("is an interface", "use a concrete type, or "+leaveOut)
 	}
-	return t.asGameSees(f.findInParts(t, addressable))
+	return t.collapseIfForeign(f.findInParts(t, addressable))
 }
 
 func (f *lossFinder) findInParts(t *Type, addressable bool) []Loss {
 	switch binary := t.Role&Binary != 0 && !f.whole; {
-	case binary && t.Holds&(Entity|ClockField) != 0 && t.takenOver() == nil:
+	case binary && t.Holds&(Entity|ClockField) != 0 && t.promotedMethodLoss() == nil:
 		return lose("has MarshalBinary, whose bytes hide a donburi.Entity or a field that keeps time, such as a Cooldown", "keep that beside it, or take the binary methods off")
 	case binary || t.HasJSON && writesJSON(t.Go, addressable):
-		return t.takenOver()
+		return t.promotedMethodLoss()
 	case writesJSON(t.Go, addressable) && t.Kind != reflect.Pointer:
 		return lose(fmt.Sprintf("is a %v, which can write JSON but not read it", t.Go), "give it UnmarshalJSON, or "+leaveOut)
 	}
@@ -114,7 +114,7 @@ func (f *lossFinder) findInStruct(t *Type, addressable bool) (losses []Loss) {
 		case field.Flattened && inner.Role&ClockField != 0:
 			inside = embeddedLoss(inner)
 		case field.Flattened && inner == field.Type: // its methods, if it has any, are not called
-			inside = inner.asGameSees(f.findInStruct(inner, addressable))
+			inside = inner.collapseIfForeign(f.findInStruct(inner, addressable))
 		case field.Flattened || field.JSONName != "":
 			inside = f.find(field.Type, addressable)
 		default:
@@ -140,9 +140,9 @@ func within(field string, losses []Loss) []Loss {
 	return losses
 }
 
-// takenOver returns the loss of a struct that owes its methods to an embedded field, if that
+// promotedMethodLoss returns the loss of a struct that owes its methods to an embedded field, if that
 // stands beside other fields or may be nil.
-func (t *Type) takenOver() []Loss {
+func (t *Type) promotedMethodLoss() []Loss {
 	if t.Kind != reflect.Struct || declaresMarshal(t.Go) {
 		return nil
 	}
@@ -156,7 +156,7 @@ func (t *Type) takenOver() []Loss {
 			slices.ContainsFunc(others, func(f Field) bool { return !f.NoJSON && f.Type.Size > 0 }) {
 			return within(field.Name, embeddedLoss(field.Type))
 		}
-		return within(field.Name, inner.takenOver())
+		return within(field.Name, inner.promotedMethodLoss())
 	}
 	return nil
 }
@@ -181,16 +181,16 @@ func declaresMarshal(t reflect.Type) bool {
 	})
 }
 
-// asGameSees makes one loss of those inside t, if the game cannot change t.
-func (t *Type) asGameSees(losses []Loss) []Loss {
+// collapseIfForeign makes one loss of those inside t, if the game cannot change t.
+func (t *Type) collapseIfForeign(losses []Loss) []Loss {
 	if len(losses) == 0 || !t.IsForeign() {
 		return losses
 	}
-	mend := leaveOut + " or from the saved types, save plain values beside it, and build it again after Load"
+	advice := leaveOut + " or from the saved types, save plain values beside it, and build it again after Load"
 	if strings.HasPrefix(t.Go.PkgPath(), "math/rand") {
-		mend = "keep a rand.PCG of math/rand/v2 instead and draw through rand.New, or " + leaveOut
+		advice = "keep a rand.PCG of math/rand/v2 instead and draw through rand.New, or " + leaveOut
 	}
-	return lose(fmt.Sprintf("is a %v, from another module, and cannot be saved", t.Go), mend)
+	return lose(fmt.Sprintf("is a %v, from another module, and cannot be saved", t.Go), advice)
 }
 
 // IsForeign reports whether t is declared outside the game's own modules.

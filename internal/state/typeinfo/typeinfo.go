@@ -60,7 +60,7 @@ type Field struct {
 	NoFollow, NoSum bool // as the tag rewind says
 
 	JSONName  string // "" if the field is left out, or if its fields stand in its place
-	Flattened bool   // the latter
+	Flattened bool   // its fields stand in its place
 	NoJSON    bool   // the tag json leaves it out
 	OmitEmpty bool   // it has omitempty or omitzero
 	named     bool   // its JSONName is from the tag
@@ -194,7 +194,8 @@ const (
 	libraryPath = "github.com/ecstimer/ecstimer/"
 )
 
-// IsLibrary reports whether a package is a public one of the library's, or a part of the engine, whose types those hold.
+// IsLibrary reports whether a package is one of the library's public ones, or is in internal/engine.
+// A game's values can hold types of no other package of the library's.
 func IsLibrary(path string) bool {
 	return !strings.HasSuffix(path, "_test") && slices.ContainsFunc([]string{"components", "ecs", "systems", "scheduler", "internal/engine"},
 		func(folder string) bool { return strings.HasPrefix(path+"/", libraryPath+folder+"/") })
