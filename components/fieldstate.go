@@ -1,10 +1,14 @@
 package components
 
 import (
+	"time"
+
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/engine/savefile"
+	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
 // These are the fields that keep time, as a fieldclock.Field.
@@ -24,15 +28,15 @@ func (c countdown) state() fieldclock.State {
 	}
 	s := c.end.Clock.State()
 	s.Live = !c.over()
-	s.Ago, s.Length = c.end.Ago(), c.length
+	s.Ago, s.Length = savefile.Time(c.end.Ago()), savefile.Duration(c.length)
 	s.Tied = c.list != nil
 	return s
 }
 
 func countdownOf(s fieldclock.State, on *donburi.Entry) countdown {
-	c := partCountdown(s.Ago.Neg(), s.Length)
+	c := partCountdown(clock.Time(s.Ago).Neg(), time.Duration(s.Length))
 	if on != nil {
-		c.end = fieldclock.StampAgo(engineOf(on).Fields.Load(on, s), s.Ago)
+		c.end = fieldclock.StampAgo(engineOf(on).Fields.Load(on, s), clock.Time(s.Ago))
 		if s.Tied {
 			c.list = engineOf(on).Timers.Ensure(on)
 		}
@@ -51,19 +55,19 @@ func (c *chargesField) State() fieldclock.State {
 	s := c.next.state()
 	s.Live = Charges(*c).current().used > 0
 	s.Used, s.Excess = c.used, c.excess
-	s.Interval = c.interval
+	s.Interval = savefile.Duration(c.interval)
 	return s
 }
 
 func (c *chargesField) SetState(s fieldclock.State, on *donburi.Entry) {
 	c.used, c.excess = s.Used, s.Excess
-	c.next, c.interval = countdownOf(s, on), s.Interval
+	c.next, c.interval = countdownOf(s, on), time.Duration(s.Interval)
 }
 
 func (w *stopwatchField) State() fieldclock.State {
 	s := w.clock.State()
 	s.Live = Stopwatch(*w).Running()
-	s.Ago, s.Started = w.start.Ago(), w.started
+	s.Ago, s.Started = savefile.Time(w.start.Ago()), w.started
 	s.Running = w.running
 	return s
 }
@@ -75,7 +79,7 @@ func (w *stopwatchField) SetState(s fieldclock.State, on *donburi.Entry) {
 	} else if s.Cleared {
 		c = fieldclock.Gone()
 	}
-	(*Stopwatch)(w).set(c, s.Ago, s.Running)
+	(*Stopwatch)(w).set(c, clock.Time(s.Ago), s.Running)
 	w.started = s.Started
 }
 

@@ -25,9 +25,6 @@ type loadedComponent struct {
 // fieldKey has the kind, so that a field is not given the state of a type that a patch has replaced.
 type fieldKey struct{ goPath, kind string }
 
-// noPath is the Go path of a field that the program lacks.
-const noPath = "?"
-
 // decodeComponent decodes into a zero value, because Donburi shares a default's maps and slices.
 // Its error starts with the path of the field.
 func decodeComponent(c *savedType, text json.RawMessage, fields []*savedField, version int) (l *loadedComponent, err error) {
@@ -68,11 +65,11 @@ func decodeComponent(c *savedType, text json.RawMessage, fields []*savedField, v
 	return l, err
 }
 
-// goPath returns the path in this program of a field that a file of the version has at path.
+// goPath returns the path in this program of a field that a file of the version has at path, or "?" if the program lacks it.
 func (c *savedType) goPath(path string, version int) string {
 	if _, ok := c.goPaths[path]; !ok {
-		c.goPaths[path] = noPath
-		if found, ok := anyvalue.GoPath(c.byDefault.Type, path, version == 1); ok {
+		c.goPaths[path] = "?"
+		if found, _, ok := anyvalue.GoPath(c.byDefault.Type, path, version == 1); ok {
 			c.goPaths[path] = found
 		}
 	}
@@ -119,12 +116,11 @@ func (l *loadedComponent) install(e *donburi.Entry, created func(donburi.Entity)
 		case f == nil && field.State().Live: // a patch has moved it, so only its JSON is known
 			field.SetState(field.State(), e)
 		case f == nil:
-		case f.Clock != donburi.Null && created(f.Clock) == nil:
-			state := f.state()
-			state.Tied = false
-			field.SetState(state, e)
+		case f.Entity != donburi.Null && created(f.Entity) == nil:
+			f.Tied = false
+			field.SetState(f.State, e)
 		default:
-			field.SetState(f.state(), created(f.Clock))
+			field.SetState(f.State, created(f.Entity))
 		}
 	}
 	w.Walk(l.data)

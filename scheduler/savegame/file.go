@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/yohamta/donburi"
 	"github.com/yohamta/donburi/features/transform"
@@ -15,7 +14,6 @@ import (
 	"github.com/ecstimer/ecstimer/internal/engine/savefile"
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
-	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
 // docs/formats.md describes the file.
@@ -69,19 +67,7 @@ type savedField struct {
 	Kind      string `json:"kind"` // the name of its type, or emptyMap
 	Bytes     []byte `json:"bytes,omitempty"`
 	used      bool   // a load has found the place for Bytes
-
-	// The rest is a fieldclock.State.
-	Clock    donburi.Entity    `json:"clock,omitempty"`
-	Cleared  bool              `json:"cleared,omitempty"`
-	Scale    float64           `json:"scale,omitempty"`
-	Ago      savefile.Time     `json:"ago,omitzero"`
-	Length   savefile.Duration `json:"length,omitempty"`
-	Tied     bool              `json:"tied,omitempty"`
-	Used     int               `json:"used,omitempty"`
-	Excess   int               `json:"excess,omitempty"`
-	Interval savefile.Duration `json:"interval,omitempty"`
-	Started  bool              `json:"started,omitempty"`
-	Running  bool              `json:"running,omitempty"`
+	fieldclock.State
 }
 
 // emptyMap is the kind of a map that omitempty has left out, though it is not nil. No type has that name.
@@ -97,27 +83,10 @@ func (f savedField) Check() error {
 	switch {
 	case f.Kind == "":
 		return errors.New("kind is missing")
-	case f.Scale < 0 || f.Length < 0 || f.Interval < 0 || f.Used < 0 || f.Excess < 0 || f.Used+f.Excess < 0:
+	case f.LatestScale < 0 || f.Length < 0 || f.Interval < 0 || f.Used < 0 || f.Excess < 0 || f.Used+f.Excess < 0:
 		return errors.New("scale, length, interval, used or excess is out of range")
 	}
 	return nil
-}
-
-func (f *savedField) setState(s fieldclock.State) {
-	f.Clock, f.Cleared = s.Entity, s.Cleared
-	f.Ago, f.Length = savefile.Time(s.Ago), savefile.Duration(s.Length)
-	f.Scale = s.LatestScale
-	f.Tied = s.Tied
-	f.Used, f.Excess = s.Used, s.Excess
-	f.Interval = savefile.Duration(s.Interval)
-	f.Started, f.Running = s.Started, s.Running
-}
-
-func (f *savedField) state() fieldclock.State {
-	return fieldclock.State{
-		Cleared: f.Cleared, LatestScale: f.Scale, Ago: clock.Time(f.Ago), Length: time.Duration(f.Length), Tied: f.Tied,
-		Used: f.Used, Excess: f.Excess, Interval: time.Duration(f.Interval), Started: f.Started, Running: f.Running,
-	}
 }
 
 // fileWriter writes a file with one entity on each line.
@@ -202,8 +171,8 @@ func checkLinks(all []*savedEntity) error {
 			return fmt.Errorf("#%d has a parent, but one of the two has no transform", s.ID.Id())
 		}
 		for _, f := range s.Fields {
-			if f.Clock != donburi.Null && byID[f.Clock] == nil {
-				return fmt.Errorf("%s is on the clock of %d, which the file lacks", place(s.ID, f.Component, digest.Printable(f.Path)), f.Clock)
+			if f.Entity != donburi.Null && byID[f.Entity] == nil {
+				return fmt.Errorf("%s is on the clock of %d, which the file lacks", place(s.ID, f.Component, digest.Printable(f.Path)), f.Entity)
 			}
 		}
 		for above := s; above != nil && climbedFrom[above] == nil; above = byID[above.Parent] {

@@ -62,7 +62,7 @@ type lossList struct {
 	*saver
 	losses  map[string]*loss        // by the start of the line
 	live    map[donburi.Entity]bool // World.Valid panics for an entity of another world
-	below   store.Sparse[bool]      // what isBelowSaved has found so far
+	below   store.Sparse[bool]      // whether an ancestor is saved, as far as is known
 	regions []region
 }
 
@@ -156,30 +156,16 @@ func (l *lossList) addShared() {
 }
 
 func (l *lossList) addUnsaved(e *donburi.Entry) {
+	belowSaved, _ := l.selfOrAncestor(e, l.isSaved, &l.below)
 	switch layout := e.Archetype().ComponentTypes(); {
 	case store.IsBus(layout):
 		_, waiting := access.DataOf(e, 0).Field(1).Elements()
 		for range waiting {
 			l.add("event "+printable(layout[0].Name())+": it waits in a queue; process the events before Save", e.Entity(), "")
 		}
-	case l.isBelowSaved(e):
+	case belowSaved:
 		l.add("entity "+componentsOf(e)+": it is not saved, and Load removes it with its parent", e.Entity(), "")
 	default:
 		l.add("entity "+componentsOf(e)+": it is not saved, and Load leaves it alone", e.Entity(), "")
 	}
-}
-
-// isBelowSaved reports whether Load would remove an ancestor of e, which is not saved.
-func (l *lossList) isBelowSaved(e *donburi.Entry) bool {
-	parent := l.parentOf(e)
-	if parent == nil || l.Rates.IsRoot(parent) {
-		return false
-	}
-	entity := l.Store.EntityOf(parent)
-	if l.below.Find(entity) == nil {
-		l.below.Ref(entity) // first, so that a cycle ends
-		below := l.isSaved(entity) || l.isBelowSaved(parent)
-		*l.below.Ref(entity) = below
-	}
-	return *l.below.Find(entity)
 }

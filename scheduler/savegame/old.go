@@ -80,8 +80,11 @@ func (l *loader) listDroppedData(e *loadedEntity) {
 		dropField := func(path string) { e.dropped.add(Dropped{Kind: scheduling.Field, Name: name + path}) }
 		scanner{unknown: dropField}.scan(c.data.Type, e.Components[name])
 		for _, f := range e.Fields {
-			if f.Component == name && f.Bytes != nil && !f.used && c.typ.goPath(f.Path, l.version) != noPath {
-				dropField(anyvalue.WithoutIndexes(f.Path)) // a patch has given it another type
+			if f.Component != name || f.Bytes == nil || f.used {
+				continue
+			}
+			if _, names, ok := anyvalue.GoPath(c.data.Type, f.Path, l.version == 1); ok {
+				dropField(names) // a patch has given it another type
 			}
 		}
 	}

@@ -48,7 +48,7 @@ func (s *saver) saveComponent(c *savedType, data anyvalue.Value) (failed *fault)
 		if err := s.fill(&field, v); err != nil {
 			failed = cmp.Or(failed, &fault{w.Path(), err})
 		}
-		if v.Type.Role&typeinfo.Binary != 0 || field.Clock != donburi.Null || field.state() != (fieldclock.State{}) {
+		if v.Type.Role&typeinfo.Binary != 0 || field.State != (fieldclock.State{}) {
 			kept := field
 			kept.Path = w.JSONPath()
 			saved.Fields = append(saved.Fields, &kept)
@@ -115,7 +115,8 @@ func (s *saver) fill(field *savedField, v anyvalue.Value) (err error) {
 		}
 		state.Entity, state.Cleared = donburi.Null, true
 	}
-	field.setState(state)
+	field.State = state
+	field.World, field.Live = nil, false // which a file does not have
 	return nil
 }
 

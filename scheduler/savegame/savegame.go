@@ -42,14 +42,14 @@ type game struct {
 	own    []*savedType             // those that are the game's own, each once
 	byName map[string]*savedType
 	budget budget
-	marked store.Sparse[bool] // what isMarkedForRemoval has found so far
+	marked store.Sparse[bool] // whether RemoveLater has marked an entity or an ancestor, as far as is known
 }
 
 // savedType is a component type of the game's, and what has been worked out about it.
 type savedType struct {
 	donburi.IComponentType
 	byDefault anyvalue.Value    // it shares its maps and slices with the entities that have not set theirs
-	goPaths   map[string]string // for each path in the file, or noPath
+	goPaths   map[string]string // for each path in the file: see goPath
 	perByte   int64             // the most memory that a byte of its JSON can stand for
 }
 
@@ -102,7 +102,7 @@ func (g *game) selected() (entries []*donburi.Entry, err error) {
 		if !g.hasSavedType(e) {
 			continue
 		}
-		marked, cyclic := g.isMarkedForRemoval(e)
+		marked, cyclic := g.selfOrAncestor(e, g.Removals.Marked, &g.marked)
 		if cyclic {
 			err = fmt.Errorf("%s is in or below a cycle of parents; break the cycle with transform.RemoveParent", digest.EntityText(e.Entity()))
 		}
@@ -131,28 +131,29 @@ func (g *game) parentOf(e *donburi.Entry) *donburi.Entry {
 	return g.Tree.Parent(e)
 }
 
-// isMarkedForRemoval reports whether RemoveLater has marked e or an ancestor. It finds each cycle of parents once.
-func (g *game) isMarkedForRemoval(e *donburi.Entry) (marked, cyclic bool) {
+// selfOrAncestor reports whether match is true of e or of an ancestor below the root. It keeps its
+// answers in known, so that it climbs each chain of parents once, and finds each cycle once.
+func (g *game) selfOrAncestor(e *donburi.Entry, match func(donburi.Entity) bool, known *store.Sparse[bool]) (found, cyclic bool) {
 	chain := make([]donburi.Entity, 0, 8)
-	for ; e != nil && !g.Rates.IsRoot(e); e = g.parentOf(e) {
+	for ; e != nil && !g.Rates.IsRoot(e); e = g.Tree.Parent(e) {
 		entity := g.Store.EntityOf(e)
-		if was := g.marked.Find(entity); was != nil {
-			marked, cyclic = *was, slices.Contains(chain, entity)
+		if was := known.Find(entity); was != nil {
+			found, cyclic = *was, slices.Contains(chain, entity)
 			break
 		}
-		g.marked.Ref(entity)
+		known.Ref(entity)
 		chain = append(chain, entity)
 	}
 	for _, entity := range slices.Backward(chain) {
-		marked = marked || g.Removals.Marked(entity)
-		*g.marked.Ref(entity) = marked
+		found = found || match(entity)
+		*known.Ref(entity) = found
 	}
-	return marked, cyclic
+	return found, cyclic
 }
 
 // willBeRemoved reports whether the live entity is about to be removed by RemoveLater.
 func (g *game) willBeRemoved(entity donburi.Entity) bool {
-	marked, _ := g.isMarkedForRemoval(g.Store.Entry(entity))
+	marked, _ := g.selfOrAncestor(g.Store.Entry(entity), g.Removals.Marked, &g.marked)
 	return marked
 }
 

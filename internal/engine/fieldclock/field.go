@@ -2,12 +2,11 @@ package fieldclock
 
 import (
 	"reflect"
-	"time"
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/engine/savefile"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
-	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
 // Field is a Cooldown, Charges, Stopwatch or Animator, as a saved game and the inspector see it.
@@ -25,27 +24,26 @@ type Marker[F Field] struct{}
 // FieldType is what package typeinfo looks for.
 func (Marker[F]) FieldType() reflect.Type { return reflect.TypeFor[F]() }
 
-// State is the state of a [Field]. Each kind uses the parts that it needs.
+// State is the state of a [Field], as a saved game has it. Each kind uses the parts that it needs.
 type State struct {
 	// Entity is the one whose clock the field is on, or donburi.Null.
-	Entity donburi.Entity
-	World  *store.Store // of Entity
+	Entity donburi.Entity `json:"clock,omitempty"`
+	World  *store.Store   `json:"-"` // of Entity
 	// Live is false for a field that needs no clock: it is ready, full or stopped.
-	Live bool
+	Live bool `json:"-"`
 	// Cleared says that the clock has stopped: Entity has been cleared, or is donburi.Null as it is gone.
-	Cleared bool
-
+	Cleared bool `json:"cleared,omitempty"`
 	// LatestScale is that of Entity's latest frame, by which a held trigger keeps its rhythm.
-	LatestScale float64
+	LatestScale float64 `json:"scale,omitempty"`
 
-	Ago      clock.Time    // since a wait's end, or since a start
-	Length   time.Duration // of that wait
-	Tied     bool          // the wait ends if Entity loses its Timers
-	Used     int
-	Excess   int
-	Interval time.Duration
-	Started  bool
-	Running  bool
+	Ago      savefile.Time     `json:"ago,omitzero"`     // since a wait's end, or since a start
+	Length   savefile.Duration `json:"length,omitempty"` // of that wait
+	Tied     bool              `json:"tied,omitempty"`   // the wait ends if Entity loses its Timers
+	Used     int               `json:"used,omitempty"`
+	Excess   int               `json:"excess,omitempty"`
+	Interval savefile.Duration `json:"interval,omitempty"`
+	Started  bool              `json:"started,omitempty"`
+	Running  bool              `json:"running,omitempty"`
 }
 
 // State returns the part of a field's state that says whose clock c is. c may be nil.

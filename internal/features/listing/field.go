@@ -52,7 +52,7 @@ func (f *field) fill(row *Row, e *donburi.Entry) {
 	switch v := f.pointer.(type) {
 	case *components.Cooldown:
 		row.Progress, row.Left = v.Progress(), waitOr("ready", v.Remaining())
-		row.Interval = waitOr("", f.state.Length)
+		row.Interval = waitOr("", time.Duration(f.state.Length))
 	case *components.Charges:
 		row.Progress, row.Left = v.Progress(), waitOr("full", v.Remaining())
 		row.Interval, row.Count = duration(v.Recharge), fmt.Sprintf("%d/%d", v.Count(), v.Max)

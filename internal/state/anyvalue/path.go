@@ -90,66 +90,44 @@ func holdsPointer(v reflect.Value) (found bool) {
 }
 
 // GoPath undoes JSONPath for a value of type t, which a patch may have changed since. Names match as
-// JSON's keys do, or else as Go names; with goFirst it is the other way round. It returns false if t has no such part.
-func GoPath(t *typeinfo.Type, path string, goFirst bool) (goPath string, ok bool) {
-	for depth := 0; path != ""; depth++ {
-		length := 0
-		switch {
-		case depth > MaxDepth:
-			return "", false
-		case t.Kind == reflect.Pointer:
+// JSON's keys do, or else as Go names; with goFirst it is the other way round. It also returns the
+// names of path without its indexes. It returns false if t has no such part.
+func GoPath(t *typeinfo.Type, path string, goFirst bool) (goPath, names string, ok bool) {
+	for depth := 0; path != "" && t != nil && depth <= MaxDepth; depth++ {
+		if t.Kind == reflect.Pointer {
 			t = t.Elem
-		case path[0] == '.':
-			var name, step string
-			name, length = firstName(path)
-			step, t = fieldNamed(t, name, goFirst)
-			goPath += step
-		default:
-			length = indexLength(path)
-			goPath += path[:length]
-			t = t.Elem
-		}
-		if t == nil {
-			return "", false
-		}
-		path = path[length:]
-	}
-	return goPath, true
-}
-
-// WithoutIndexes returns the names in a result of JSONPath, each after a dot.
-func WithoutIndexes(path string) string {
-	var names strings.Builder
-	for path != "" {
-		if path[0] != '.' {
-			path = path[indexLength(path):]
 			continue
 		}
-		name, length := firstName(path)
-		names.WriteString("." + name)
-		path = path[length:]
+		name, step, rest := firstStep(path)
+		if step == "" {
+			step, t = fieldNamed(t, name, goFirst)
+			names += "." + name
+		} else {
+			t = t.Elem
+		}
+		goPath += step
+		path = rest
 	}
-	return names.String()
+	return goPath, names, path == "" && t != nil
 }
 
-// indexLength returns the length of the index or the key that starts path, with its brackets.
-func indexLength(path string) int {
-	dec := json.NewDecoder(strings.NewReader(path[1:]))
-	dec.Decode(new(json.RawMessage)) // a bad key gives a path that matches nothing
-	return min(int(dec.InputOffset())+len("[]"), len(path))
-}
-
-// firstName returns the name after the dot that starts path, and how much of path the two take.
-func firstName(path string) (name string, length int) {
-	if quoted, err := strconv.QuotedPrefix(path[1:]); err == nil {
+// firstStep splits off the start of path, which is a name after a dot, or else an index or a key in its brackets.
+func firstStep(path string) (name, index, rest string) {
+	if path[0] != '.' {
+		dec := json.NewDecoder(strings.NewReader(path[1:]))
+		dec.Decode(new(json.RawMessage)) // a bad key gives a path that matches nothing
+		end := min(int(dec.InputOffset())+len("[]"), len(path))
+		return "", path[:end], path[end:]
+	}
+	path = path[1:]
+	if quoted, err := strconv.QuotedPrefix(path); err == nil {
 		name, _ = strconv.Unquote(quoted)
-		return name, 1 + len(quoted)
+		return name, "", path[len(quoted):]
 	}
-	length = 1 + strings.IndexAny(path[1:], ".[")
-	if length == 0 {
-		length = len(path)
+	if end := strings.IndexAny(path, ".["); end >= 0 {
+		return path[:end], "", path[end:]
 	}
-	return path[1:length], length
+	return path, "", ""
 }
 
 // fieldNamed returns the Go path and the type of a field of t, or a nil type.
