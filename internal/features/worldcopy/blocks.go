@@ -69,40 +69,28 @@ func (w *walker) walkEntries(v anyvalue.Value, p *walkPlan) {
 	}
 	keys, values := v.Entries()
 	entries, keyPlan := make([]entry, keys.Len()), w.planOf(p.typ.Key, false)
-	outer, line := w.Hash, w.Line
-	w.Line = nil // keys follow no pointer, so this leaves no object without its path
-	for i := range entries {
-		w.Hash = 0
-		w.walk(anyvalue.ValueAt(keys.Index(i)), keyPlan)
-		entries[i] = entry{w.Hash, i}
+	for i := range entries { // keys follow no pointer, so this leaves no object without its path
+		entries[i] = entry{w.walkApart(anyvalue.ValueAt(keys.Index(i)), keyPlan, 0, nil), i}
 	}
-	w.Hash, w.Line = outer, line
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.hash, b.hash) })
 	for i := 1; i < len(entries); i++ {
 		if entries[i].hash == entries[i-1].hash {
 			return
 		}
 	}
+	var key []string // the values in the current key
+	addToKey := func(_, value string) { key = append(key, value) }
 	for _, e := range entries {
 		w.Mix(e.hash)
-		mark := w.EnterKey(w.keyText(anyvalue.ValueAt(keys.Index(e.index)), keyPlan))
+		key = key[:0]
+		if w.Line != nil {
+			w.walkApart(anyvalue.ValueAt(keys.Index(e.index)), keyPlan, 0, addToKey)
+		}
+		mark := w.EnterKey(strings.Join(key, " "))
 		if w.Line != nil && p.elem.typ.Size == 0 {
 			w.Note("", "set")
 		}
 		w.walk(anyvalue.ValueAt(values.Index(e.index)), p.elem)
 		w.Leave(mark)
 	}
-}
-
-// keyText returns the values in a key, if text is being written.
-func (w *walker) keyText(key anyvalue.Value, p *walkPlan) string {
-	if w.Line == nil {
-		return ""
-	}
-	var parts []string
-	hash, line := w.Hash, w.Line
-	w.Line = func(_, value string) { parts = append(parts, value) }
-	w.walk(key, p)
-	w.Hash, w.Line = hash, line
-	return strings.Join(parts, " ")
 }

@@ -18,23 +18,17 @@ type walkPlan struct {
 	untagged bool // no tag or Clone method above it stops pointers from being followed
 	follows  bool // it is a pointer that is followed
 	describe func(anyvalue.Value, *digest.Writer)
-	fields   []fieldPlan
-	unsummed []fieldPlan // the fields that have the tag nosum
-	leaves   []leaf      // the same as fields, for a checksum; filled in on first use
+	leaves   []leaf // of a struct
 	elem     *walkPlan
 }
 
 // leaf is a part of a struct, at any depth, that is not itself a plain struct.
 type leaf struct {
+	name   string // such as "Base.Health"
 	offset uintptr
 	plan   *walkPlan
 	isWord bool // it is an integer of 64 bits
-}
-
-type fieldPlan struct {
-	index int
-	name  string
-	plan  *walkPlan
+	noSum  bool // it, or a struct around it, has the tag nosum
 }
 
 // ownTypes are the library's types that describe themselves. The public ones are defined from these.
@@ -62,27 +56,26 @@ func (w *walker) planOf(t *typeinfo.Type, untagged bool) *walkPlan {
 	if p.describe != nil || t.Role&typeinfo.Sync != 0 {
 		return p
 	}
-	for i, f := range t.Fields {
-		if f.NoSum {
-			p.unsummed = append(p.unsummed, fieldPlan{i, f.Name, w.planOf(f.Type, untagged && !f.NoFollow)})
-		} else if f.Name != "_" {
-			p.fields = append(p.fields, fieldPlan{i, f.Name, w.planOf(f.Type, untagged && !f.NoFollow)})
-		}
-	}
+	p.leaves = w.leavesOf(t, untagged)
 	if t.Elem != nil && t.Role&(typeinfo.Entry|typeinfo.ComponentType) == 0 {
 		p.elem = w.planOf(t.Elem, untagged)
 	}
 	return p
 }
 
-// leavesOf lists the parts of a struct that lies at offset, through the structs inside it.
-func leavesOf(p *walkPlan, offset uintptr) (leaves []leaf) {
-	for _, f := range p.fields {
-		t, at := f.plan.typ, offset+p.typ.Fields[f.index].Offset
-		if t.Kind == reflect.Struct && f.plan.describe == nil {
-			leaves = append(leaves, leavesOf(f.plan, at)...)
-		} else if t.Size > 0 {
-			leaves = append(leaves, leaf{at, f.plan, t.Size == 8 && reflect.Int <= t.Kind && t.Kind <= reflect.Uintptr})
+// leavesOf lists the parts of a struct of type t, through the structs inside it.
+func (w *walker) leavesOf(t *typeinfo.Type, untagged bool) (leaves []leaf) {
+	for _, f := range t.Fields {
+		kind, untagged := f.Type.Kind, untagged && !f.NoFollow
+		switch {
+		case f.Name == "_" || f.Type.Size == 0 || f.Type.Role&typeinfo.Sync != 0:
+		case kind == reflect.Struct && describerOf(f.Type) == nil:
+			for _, l := range w.leavesOf(f.Type, untagged) {
+				leaves = append(leaves, leaf{f.Name + "." + l.name, f.Offset + l.offset, l.plan, l.isWord, f.NoSum || l.noSum})
+			}
+		default:
+			isWord := f.Type.Size == 8 && reflect.Int <= kind && kind <= reflect.Uintptr
+			leaves = append(leaves, leaf{f.Name, f.Offset, w.planOf(f.Type, untagged), isWord, f.NoSum})
 		}
 	}
 	return leaves

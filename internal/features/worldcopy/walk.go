@@ -95,14 +95,7 @@ func (w *walker) walk(v anyvalue.Value, p *walkPlan) {
 		if p.describe != nil {
 			p.describe(v, &w.Writer)
 		}
-		if w.Line == nil && !w.view.NoSumToo {
-			w.walkLeaves(v, p)
-			return
-		}
-		w.walkFields(v, p.fields)
-		if w.view.NoSumToo {
-			w.walkFields(v, p.unsummed)
-		}
+		w.walkLeaves(v, p)
 	case reflect.Array:
 		w.walkElements(v, p)
 	default:
@@ -112,23 +105,19 @@ func (w *walker) walk(v anyvalue.Value, p *walkPlan) {
 	}
 }
 
-func (w *walker) walkFields(v anyvalue.Value, fields []fieldPlan) {
-	for _, f := range fields {
-		mark := w.Enter(f.name)
-		w.walk(v.Field(f.index), f.plan)
-		w.Leave(mark)
-	}
-}
-
-// walkLeaves is a quicker walkFields, for a checksum alone.
+// walkLeaves writes the fields of a struct.
 func (w *walker) walkLeaves(v anyvalue.Value, p *walkPlan) {
-	if p.leaves == nil {
-		p.leaves = leavesOf(p, 0)
-	}
-	for _, l := range p.leaves {
-		if part := v.Part(l.plan.typ, l.offset); l.isWord {
+	for i := range p.leaves {
+		l := &p.leaves[i]
+		switch part := v.Part(l.plan.typ, l.offset); {
+		case l.noSum && !w.view.NoSumToo:
+		case w.Line != nil:
+			mark := w.Enter(l.name)
+			w.walk(part, l.plan)
+			w.Leave(mark)
+		case l.isWord:
 			w.Mix(*anyvalue.As[uint64](part))
-		} else {
+		default:
 			w.walk(part, l.plan)
 		}
 	}
@@ -227,15 +216,19 @@ func (w *walker) lookBehind(target anyvalue.Value, p *walkPlan) {
 	if w.view.Unfollowed != nil {
 		w.view.Unfollowed(target.Type.Go)
 	}
-	if !w.view.Behind {
-		return
+	if _, isNew := w.behindSeen.Visit(target, 1, false); isNew && w.view.Behind {
+		w.behind = true
+		w.behindHash = w.walkApart(target, p, w.behindHash, w.view.Line)
+		w.behind = false
 	}
-	if _, isNew := w.behindSeen.Visit(target, 1, false); !isNew {
-		return
-	}
-	hash, line := w.Hash, w.Line
-	w.Hash, w.Line, w.behind = w.behindHash, w.view.Line, true
-	w.walk(target, p)
-	w.behindHash = w.Hash
-	w.Hash, w.Line, w.behind = hash, line, false
+}
+
+// walkApart writes v to a checksum and lines of its own, and returns that checksum, which starts from hash.
+func (w *walker) walkApart(v anyvalue.Value, p *walkPlan, hash uint64, line func(path, value string)) uint64 {
+	outerHash, outerLine := w.Hash, w.Line
+	w.Hash, w.Line = hash, line
+	w.walk(v, p)
+	hash = w.Hash
+	w.Hash, w.Line = outerHash, outerLine
+	return hash
 }

@@ -114,34 +114,27 @@ func (w *Writer) Note(name, value string) {
 	w.Leave(mark)
 }
 
-func write[T any](w *Writer, name string, value T) { w.Note(name, fmt.Sprint(value)) }
+// write adds the bits of a value to the checksum, and writes the value's text if that is wanted.
+func write[T any](w *Writer, name string, bits uint64, value T) {
+	w.Mix(bits)
+	if w.Line != nil {
+		w.Note(name, fmt.Sprint(value))
+	}
+}
 
 // Int writes a signed number.
-func (w *Writer) Int(name string, n int64) {
-	w.Mix(uint64(n))
-	if w.Line != nil {
-		write(w, name, n)
-	}
-}
+func (w *Writer) Int(name string, n int64) { write(w, name, uint64(n), n) }
 
 // Uint writes a number that has no sign.
-func (w *Writer) Uint(name string, n uint64) {
-	w.Mix(n)
-	if w.Line != nil {
-		write(w, name, n)
-	}
-}
+func (w *Writer) Uint(name string, n uint64) { write(w, name, n, n) }
 
 // Bool writes a boolean.
 func (w *Writer) Bool(name string, b bool) {
+	var bits uint64
 	if b {
-		w.Mix(1)
-	} else {
-		w.Mix(0)
+		bits = 1
 	}
-	if w.Line != nil {
-		write(w, name, b)
-	}
+	write(w, name, bits, b)
 }
 
 // Float writes a number. All NaNs are alike, as processors differ in theirs.
@@ -149,10 +142,7 @@ func (w *Writer) Float(name string, f float64) {
 	if math.IsNaN(f) {
 		f = math.NaN()
 	}
-	w.Mix(math.Float64bits(f))
-	if w.Line != nil {
-		write(w, name, f)
-	}
+	write(w, name, math.Float64bits(f), f)
 }
 
 // String writes text.
@@ -165,12 +155,7 @@ func (w *Writer) String(name, s string) {
 }
 
 // Duration writes a length of time.
-func (w *Writer) Duration(name string, d time.Duration) {
-	w.Mix(uint64(d))
-	if w.Line != nil {
-		write(w, name, d)
-	}
-}
+func (w *Writer) Duration(name string, d time.Duration) { write(w, name, uint64(d), d) }
 
 // Time writes an exact time.
 func (w *Writer) Time(name string, t clock.Time) {
