@@ -166,7 +166,7 @@ func (l *loader) reset(entry *donburi.Entry, e *loadedEntity) {
 	for _, c := range layout {
 		l.Store.Add(entry, c)
 	}
-	if l.Timers.Has(entry) && !slices.Contains(layout, donburi.IComponentType(components.Timers)) {
+	if l.Store.WillHave(entry, components.Timers) && !slices.Contains(layout, donburi.IComponentType(components.Timers)) {
 		l.Store.RemoveComponentLater(entry, components.Timers) // which waits until it is empty
 	}
 	if e.Transform != nil {

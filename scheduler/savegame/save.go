@@ -118,7 +118,7 @@ func (s *saver) saveEntity(e *donburi.Entry) (*savedEntity, error) {
 	saved := &s.saved
 	clear(saved.Components)
 	*saved = savedEntity{
-		ID: e.Entity(), Independent: s.Store.WillHave(e, components.Independent), HasTimers: s.Timers.Has(e),
+		ID: e.Entity(), Independent: s.Store.WillHave(e, components.Independent), HasTimers: s.Store.WillHave(e, components.Timers),
 		Components: saved.Components, Fields: saved.Fields[:0],
 	}
 	for _, c := range e.Archetype().ComponentTypes() {

@@ -90,18 +90,12 @@ func (o *Order[T]) Cancel(e *donburi.Entry) {
 
 // Each calls visit for every hook, in no set order.
 func (o *Order[T]) Each(visit func(entity donburi.Entity, priority int)) {
-	o.column.EachPending(func(entity donburi.Entity, h *Hook[T]) {
-		if added := o.column.At(o.store.World.Entry(entity)); h.Func != nil && (added == nil || added.Func == nil) {
+	o.column.Each(func(entity donburi.Entity, h *Hook[T]) {
+		added := o.column.At(o.store.World.Entry(entity)) // it wins over a pending one, as in merge
+		if h.Func != nil && (added == h || added == nil || added.Func == nil) {
 			visit(entity, h.Priority)
 		}
 	})
-	for table := range o.column.Tables() {
-		for row, h := range table.Rows {
-			if h.Func != nil {
-				visit(table.Entities[row], h.Priority)
-			}
-		}
-	}
 }
 
 func (o *Order[T]) note(entity donburi.Entity, h *Hook[T]) {

@@ -181,14 +181,7 @@ func (r *Rates) RemoveEnded() {
 		return
 	}
 	for _, column := range [...]*store.Deferred[Reasons]{&r.paused, &r.timedScales} {
-		for table := range column.Tables() {
-			for row, p := range table.Rows {
-				if p.empty() {
-					column.RemoveIfEmpty(r.store.World.Entry(table.Entities[row]))
-				}
-			}
-		}
-		column.EachPending(func(entity donburi.Entity, p *Reasons) {
+		column.Each(func(entity donburi.Entity, p *Reasons) {
 			if p.empty() {
 				column.RemoveIfEmpty(r.store.World.Entry(entity))
 			}

@@ -43,6 +43,8 @@ func (d *Data) Add(spec timer.Spec, key string, effect Effect) *Timer {
 	return t
 }
 
+func (d *Data) empty() bool { return d.list == nil || d.list.first == nil }
+
 // List returns d's list. It returns nil if there is none, if that has ended, or if
 // d is the component of an entity other than the list's.
 func (d *Data) List() *List {

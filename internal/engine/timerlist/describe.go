@@ -61,4 +61,4 @@ func (t *Timer) Describe(w *digest.Writer) {
 func (l *List) Describe(w *digest.Writer) { w.Bool("Alive", l.Alive()) }
 
 // Describe writes whether d has any timers. [Lists.Describe] writes the timers themselves.
-func (d *Data) Describe(w *digest.Writer) { w.Bool("Any", d.list != nil && d.list.first != nil) }
+func (d *Data) Describe(w *digest.Writer) { w.Bool("Any", !d.empty()) }

@@ -41,10 +41,7 @@ type Lists struct {
 func New(s *store.Store, tree *hierarchy.Tree, f *frame.Frame, rates *rate.Rates, clocks *rate.Clocks, history *snapshot.History, timers donburi.IComponentType) *Lists {
 	ls := &Lists{store: s, tree: tree, frame: f, rates: rates, clocks: clocks, history: history}
 
-	ls.column.Init(s, store.Rules[Data]{
-		Type: timers, First: true, Merge: ls.merge,
-		Empty: func(d *Data) bool { return d.list == nil || d.list.first == nil },
-	})
+	ls.column.Init(s, store.Rules[Data]{Type: timers, First: true, Merge: ls.merge, Empty: (*Data).empty})
 	return ls
 }
 
@@ -59,14 +56,9 @@ func (ls *Lists) Ensure(e *donburi.Entry) *List {
 	return d.list
 }
 
-// Has reports whether e has the component, or is about to get it.
-func (ls *Lists) Has(e *donburi.Entry) bool {
-	return ls.column.At(e) != nil || ls.column.PendingFor(e) != nil
-}
-
 // ListIfPresent returns e's list as Ensure does, or nil if e has no Timers and is not about to get it.
 func (ls *Lists) ListIfPresent(e *donburi.Entry) *List {
-	if !ls.Has(e) {
+	if !ls.column.Has(e) {
 		return nil
 	}
 	return ls.Ensure(e)
@@ -148,17 +140,10 @@ func (ls *Lists) CancelIf(e *donburi.Entry, match func(*Timer) bool) {
 // Ordinary reports whether t is not a built-in timer.
 func Ordinary(t *Timer) bool { return !t.has(builtin) }
 
-// Owners returns each entity that may have timers, once.
+// Owners returns each entity that may have timers. One may appear twice.
 func (ls *Lists) Owners() (entities []donburi.Entity) {
-	for table := range ls.column.Tables() {
-		for row, d := range table.Rows {
-			if d.list != nil && d.list.first != nil {
-				entities = append(entities, table.Entities[row])
-			}
-		}
-	}
-	ls.column.EachPending(func(entity donburi.Entity, _ *Data) {
-		if d := ls.column.At(ls.store.World.Entry(entity)); d == nil || d.list == nil || d.list.first == nil {
+	ls.column.Each(func(entity donburi.Entity, d *Data) {
+		if !d.empty() {
 			entities = append(entities, entity)
 		}
 	})

@@ -68,12 +68,12 @@ func (h *History) Restore(l *Log, endHandles func()) {
 	for _, b := range l.buffers {
 		b.preserve(h)
 	}
-	for _, p := range l.ended {
-		p.preserve(h)
+	for _, b := range l.ended {
+		b.preserve(h)
 	}
 	endHandles()
-	for _, p := range l.ended {
-		p.restore()
+	for _, b := range l.ended {
+		b.restore()
 	}
 	for _, b := range l.buffers {
 		b.restore()
@@ -98,32 +98,22 @@ func Preserve[T any, P handlePointer[T]](h *History, handle P) {
 	if !ended {
 		return
 	}
-	var copied preserved
+	var copied *handles[T, P]
 	for _, pointer := range h.logs {
 		l := pointer.Value()
 		if l == nil || l.era < era || l.ended[handle] != nil {
 			continue
 		}
 		if copied == nil {
-			copied = &endedRecord[T, P]{handle, *handle}
+			copied = new(handles[T, P])
+			copied.Add(handle)
 		}
 		if l.ended == nil {
-			l.ended = map[Handle]preserved{}
+			l.ended = map[Handle]buffer{}
 		}
 		l.ended[handle] = copied
 	}
 }
-
-type preserved interface {
-	preserve(*History)
-	restore()
-}
-
-type endedRecord[T any, P handlePointer[T]] record[T]
-
-func (r *endedRecord[T, P]) preserve(h *History) { Preserve(h, P(r.at)) }
-
-func (r *endedRecord[T, P]) restore() { *r.at = r.was }
 
 // HandlesOf is [ValuesOf] for a type of [Handle].
 func HandlesOf[T any, P handlePointer[T]](l *Log) *Values[T] {

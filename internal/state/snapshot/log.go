@@ -13,7 +13,7 @@ type Log struct {
 	history *History
 	era     Era
 	undone  undoneEras
-	ended   map[Handle]preserved // see Preserve
+	ended   map[Handle]buffer // see Preserve
 }
 
 type buffer interface {

@@ -102,16 +102,13 @@ func (t *Tree) listedChildren(e *donburi.Entry) []*donburi.Entry {
 
 // Parent returns the parent of the live entity of e's id, or nil.
 func (t *Tree) Parent(e *donburi.Entry) *donburi.Entry {
-	link, data := t.parents.At(e), t.transforms.At(e)
-	if link == nil || data == nil || !data.HasParent || link.Parent == nil {
+	parent := t.namedParent(e)
+	if parent == nil {
 		return nil
 	}
-	list := t.children.At(link.Parent)
-	if list == nil {
-		return nil
-	}
-	if i := uint(t.places.Get(e.Entity()).index); i < uint(len(list.Children)) && list.Children[i] == e || t.search(e, link.Parent) >= 0 {
-		return link.Parent
+	siblings := t.listedChildren(parent)
+	if i := uint(t.places.Get(e.Entity()).index); i < uint(len(siblings)) && siblings[i] == e || t.search(e, parent) >= 0 {
+		return parent
 	}
 	return nil
 }

@@ -87,7 +87,7 @@ func (t *Tree) prune() {
 		// Unlike slices.DeleteFunc, this leaves no nil in a list that an OnRemove has kept.
 		list, kept := t.children.At(parent), 0
 		for _, e := range list.Children {
-			if _, alive := store.SpotOf(e); alive {
+			if store.Locate(e).Valid {
 				list.Children[kept] = e
 				kept++
 			}

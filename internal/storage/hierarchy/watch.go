@@ -105,6 +105,6 @@ func (t *Tree) readLink(parent, e *donburi.Entry, changes *Changes) link {
 	if t.children.At(e) != nil {
 		changes.Parents = append(changes.Parents, e)
 	}
-	spot, _ := store.SpotOf(e)
-	return link{e, t.transforms.At(e), t.parents.At(e), int32(spot.Table), int32(spot.Row)}
+	at := store.Locate(e)
+	return link{e, t.transforms.At(e), t.parents.At(e), int32(at.Archetype), int32(at.Component)}
 }

@@ -17,9 +17,7 @@ type watchedType struct {
 
 // MaskOf returns the bits of the columns that the live entity of e's id may be in.
 // A bit that is not set is certain. One that is set must be checked with [Column.At].
-func (s *Store) MaskOf(e *donburi.Entry) Mask {
-	return s.TableMask(locate(e).Archetype)
-}
+func (s *Store) MaskOf(e *donburi.Entry) Mask { return s.TableMask(Locate(e).Archetype) }
 
 // TableMask is MaskOf for any entity of an archetype.
 func (s *Store) TableMask(table int) Mask {
@@ -103,7 +101,7 @@ func NewColumn[T any](s *Store, c donburi.IComponentType) Column[T] {
 
 // At returns the data of the entity that now has e's id, or nil.
 func (c *Column[T]) At(e *donburi.Entry) *T {
-	loc, tables := locate(e), c.storage.storages
+	loc, tables := Locate(e), c.storage.storages
 	if uint(loc.Archetype) < uint(len(tables)) {
 		if rows := tables[loc.Archetype]; uint(loc.Component) < uint(len(rows)) && loc.Valid {
 			return rows[loc.Component]
@@ -114,7 +112,7 @@ func (c *Column[T]) At(e *donburi.Entry) *T {
 
 // Put replaces the data of e, which has the component.
 func (c *Column[T]) Put(e *donburi.Entry, data *T) {
-	loc := locate(e)
+	loc := Locate(e)
 	c.storage.storages[loc.Archetype][loc.Component] = data
 }
 
@@ -146,10 +144,7 @@ func (c *Column[T]) tables() []int {
 }
 
 func (c *Column[T]) table(i int) Table[T] {
-	if i >= len(c.storage.storages) {
-		return Table[T]{Index: i}
-	}
-	rows := c.storage.storages[i]
+	rows := c.Rows(i)
 	for spare := rows[len(rows):cap(rows)]; len(spare) > 0 && spare[0] != nil; spare = spare[1:] {
 		spare[0] = nil
 	}
@@ -165,13 +160,4 @@ func (c *Column[T]) Rows(table int) []*T {
 }
 
 // TableOf returns the archetype of the entity of e's id, which may have been removed.
-func TableOf(e *donburi.Entry) int { return locate(e).Archetype }
-
-// Spot is where an entity stands: an archetype, and a row in it.
-type Spot struct{ Table, Row int }
-
-// SpotOf returns where the entity of e's id stands, and whether there is one.
-func SpotOf(e *donburi.Entry) (Spot, bool) {
-	loc := locate(e)
-	return Spot{loc.Archetype, loc.Component}, loc.Valid
-}
+func TableOf(e *donburi.Entry) int { return Locate(e).Archetype }

@@ -44,7 +44,7 @@ type Rules[T any] struct {
 // deferredColumn is a Deferred of any type.
 type deferredColumn interface {
 	componentType() donburi.IComponentType
-	waitsFor(e *donburi.Entry) bool
+	Has(e *donburi.Entry) bool
 	addNow(e *donburi.Entry)
 	dropPending(e *donburi.Entry)
 	RemoveIfEmpty(e *donburi.Entry)
@@ -69,9 +69,6 @@ func (d *Deferred[T]) Pending() bool { return len(d.changes.Items) > 0 }
 // PendingFor returns the data that waits to be added to e, or nil. It changes
 // nothing, so e may have data in the world as well: a getter looks at both.
 func (d *Deferred[T]) PendingFor(e *donburi.Entry) *T {
-	if !d.Pending() {
-		return nil
-	}
 	if change := d.change(e); change != nil && !(change.yields && d.At(e) != nil) {
 		return change.pending
 	}
@@ -79,6 +76,9 @@ func (d *Deferred[T]) PendingFor(e *donburi.Entry) *T {
 }
 
 func (d *Deferred[T]) change(e *donburi.Entry) *deferredChange[T] {
+	if !d.Pending() {
+		return nil
+	}
 	return d.changes.Find(d.store.EntityOf(e))
 }
 
@@ -90,24 +90,19 @@ func (d *Deferred[T]) newChange(e *donburi.Entry) *deferredChange[T] {
 // Edit returns e's data for changing, or nil. If e has data both in the world
 // and pending, it merges the two.
 func (d *Deferred[T]) Edit(e *donburi.Entry) *T {
-	data := d.At(e)
-	if !d.Pending() {
+	data, change := d.At(e), d.change(e)
+	if change == nil || change.pending == nil {
 		return data
 	}
-	change := d.change(e)
-	switch {
-	case change == nil || change.pending == nil:
-	case data == nil:
+	if data == nil {
 		return change.pending
-	default:
-		was := *change
-		change.pending = nil
-		if !was.yields {
-			d.rules.Merge(e, data, was.pending)
-			return d.At(e) // Merge may have replaced the pointer
-		}
 	}
-	return data
+	pending := change.pending
+	change.pending = nil
+	if !change.yields {
+		d.rules.Merge(e, data, pending)
+	}
+	return d.At(e) // Merge may have replaced the pointer
 }
 
 // Ensure is Edit, but gives e the data initial if it has none. The component
@@ -118,10 +113,8 @@ func (d *Deferred[T]) Ensure(e *donburi.Entry, initial T) *T {
 		data = new(T)
 		*data = initial
 		*d.newChange(e) = deferredChange[T]{pending: data}
-	} else if d.Pending() {
-		if change := d.change(e); change != nil {
-			*change = deferredChange[T]{pending: change.pending}
-		}
+	} else if change := d.change(e); change != nil {
+		*change = deferredChange[T]{pending: change.pending}
 	}
 	return data
 }
@@ -139,8 +132,14 @@ func (d *Deferred[T]) RemoveIfEmpty(e *donburi.Entry) {
 	d.newChange(e).removeIfEmpty = true
 }
 
-// EachPending calls visit for every live entity that has pending data.
-func (d *Deferred[T]) EachPending(visit func(donburi.Entity, *T)) {
+// Each calls visit with the data that live entities have in the world, and then with any that
+// is pending. So it may visit an entity twice.
+func (d *Deferred[T]) Each(visit func(donburi.Entity, *T)) {
+	for table := range d.Tables() {
+		for row, data := range table.Rows {
+			visit(table.Entities[row], data)
+		}
+	}
 	for _, change := range d.changes.Items {
 		if change.Value.pending != nil && d.store.World.Valid(change.Entity) {
 			visit(change.Entity, change.Value.pending)
@@ -150,7 +149,8 @@ func (d *Deferred[T]) EachPending(visit func(donburi.Entity, *T)) {
 
 func (d *Deferred[T]) componentType() donburi.IComponentType { return d.rules.Type }
 
-func (d *Deferred[T]) waitsFor(e *donburi.Entry) bool { return d.PendingFor(e) != nil }
+// Has reports whether e has the component, or is about to get it.
+func (d *Deferred[T]) Has(e *donburi.Entry) bool { return d.At(e) != nil || d.PendingFor(e) != nil }
 
 func (d *Deferred[T]) addNow(e *donburi.Entry) {
 	data := d.Edit(e)

@@ -87,11 +87,11 @@ func (s *Store) SortRows(entries []*donburi.Entry) {
 	for table, group := range byTable {
 		var rows []int
 		for _, e := range group {
-			rows = append(rows, locate(e).Component)
+			rows = append(rows, Locate(e).Component)
 		}
 		slices.Sort(rows)
 		for i, e := range group {
-			s.swapRows(table, locate(e).Component, rows[i])
+			s.swapRows(table, Locate(e).Component, rows[i])
 		}
 	}
 }
@@ -101,7 +101,7 @@ func (s *Store) swapRows(table, a, b int) {
 	entities := archetype.Entities()
 	entities[a], entities[b] = entities[b], entities[a]
 	for _, row := range [...]int{a, b} {
-		locate(s.World.Entry(entities[row])).Component = row
+		Locate(s.World.Entry(entities[row])).Component = row
 	}
 	for _, c := range archetype.ComponentTypes() {
 		rows := storageOf[byte](s.access, c).storages[table]

@@ -94,15 +94,11 @@ func (s *Store) KeepData(e *donburi.Entry) {
 
 // WillHave reports whether the valid entry e has c, counting the pending changes.
 func (s *Store) WillHave(e *donburi.Entry, c donburi.IComponentType) bool {
-	change := s.changes.find(e.Entity(), c)
-	if change == nil {
-		if e.HasComponent(c) {
-			return true
-		}
-		d := s.deferredOf(c)
-		return d != nil && d.waitsFor(e)
+	if change := s.changes.find(e.Entity(), c); change != nil {
+		return change.toRemove == nil || e.HasComponent(c) && e.Component(c) != change.toRemove
 	}
-	return change.toRemove == nil || e.HasComponent(c) && e.Component(c) != change.toRemove
+	d := s.deferredOf(c)
+	return e.HasComponent(c) || d != nil && d.Has(e)
 }
 
 func (s *Store) deferredOf(c donburi.IComponentType) deferredColumn {

@@ -91,7 +91,8 @@ func IsBuiltIn(c donburi.IComponentType) bool {
 	return c == transform.Transform || c == ParentType || c == ChildrenType || strings.HasPrefix(c.Name(), "ecstimer.")
 }
 
-func locate(e *donburi.Entry) *Location { return (*entry)(unsafe.Pointer(e)).loc }
+// Locate returns where the entity of e's id stands, if there is one. Only this package may change that.
+func Locate(e *donburi.Entry) *Location { return (*entry)(unsafe.Pointer(e)).loc }
 
 func indexOf(w donburi.World) *Index { return (*Index)(unsafe.Pointer(w.StorageAccessor().Index)) }
 

@@ -97,7 +97,7 @@ func (s *Store) Entry(entity donburi.Entity) *donburi.Entry {
 // EntityOf returns the entity that now has e's id, or donburi.Null. Unlike
 // e.Entity, it is right even if the game has spoiled e with World.Entry.
 func (s *Store) EntityOf(e *donburi.Entry) donburi.Entity {
-	loc := locate(e)
+	loc := Locate(e)
 	if !loc.Valid {
 		return donburi.Null
 	}
@@ -121,7 +121,7 @@ func (s *Store) Prefetch(entries []*donburi.Entry) {
 		sum += int(e.Id())
 	}
 	for _, e := range entries {
-		sum += locate(e).Component
+		sum += Locate(e).Component
 	}
 	s.fetched = sum
 }
