@@ -126,12 +126,7 @@ func (r *Run) retime(paused bool, speed float64) {
 }
 
 // rate returns the rate of r's clock, as the world stands now, inside a frame.
-func (r *Run) rate() rate.Rate {
-	if r.parentTime {
-		return r.runner.rates.ParentTime(r.entry)
-	}
-	return r.runner.rates.ForCall(r.entry)
-}
+func (r *Run) rate() rate.Rate { return r.runner.rates.ForCallOn(r.entry, r.parentTime) }
 
 // clock returns the clock that r belongs on.
 func (r *Run) clock() *rate.Clock {

@@ -6,7 +6,6 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/engine/due"
-	"github.com/ecstimer/ecstimer/internal/state/snapshot"
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
@@ -45,13 +44,6 @@ func (c *Clock) MayBeDueWithin(q *due.Queue, d time.Duration) bool {
 // TieMargin is how far past a queue's first deadline FastForward must look. A queue keeps
 // whole nanoseconds, so a deadline within this margin may really be the earliest.
 func (c *Clock) TieMargin() time.Duration { return clock.Wait(3).Scale(max(c.Rate.Scale, 1)).Floor() }
-
-func (c *Clock) capture(log *snapshot.Log, clocks *snapshot.Values[Clock]) {
-	clocks.Add(c)
-	c.Timers.Capture(log)
-	c.SkippingTimers.Capture(log)
-	c.Actions.Capture(log)
-}
 
 // Reader reads an entity's time from the clock that the entity is on. Its time
 // does not jump when the entity moves to another clock. With no clock it stands

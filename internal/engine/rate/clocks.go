@@ -26,8 +26,11 @@ type Clocks struct {
 	advances uint64
 	latestDt clock.Time
 	epoch    clock.Time // the root's time when Now was 0
-	delta    deltaState
 	moment   Moment
+
+	// Delta needs these beside the clocks. Each value is a frame's number.
+	born        store.ByID[uint32] // for an entity created after that frame's clocks advanced
+	pausedAtEnd store.ByID[uint32] // for one that had an untimed pause as that frame ended
 
 	syncs        uint64              `state:"cache"`
 	withChildren []*Clock            `state:"cache"` // those of owned whose owners may have children
@@ -250,12 +253,16 @@ func (c *Clocks) Capture(log *snapshot.Log) {
 	snapshot.Slice(log, &c.All)
 	snapshot.Slice(log, &c.owned)
 	c.members.Capture(log)
-	c.delta.capture(log)
+	c.born.Capture(log)
+	c.pausedAtEnd.Capture(log)
 	snapshot.Value(log, &c.latestDt)
 	snapshot.Value(log, &c.epoch)
 	snapshot.Value(log, &c.advances)
 	clocks := snapshot.ValuesOf[Clock](log)
 	for _, k := range c.All {
-		k.capture(log, clocks)
+		clocks.Add(k)
+		k.Timers.Capture(log)
+		k.SkippingTimers.Capture(log)
+		k.Actions.Capture(log)
 	}
 }

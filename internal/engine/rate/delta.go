@@ -4,21 +4,7 @@ import (
 	"time"
 
 	"github.com/yohamta/donburi"
-
-	"github.com/ecstimer/ecstimer/internal/state/snapshot"
-	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
-
-// deltaState is what Delta needs beside the clocks. Each value is a frame's number.
-type deltaState struct {
-	born        store.ByID[uint32] // for an entity created after that frame's clocks advanced
-	pausedAtEnd store.ByID[uint32] // for one that had an untimed pause as that frame ended
-}
-
-func (d *deltaState) capture(log *snapshot.Log) {
-	d.born.Capture(log)
-	d.pausedAtEnd.Capture(log)
-}
 
 // Delta returns e's share of the running or the latest frame.
 //
@@ -41,7 +27,7 @@ func (c *Clocks) Delta(e *donburi.Entry) time.Duration {
 }
 
 func (c *Clocks) isNew(entity donburi.Entity) bool {
-	return c.delta.born.Get(entity) == uint32(c.rates.frame.Number)
+	return c.born.Get(entity) == uint32(c.rates.frame.Number)
 }
 
 // pauseStopsDelta is false if the pauses that now reach e all wait for the next frame.
@@ -51,9 +37,9 @@ func (c *Clocks) pauseStopsDelta(e *donburi.Entry) bool {
 		if c.isNew(entity) {
 			return r.pausedItself(e)
 		}
-		return !r.frame.Running && r.HasUntimedPause(e) && c.delta.pausedAtEnd.Get(entity) != uint32(r.frame.Number)
+		return !r.frame.Running && r.HasUntimedPause(e) && c.pausedAtEnd.Get(entity) != uint32(r.frame.Number)
 	}
-	chain, underRoot, _ := r.climb(e)
+	chain, underRoot, _ := r.climb(e, nil)
 	allNew := true // so far up the chain; these entities have no clocks yet
 	for _, item := range chain {
 		if stops(item.Value, item.Entity) {
@@ -73,14 +59,14 @@ func (c *Clocks) pauseStopsDelta(e *donburi.Entry) bool {
 // NoteCreation is told of each new entity.
 func (c *Clocks) NoteCreation(entity donburi.Entity) {
 	if f := c.rates.frame; f.Advanced {
-		*c.delta.born.Ref(entity) = uint32(f.Number)
+		*c.born.Ref(entity) = uint32(f.Number)
 	}
 }
 
 // NotePause is told of each untimed pause that the library adds.
 func (c *Clocks) NotePause(entity donburi.Entity) {
-	if c.delta.pausedAtEnd.Get(entity) != 0 {
-		*c.delta.pausedAtEnd.Ref(entity) = 0
+	if c.pausedAtEnd.Get(entity) != 0 {
+		*c.pausedAtEnd.Ref(entity) = 0
 	}
 }
 
@@ -89,7 +75,7 @@ func (c *Clocks) EndFrame() {
 	for table := range c.rates.paused.Tables() {
 		for row, p := range table.Rows {
 			if p.hasUntimed() {
-				*c.delta.pausedAtEnd.Ref(table.Entities[row]) = uint32(c.rates.frame.Number)
+				*c.pausedAtEnd.Ref(table.Entities[row]) = uint32(c.rates.frame.Number)
 			}
 		}
 	}

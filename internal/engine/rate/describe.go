@@ -19,8 +19,8 @@ func (c *Clocks) Describe(w *digest.Writer) {
 			m.clock.Rate.describe(w)
 		}
 	}
-	c.describeMarks(w, "IsNew", c.delta.born)
-	c.describeMarks(w, "WasPaused", c.delta.pausedAtEnd)
+	c.describeMarks(w, "IsNew", c.born)
+	c.describeMarks(w, "WasPaused", c.pausedAtEnd)
 }
 
 func (r Rate) describe(w *digest.Writer) {

@@ -43,12 +43,7 @@ func (r *Rates) HasUntimedPause(e *donburi.Entry) bool {
 
 // PausedBy reports whether e itself has a pause for the reason name.
 func (r *Rates) PausedBy(e *donburi.Entry, name string) bool {
-	for _, p := range r.reasonsOf(e, Pauses) {
-		if p != nil && p.get(name).Applies() {
-			return true
-		}
-	}
-	return false
+	return r.paused.At(e).get(name).Applies() || r.paused.PendingFor(e).get(name).Applies()
 }
 
 // Pause gives e the untimed reason name.
@@ -65,9 +60,6 @@ func (r *Rates) Resume(e *donburi.Entry, name string) { r.lift(e, Pauses, name) 
 
 func (r *Rates) lift(e *donburi.Entry, kind ReasonKind, name string) {
 	for _, p := range r.reasonsOf(e, kind) {
-		if p == nil {
-			continue
-		}
 		if reason := p.get(name); reason.Untimed || reason.Timer != nil {
 			p.put(Reason{Name: name})
 			if reason.Timer != nil && reason.Timer.Owner() == e.Entity() {
@@ -90,7 +82,7 @@ func (r *Rates) StartTimed(e *donburi.Entry, kind ReasonKind, reason Reason) {
 // EndTimed undoes StartTimed.
 func (r *Rates) EndTimed(e *donburi.Entry, kind ReasonKind, name string, t Timer) {
 	for _, p := range r.reasonsOf(e, kind) {
-		if p != nil && p.get(name).Timer == t {
+		if p.get(name).Timer == t {
 			p.put(Reason{Name: name, Untimed: p.get(name).Untimed})
 			r.column(kind).RemoveIfEmpty(e)
 			r.edits++
@@ -101,12 +93,7 @@ func (r *Rates) EndTimed(e *donburi.Entry, kind ReasonKind, name string, t Timer
 // HasTimed reports whether e still has the reason that StartTimed gave it. The
 // game may have removed or overwritten the component that held it.
 func (r *Rates) HasTimed(e *donburi.Entry, kind ReasonKind, name string, t Timer) bool {
-	for _, p := range r.reasonsOf(e, kind) {
-		if p != nil && p.get(name).Timer == t {
-			return true
-		}
-	}
-	return false
+	return r.column(kind).At(e).get(name).Timer == t || r.column(kind).PendingFor(e).get(name).Timer == t
 }
 
 // PauseReasons returns the reasons that pause e itself, by name.

@@ -27,15 +27,20 @@ func (r *Rates) ForCall(e *donburi.Entry) Rate {
 		if mask&r.ownBits != 0 {
 			break
 		}
-		if mask&r.tree.ParentBit() == 0 {
-			return r.OfRoot()
-		}
 		above = r.tree.PossibleParent(above)
 		if above == nil {
 			return r.OfRoot()
 		}
 	}
 	return r.lookUp(e)
+}
+
+// ForCallOn is ForCall for e's own time, or for its [Rates.ParentTime].
+func (r *Rates) ForCallOn(e *donburi.Entry, parentTime bool) Rate {
+	if parentTime {
+		return r.ParentTime(e)
+	}
+	return r.ForCall(e)
 }
 
 // scene remembers the rate of the children of one parent that has a TimeScale and no
@@ -75,7 +80,7 @@ func (r *Rates) deep(e *donburi.Entry) Rate {
 		r.far.Clear()
 		r.farFrom = version
 	}
-	chain, underRoot, cyclic := r.climbUntil(e, &r.far)
+	chain, underRoot, cyclic := r.climb(e, &r.far)
 	rate := r.top(underRoot)
 	if cyclic {
 		return r.fold(chain, rate)

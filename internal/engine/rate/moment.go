@@ -27,10 +27,7 @@ func (c *Clocks) AheadOn(e *donburi.Entry, parentTime bool) clock.Time {
 	if m := &c.moment; m.Entity == donburi.Null || m.ParentTime == parentTime && m.Entity == c.rates.store.EntityOf(e) {
 		return m.Ahead
 	}
-	if parentTime {
-		return c.aheadAt(c.rates.ParentTime(e))
-	}
-	return c.aheadAt(c.rates.ForCall(e))
+	return c.aheadAt(c.rates.ForCallOn(e, parentTime))
 }
 
 // RunningFrame returns the unscaled length of the running frame, and e's scale in it.

@@ -78,17 +78,14 @@ func (r *Rates) Root() *donburi.Entry {
 	if r.root != nil && r.IsRoot(r.root) {
 		return r.root
 	}
+	r.root, r.scene = nil, scene{}
 	// The column finds the root even while the game's OnCreate runs for it.
 	for table := range r.roots.Tables() {
-		if len(table.Entities) > 0 {
+		if r.root == nil && len(table.Entities) > 0 {
 			r.root = r.store.World.Entry(table.Entities[0])
-			r.scene = scene{}
-			return r.root
 		}
 	}
-	r.root = nil
-	r.scene = scene{}
-	return nil
+	return r.root
 }
 
 // IsRoot reports whether e is the root.
@@ -125,7 +122,7 @@ func (r *Rates) Of(e *donburi.Entry) Rate {
 	if rate, ok := r.near(e, nearDepth); ok {
 		return rate
 	}
-	chain, underRoot, _ := r.climb(e)
+	chain, underRoot, _ := r.climb(e, nil)
 	return r.fold(chain, r.top(underRoot))
 }
 
@@ -142,7 +139,7 @@ func (r *Rates) ParentTime(e *donburi.Entry) Rate {
 
 // fromAbove returns e's rate without its own pauses and scales.
 func (r *Rates) fromAbove(e *donburi.Entry) Rate {
-	chain, underRoot, _ := r.climb(e)
+	chain, underRoot, _ := r.climb(e, nil)
 	if len(chain) == 0 {
 		return realTime
 	}
@@ -152,7 +149,7 @@ func (r *Rates) fromAbove(e *donburi.Entry) Rate {
 // Scale returns the product of all the scales that apply to e, with the root's
 // latest even inside a frame.
 func (r *Rates) Scale(e *donburi.Entry) float64 {
-	chain, underRoot, _ := r.climb(e)
+	chain, underRoot, _ := r.climb(e, nil)
 	top := realTime
 	if underRoot {
 		top.Scale = r.currentRootScale()
@@ -163,23 +160,8 @@ func (r *Rates) Scale(e *donburi.Entry) float64 {
 // near is Of for an entity that has fewer than depth ancestors. It allocates
 // nothing and keeps no list, but cannot tell a cycle from a deep chain.
 func (r *Rates) near(e *donburi.Entry, depth int) (rate Rate, ok bool) {
-	mask := r.maskOf(e)
-	for mask&(r.ownBits|r.roots.Bit) == 0 { // pass the ancestors that change nothing
-		if mask&r.tree.ParentBit() == 0 {
-			return r.OfRoot(), true
-		}
-		e = r.tree.Parent(e)
-		if e == nil {
-			return r.OfRoot(), true
-		}
-		if depth == 0 {
-			return rate, false
-		}
-		depth--
-		mask = r.maskOf(e)
-	}
 	var parent *donburi.Entry
-	switch {
+	switch mask := r.maskOf(e); {
 	case mask&r.roots.Bit != 0 && r.IsRoot(e):
 		return r.OfRoot(), true
 	case mask&r.independent.Bit != 0 && r.independent.At(e) != nil:
@@ -207,15 +189,10 @@ func (r *Rates) top(underRoot bool) Rate {
 
 type chain = []store.Item[*donburi.Entry]
 
-// climb returns e and the ancestors whose pause and scale reach it, nearest first
-// and without the root, and whether the root's reach it too. In a cycle each
-// entity appears once. The chain is good until the next call.
-func (r *Rates) climb(e *donburi.Entry) (found chain, underRoot, cyclic bool) {
-	return r.climbUntil(e, nil)
-}
-
-// climbUntil is climb, but stops below the first far ancestor that is in known.
-func (r *Rates) climbUntil(e *donburi.Entry, known *store.Sparse[Rate]) (found chain, underRoot, cyclic bool) {
+// climb returns e and the ancestors whose pause and scale reach it, nearest first and without the root,
+// and whether the root's reach it too. In a cycle each entity appears once. If known is not nil, it stops
+// at the first far ancestor that is in there. The chain is good until the next call.
+func (r *Rates) climb(e *donburi.Entry, known *store.Sparse[Rate]) (found chain, underRoot, cyclic bool) {
 	r.chain.Clear()
 	for ; e != nil && !r.IsRoot(e); e = r.tree.Parent(e) {
 		entity := r.store.EntityOf(e)
@@ -246,14 +223,7 @@ func (r *Rates) fold(l chain, rate Rate) Rate {
 func (r *Rates) under(rate Rate, e *donburi.Entry) Rate {
 	mask := r.maskOf(e)
 	if mask&r.scales.Bit != 0 {
-		own := r.scales.At(e)
-		if r.scales.Pending() {
-			merged := r.OwnScale(e)
-			own = &merged
-		}
-		if own != nil {
-			rate.Scale = multiply(rate.Scale, *own)
-		}
+		rate.Scale = multiply(rate.Scale, r.OwnScale(e))
 	}
 	if mask&r.timedScales.Bit != 0 {
 		rate.Scale = r.underTimedScales(rate.Scale, e)
@@ -276,20 +246,17 @@ func multiply(scale, own float64) float64 {
 
 // underTimedScales applies the scales of e's ScaleFor timers.
 func (r *Rates) underTimedScales(scale float64, e *donburi.Entry) float64 {
-	if timed := cmp.Or(r.timedScales.At(e), r.timedScales.PendingFor(e)); timed != nil {
-		timed.set.all(func(reason Reason) bool {
-			if reason.Applies() {
-				scale = multiply(scale, reason.Scale)
-			}
-			return true
-		})
-	}
+	cmp.Or(r.timedScales.At(e), r.timedScales.PendingFor(e), &noReasons).set.each(func(reason Reason) {
+		if reason.Applies() {
+			scale = multiply(scale, reason.Scale)
+		}
+	})
 	return scale
 }
 
 // Lineage returns the entities whose pause and scale reach e, from e upwards.
 func (r *Rates) Lineage(e *donburi.Entry) (entries []*donburi.Entry) {
-	chain, underRoot, _ := r.climb(e)
+	chain, underRoot, _ := r.climb(e, nil)
 	for _, item := range chain {
 		entries = append(entries, item.Value)
 	}

@@ -1,6 +1,7 @@
 package rate
 
 import (
+	"cmp"
 	"hash/maphash"
 
 	"github.com/yohamta/donburi"
@@ -95,9 +96,13 @@ func join(a, b *reasons) *reasons {
 	return &reasons{b.Reason, b.priority, join(a, b.left), b.right}
 }
 
-// all yields the reasons by name, and reports whether yield took them all.
-func (s *reasons) all(yield func(Reason) bool) bool {
-	return s == nil || s.left.all(yield) && yield(s.Reason) && s.right.all(yield)
+// each visits the reasons by name.
+func (s *reasons) each(visit func(Reason)) {
+	if s != nil {
+		s.left.each(visit)
+		visit(s.Reason)
+		s.right.each(visit)
+	}
 }
 
 // contains reports whether match is true of any reason.
@@ -117,7 +122,9 @@ type Reasons struct {
 
 var noReasons = Reasons{lifted: true}
 
+// get, hasUntimed, applies and each are safe on nil.
 func (p *Reasons) get(name string) Reason {
+	p = cmp.Or(p, &noReasons)
 	r := p.set.get(name)
 	if name == "" {
 		r.Untimed = !p.lifted
@@ -140,7 +147,6 @@ func (p *Reasons) put(r Reason) {
 	}
 }
 
-// hasUntimed, applies and each are safe on nil.
 func (p *Reasons) hasUntimed() bool { return p != nil && (!p.lifted || p.untimed > 0) }
 
 func (p *Reasons) applies() bool {
@@ -154,11 +160,10 @@ func (p *Reasons) each(visit func(Reason)) {
 	if r := p.get(""); r.Untimed || r.Timer != nil {
 		visit(r)
 	}
-	p.set.all(func(r Reason) bool {
+	p.set.each(func(r Reason) {
 		if r.Name != "" {
 			visit(r)
 		}
-		return true
 	})
 }
 

@@ -103,16 +103,16 @@ func (ls *Lists) bind(l *List, entity donburi.Entity) {
 	l.reader.MoveTo(ls.clocks.Of(entity))
 
 	ls.DropRemoved(entity)
-	if old := ls.bound(entity); old[0] != nil {
-		if old[1] != nil {
-			old[0].extra.other = nil
-			if old[1].Alive() {
-				old[0], old[1] = old[1], old[0]
+	if kept := ls.byID.Get(entity); kept != nil {
+		if dropped := kept.other(); dropped != nil {
+			kept.extra.other = nil
+			if dropped.Alive() {
+				kept, dropped = dropped, kept
 			}
-			old[1].end()
+			dropped.end()
 		}
-		if old[0].entry != nil {
-			l.ensureExtra().other = old[0]
+		if kept.entry != nil {
+			l.ensureExtra().other = kept
 		}
 	}
 	*ls.byID.Ref(entity) = l

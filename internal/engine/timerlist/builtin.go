@@ -112,11 +112,3 @@ func (t *Timer) Instant() bool { return t.state.Wait == 0 }
 
 // Owner implements rate.Timer.
 func (t *Timer) Owner() donburi.Entity { return t.list.entity }
-
-// Rate returns the rate at which the bound timer t counts, as the world stands now.
-func (t *Timer) Rate() rate.Rate {
-	if t.OnParentTime() {
-		return t.list.lists.rates.ParentTime(t.list.entry)
-	}
-	return t.list.lists.rates.Of(t.list.entry)
-}

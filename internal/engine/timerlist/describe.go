@@ -11,14 +11,7 @@ import (
 // Describe writes every timer of the world, in the order of scheduling. That order stands for
 // their ranks, whose numbers can depend on when a list was bound.
 func (ls *Lists) Describe(w *digest.Writer) {
-	timers := ls.toDescribe[:0]
-	ls.eachBound(func(l *List) {
-		if l.first != nil && l.Alive() {
-			for t := l.first; t != nil; t = t.next {
-				timers = append(timers, t)
-			}
-		}
-	})
+	timers := ls.appendAll(ls.toDescribe[:0])
 	slices.SortStableFunc(timers, func(a, b *Timer) int { return cmp.Compare(a.rank, b.rank) })
 	for _, t := range timers {
 		w.Begin(t.list.entity, "timer")

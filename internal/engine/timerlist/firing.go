@@ -177,10 +177,7 @@ func (t *Timer) Due() bool { return t.state.Due(t.now()) }
 
 // EntityPaused reports whether a pause of an entity holds t, as the world stands now.
 func (t *Timer) EntityPaused() bool {
-	if t.OnParentTime() {
-		return t.Rate().Paused
-	}
-	return t.list.lists.rates.ForCall(t.list.entry).Paused
+	return t.list.lists.rates.ForCallOn(t.list.entry, t.OnParentTime()).Paused
 }
 
 // Fire applies the rule of the current timer t, and then makes its call. It reports

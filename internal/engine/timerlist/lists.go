@@ -150,48 +150,48 @@ func (ls *Lists) Owners() (entities []donburi.Entity) {
 	return entities
 }
 
-// bound returns the lists that have been bound to an entity of entity's id. Either may be nil.
-func (ls *Lists) bound(entity donburi.Entity) [2]*List { return withOther(ls.byID.Get(entity)) }
-
-func withOther(l *List) [2]*List {
-	if l == nil || l.extra == nil {
-		return [2]*List{l}
+// other returns the second list of l's entity, or nil: see [Lists.bind].
+func (l *List) other() *List {
+	if l.extra == nil {
+		return nil
 	}
-	return [2]*List{l, l.extra.other}
+	return l.extra.other
 }
 
 // eachBound calls visit for every bound list that the world remembers.
 func (ls *Lists) eachBound(visit func(*List)) {
 	for _, latest := range ls.byID {
-		for _, l := range withOther(latest) {
-			if l != nil {
-				visit(l)
-			}
+		for l := latest; l != nil; l = l.other() {
+			visit(l)
 		}
 	}
 }
 
+// appendAll adds to timers those of every list that is still its entity's.
+func (ls *Lists) appendAll(timers []*Timer) []*Timer {
+	ls.eachBound(func(l *List) {
+		if l.first != nil && l.Alive() {
+			timers = slices.AppendSeq(timers, l.Timers())
+		}
+	})
+	return timers
+}
+
 // Move follows entity to the clock c.
 func (ls *Lists) Move(entity donburi.Entity, c *rate.Clock) {
-	for _, l := range ls.bound(entity) {
-		if l != nil && l.entity == entity {
-			l.moveTo(c)
-		}
+	for l := ls.byID.Get(entity); l != nil && l.entity == entity; l = l.other() {
+		l.moveTo(c)
 	}
 }
 
 // DropRemoved ends the timers of a removed entity that had entity's id.
 func (ls *Lists) DropRemoved(entity donburi.Entity) {
-	lists := ls.bound(entity)
-	if lists[0] == nil || ls.store.World.Valid(lists[0].entity) {
-		return
-	}
-	for _, l := range lists {
-		if l != nil {
+	if l := ls.byID.Get(entity); l != nil && !ls.store.World.Valid(l.entity) {
+		for ; l != nil; l = l.other() {
 			l.end()
 		}
+		*ls.byID.Ref(entity) = nil
 	}
-	*ls.byID.Ref(entity) = nil
 }
 
 // BeginFrame forgets the keyed timers that finished in the latest frame.

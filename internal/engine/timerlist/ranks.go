@@ -79,12 +79,8 @@ func (ls *Lists) renumber() {
 
 // HighestRank implements due.Ranked.
 func (ls *Lists) HighestRank() (highest int64) {
-	ls.eachBound(func(l *List) {
-		if l.first != nil && l.Alive() {
-			for t := range l.Timers() {
-				highest = max(highest, t.rank)
-			}
-		}
-	})
+	for _, t := range ls.appendAll(nil) {
+		highest = max(highest, t.rank)
+	}
 	return highest
 }

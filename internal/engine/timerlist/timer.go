@@ -1,6 +1,7 @@
 package timerlist
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -251,29 +252,19 @@ func (t *Timer) JustFired() bool {
 // Paused reports whether t has a pause of its own.
 func (t *Timer) Paused() bool { return t != nil && t.has(timer.Paused) }
 
+// orZero returns t, or for nil a timer that never began.
+func (t *Timer) orZero() *Timer { return cmp.Or(t, &zero) }
+
+var zero Timer
+
 // Key returns t's key, or "".
-func (t *Timer) Key() string {
-	if t == nil {
-		return ""
-	}
-	return t.key
-}
+func (t *Timer) Key() string { return t.orZero().key }
 
 // Effect returns what t does, or nil.
-func (t *Timer) Effect() Effect {
-	if t == nil {
-		return nil
-	}
-	return t.effect
-}
+func (t *Timer) Effect() Effect { return t.orZero().effect }
 
 // State returns a copy of t's state.
-func (t *Timer) State() timer.State {
-	if t == nil {
-		return timer.State{}
-	}
-	return t.state
-}
+func (t *Timer) State() timer.State { return t.orZero().state }
 
 // Count returns how many intervals t has completed.
 func (t *Timer) Count() int { return toInt(t.State().Count) }
@@ -291,11 +282,8 @@ func (t *Timer) Remaining() time.Duration {
 	if !t.Active() {
 		return 0
 	}
-	return t.Left()
+	return t.state.Left(t.now())
 }
-
-// Left is Remaining for a timer that is known to be active.
-func (t *Timer) Left() time.Duration { return t.state.Left(t.now()) }
 
 // Progress returns Elapsed as a share of the current wait.
 func (t *Timer) Progress() float64 {

@@ -211,7 +211,7 @@ func (b *builder) itemsOf(e *donburi.Entry) []item {
 	for _, t := range b.timers {
 		if it := (item{kind: timerKind, timer: t, rate: own}); !t.Done() {
 			if t.OnParentTime() {
-				it.rate = t.Rate()
+				it.rate = b.eng.Rates.ParentTime(e)
 			}
 			add(it, t.Paused())
 		}

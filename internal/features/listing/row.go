@@ -131,7 +131,7 @@ func (row *Row) fillFromTimer(t *timerlist.Timer) {
 		row.Warning = "unknown Handler"
 	}
 	row.Key = cmp.Or(row.Key, "(timer)")
-	row.Progress, row.Left = t.Progress(), duration(t.Left())
+	row.Progress, row.Left = t.Progress(), duration(t.Remaining())
 	state := t.State()
 	row.Interval = duration(state.Interval)
 	if state.Repeat == 0 && state.Kind != timer.During {
