@@ -29,6 +29,7 @@
 package action
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -51,12 +52,7 @@ func newAction(s actions.Step, parts ...Action) Action {
 	return Action{root: actions.New(s)}
 }
 
-func (a Action) step() *actions.Step {
-	if a.root == nil {
-		return actions.Nothing
-	}
-	return a.root
-}
+func (a Action) step() *actions.Step { return cmp.Or(a.root, actions.Nothing) }
 
 func mustHave(call string, function bool) {
 	if !function {

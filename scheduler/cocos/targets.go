@@ -28,9 +28,7 @@ func PauseAllTargetsWithMinPriority(w donburi.World, priority int) []donburi.Ent
 	eng := access.Engine(w)
 	targets := slices.Concat(withTimers(eng), eng.Fields.Owners(), withHooks(eng, priority))
 	if priority <= PrioritySystem {
-		for run := range eng.Actions.Runs() {
-			targets = append(targets, run.Listing().Entity)
-		}
+		targets = append(targets, eng.Actions.Owners()...)
 	}
 	slices.Sort(targets)
 	targets = slices.DeleteFunc(slices.Compact(targets), func(entity donburi.Entity) bool {

@@ -29,30 +29,24 @@ func (rn *Runner) Capture(log *snapshot.Log) {
 			c.state.Capture(log)
 		}
 	}
-	for _, r := range rn.all {
-		if r.status == active {
-			runs.Add(r)
-			r.root.walk(capture)
-		}
+	for r := range rn.eachActive {
+		runs.Add(r)
+		r.root.walk(capture)
 	}
 }
 
 // EndHandles leaves every handle of the world inactive and harmless, for a restore
 // to overwrite those that it knows. It runs none of the game's code: see [Runner.EndScripts].
 func (rn *Runner) EndHandles() {
-	for _, r := range rn.all {
-		if r.status == active {
-			*r = Run{endedIn: rn.history.Era()}
-		}
+	for r := range rn.eachActive {
+		*r = Run{endedIn: rn.history.Era()}
 	}
 }
 
 // EndScripts unwinds every script, and leaves the runs as they are. It precedes a restore.
 func (rn *Runner) EndScripts() {
-	for i := 0; i < len(rn.all); i++ {
-		if r := rn.all[i]; r.status == active {
-			r.stopScripts(&r.root)
-		}
+	for r := range rn.eachActive {
+		r.stopScripts(&r.root)
 	}
 	rn.Unwind()
 }
@@ -61,8 +55,8 @@ func (rn *Runner) EndScripts() {
 func (rn *Runner) Restored() {
 	rn.toCompact = true
 	clear(rn.keyed)
-	for _, r := range rn.all {
-		if r.status == active && r.key != "" {
+	for r := range rn.eachActive {
+		if r.key != "" {
 			rn.keyed[runKey{r.entity, r.key}] = r
 		}
 	}

@@ -10,10 +10,8 @@ import (
 // Describe writes every run, in the order of starting, and the OnEnd calls that are yet to be made.
 func (rn *Runner) Describe(w *digest.Writer) {
 	runs := rn.toDescribe[:0]
-	for _, r := range rn.all {
-		if r.status == active {
-			runs = append(runs, r)
-		}
+	for r := range rn.eachActive {
+		runs = append(runs, r)
 	}
 	slices.SortStableFunc(runs, byRank)
 	for _, r := range runs {

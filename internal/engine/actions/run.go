@@ -303,7 +303,6 @@ func (r *Run) Progress() float64 {
 
 // Listing is what the inspector shows of an active run.
 type Listing struct {
-	Entity     donburi.Entity
 	Key, Name  string
 	Speed      float64
 	ParentTime bool
@@ -312,7 +311,7 @@ type Listing struct {
 
 // Listing returns the listing of the active run r.
 func (r *Run) Listing() Listing {
-	d := Listing{r.entity, r.key, r.root.step.Name, r.speed, r.parentTime, r.length}
+	d := Listing{r.key, r.root.step.Name, r.speed, r.parentTime, r.length}
 	if r.length != unknownLength && r.length != clock.Never {
 		d.Left -= r.Elapsed()
 	}

@@ -1,7 +1,6 @@
 package actions
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/yohamta/donburi"
@@ -172,15 +171,23 @@ func (rn *Runner) sweep() {
 // Find returns entity's active run of key, or nil.
 func (rn *Runner) Find(entity donburi.Entity, key string) *Run { return rn.keyed[runKey{entity, key}] }
 
-// Runs yields the active runs, in no set order. The loop must not start or end one.
-func (rn *Runner) Runs() iter.Seq[*Run] {
-	return func(yield func(*Run) bool) {
-		for _, r := range rn.all {
-			if r.Active() && !yield(r) {
-				return
-			}
+// eachActive yields the runs that have not ended, in no set order. Their entities may have been removed.
+func (rn *Runner) eachActive(yield func(*Run) bool) {
+	for _, r := range rn.all {
+		if r.status == active && !yield(r) {
+			return
 		}
 	}
+}
+
+// Owners returns the entity of each active run.
+func (rn *Runner) Owners() (entities []donburi.Entity) {
+	for _, r := range rn.all {
+		if r.Active() {
+			entities = append(entities, r.entity)
+		}
+	}
+	return entities
 }
 
 // RunsOf returns the runs of the live entity, in the order of starting.
@@ -203,16 +210,13 @@ func (rn *Runner) DropRemoved(entity donburi.Entity) {
 }
 
 // Cancel ends the runs of entity.
-func (rn *Runner) Cancel(entity donburi.Entity) {
-	for _, r := range rn.RunsOf(entity) {
-		r.end(cancelled)
-	}
-	rn.Unwind()
-}
+func (rn *Runner) Cancel(entity donburi.Entity) { rn.cancel(rn.RunsOf(entity)) }
 
 // CancelAll ends every run.
-func (rn *Runner) CancelAll() {
-	for _, r := range rn.all {
+func (rn *Runner) CancelAll() { rn.cancel(rn.all) }
+
+func (rn *Runner) cancel(runs []*Run) {
+	for _, r := range runs {
 		r.end(cancelled)
 	}
 	rn.Unwind()

@@ -23,8 +23,10 @@ func (rn *Runner) Register(name string, s *Step) *Step {
 
 // HighestRank implements due.Ranked.
 func (rn *Runner) HighestRank() (highest int64) {
-	for r := range rn.Runs() {
-		highest = max(highest, r.rank.saved)
+	for _, r := range rn.all {
+		if r.Active() {
+			highest = max(highest, r.rank.saved)
+		}
 	}
 	return highest
 }

@@ -214,8 +214,8 @@ func (rn *Runner) RunsScript() (entity donburi.Entity, found bool) {
 			return co.run.entity, true
 		}
 	}
-	for _, r := range rn.all {
-		if r.status == active && r.root.runsScript() {
+	for r := range rn.eachActive {
+		if r.root.runsScript() {
 			return r.entity, true
 		}
 	}

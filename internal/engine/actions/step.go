@@ -132,7 +132,7 @@ func (s *Step) measure() (length time.Duration) {
 		for _, d := range s.Frames {
 			length = clock.Sum(length, d)
 		}
-	case Sequence:
+	case Sequence, On:
 		for _, part := range s.Parts {
 			length = clock.Sum(length, part.length)
 		}
@@ -150,8 +150,6 @@ func (s *Step) measure() (length time.Duration) {
 		if s.Parts[0].length <= clock.Never/time.Duration(s.Times) {
 			length = s.Parts[0].length * time.Duration(s.Times)
 		}
-	case On:
-		length = s.Parts[0].length
 	case Yoyo:
 		length = clock.Sum(s.Parts[0].length, s.Parts[0].length)
 	default:

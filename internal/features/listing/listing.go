@@ -156,10 +156,7 @@ func (b *builder) candidates(earlier []donburi.Entity) (entities []donburi.Entit
 		b.hooks[entity] = priority
 		note(entity)
 	})
-	for run := range b.eng.Actions.Runs() {
-		note(run.Listing().Entity)
-	}
-	for _, entity := range slices.Concat(b.eng.Timers.Owners(), slices.Collect(maps.Keys(b.fields))) {
+	for _, entity := range slices.Concat(b.eng.Actions.Owners(), b.eng.Timers.Owners(), slices.Collect(maps.Keys(b.fields))) {
 		note(entity)
 	}
 	if root := b.eng.Rates.Root(); root != nil {
