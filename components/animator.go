@@ -33,18 +33,24 @@ type Clip struct {
 	Mode   ClipMode
 }
 
-// length returns the time that one pass through the images takes, or 0 if c cannot be played.
-func (c *Clip) length() (total time.Duration) {
+// length returns the time that one pass through the images takes, or why c cannot be played.
+func (c *Clip) length() (total time.Duration, err error) {
+	switch {
+	case c.Name == "":
+		return 0, errors.New("the clip has no name")
+	case c.Mode < Loop || c.Mode > PingPong:
+		return 0, fmt.Errorf("the clip %q has the mode %d, which is not Loop, Once or PingPong", c.Name, c.Mode)
+	}
 	for _, d := range c.Frames {
 		if d < 0 {
-			return 0
+			return 0, fmt.Errorf("the clip %q has the negative duration %v", c.Name, slices.Min(c.Frames))
 		}
 		total = clock.Sum(total, d)
 	}
-	if c.Name == "" || c.Mode < Loop || c.Mode > PingPong {
-		return 0
+	if total == 0 {
+		return 0, fmt.Errorf("the clip %q has a total length of 0", c.Name)
 	}
-	return total
+	return total, nil
 }
 
 // period returns the time after which c, whose length is given, shows the same again.
@@ -53,19 +59,6 @@ func (c *Clip) period(length time.Duration) time.Duration {
 		return clock.Sum(length, max(length-c.Frames[0]-c.Frames[last], 0))
 	}
 	return length
-}
-
-// fault says why c, whose length is 0, cannot be played.
-func (c *Clip) fault() string {
-	switch {
-	case c.Name == "":
-		return "the clip has no name"
-	case c.Mode < Loop || c.Mode > PingPong:
-		return fmt.Sprintf("the clip %q has the mode %d, which is not Loop, Once or PingPong", c.Name, c.Mode)
-	case len(c.Frames) > 0 && slices.Min(c.Frames) < 0:
-		return fmt.Sprintf("the clip %q has the negative duration %v", c.Name, slices.Min(c.Frames))
-	}
-	return fmt.Sprintf("the clip %q has a total length of 0", c.Name)
 }
 
 // image returns the index of the image that a shows now.
@@ -115,9 +108,9 @@ type Animator struct {
 // a negative duration, a total length of 0 or an unknown mode.
 func (a *Animator) Play(e *donburi.Entry, clip Clip) {
 	const call = "components.Animator.Play"
-	length := clip.length()
-	if length == 0 {
-		panic(call + ": " + clip.fault())
+	length, err := clip.length()
+	if err != nil {
+		panic(call + ": " + err.Error())
 	}
 	if clip.Name != a.clip.Name || !a.watch.clock.RunsFor(e) {
 		eng := engineFor(call, e)
@@ -220,10 +213,12 @@ func (a *Animator) UnmarshalJSON(data []byte) error {
 		return errors.New("components.Animator: Clip is missing")
 	case saved.Elapsed < 0:
 		return fmt.Errorf("components.Animator: Elapsed %v is negative", saved.Elapsed)
-	case saved.Clip.length() == 0:
-		return errors.New("components.Animator: " + saved.Clip.fault())
 	}
-	a.clip, a.length = *saved.Clip, saved.Clip.length()
+	length, err := saved.Clip.length()
+	if err != nil {
+		return fmt.Errorf("components.Animator: %w", err)
+	}
+	a.clip, a.length = *saved.Clip, length
 	a.period = a.clip.period(a.length)
 	a.watch.set(nil, clock.Join(saved.Elapsed, saved.Fraction), !saved.Stopped)
 	return nil

@@ -55,7 +55,7 @@ func Of(w donburi.World, timers, paused, timeScale, independent donburi.ICompone
 		e.Timers = timerlist.New(s, e.Tree, &e.Frame, e.Rates, e.Clocks, &e.History, timers)
 		e.Fields = fieldclock.New(s, e.Clocks, &e.History)
 		e.Actions = actions.NewRunner(s, &e.Frame, e.Rates, e.Clocks, e.Timers, &e.History)
-		s.AddPart(s, &e.Frame, e.Clocks, e.Timers, e.Fields, e.Actions, &e.Removals)
+		s.Parts = append(s.Parts, s, &e.Frame, e.Clocks, e.Timers, e.Fields, e.Actions, &e.Removals)
 		w.OnCreate(func(_ donburi.World, entity donburi.Entity) { e.Clocks.NoteCreation(entity) })
 		w.OnRemove(e.noteRemoval)
 		return e
@@ -135,7 +135,7 @@ func (e *Engine) ApplyDeferred() {
 // handlers are not among them.
 func (e *Engine) Capture(log *snapshot.Log) {
 	e.BindTimers()
-	for _, part := range e.Store.Parts() {
+	for _, part := range e.Store.Parts {
 		part.Capture(log)
 	}
 }
@@ -155,7 +155,7 @@ func (e *Engine) EndHandles() {
 // Restored has the parts drop their caches, once the world and a log are written back.
 func (e *Engine) Restored() {
 	e.Tree.DropSearches()
-	for _, part := range e.Store.Parts() {
+	for _, part := range e.Store.Parts {
 		part.Restored()
 	}
 }

@@ -239,7 +239,7 @@ func (r *Run) end(s status) {
 	if s == cancelled {
 		r.played = r.position()
 	} else if r.onEnd != nil {
-		*rn.clocks.Moment() = r.momentOf(r.played)
+		rn.clocks.Moment = r.momentOf(r.played)
 	}
 	r.status = s
 	r.endedIn = rn.history.Era()

@@ -72,13 +72,13 @@ type ending struct {
 
 // newEnding returns a call for r, which has ended.
 func (r *Run) newEnding(call func(done bool)) ending {
-	return ending{r.entity, call, r.Done(), r.rank.serial == 0, *r.runner.clocks.Moment(), r.runner.frame.Number}
+	return ending{r.entity, call, r.Done(), r.rank.serial == 0, r.runner.clocks.Moment, r.runner.frame.Number}
 }
 
 // callGame wraps each call that an action makes into the game. Whatever f starts counts
 // from the moment, even a timer that it adds to a component of its own.
 func (rn *Runner) callGame(moment rate.Moment, f func()) {
-	m := rn.clocks.Moment() // field by field, as copying the struct stalls the processor
+	m := &rn.clocks.Moment // field by field, as copying the struct stalls the processor
 	m.Entity, m.ParentTime = moment.Entity, moment.ParentTime
 	m.Scale, m.Ahead = moment.Scale, moment.Ahead
 	f()
@@ -96,10 +96,10 @@ func (rn *Runner) Start(e *donburi.Entry, key string, s *Step) *Run {
 	r.setEntity(e)
 	r.begin(&r.root, clock.Time{})
 	if s.Name != "" {
-		r.rank.saved = rn.Ranks.Take(1, rn)
+		r.rank.saved = rn.Ranks.Take(1, rn.HighestRank)
 	} else {
 		rn.counts.serial++
-		r.rank = rank{rn.Ranks.Take(0, rn), rn.counts.serial}
+		r.rank = rank{rn.Ranks.Take(0, rn.HighestRank), rn.counts.serial}
 	}
 	rn.add(r)
 	rn.Unwind()
@@ -262,7 +262,7 @@ func (rn *Runner) NotifyEnded() {
 		return
 	}
 	rn.timers.SkipNew()
-	defer func() { *rn.clocks.Moment() = rate.Moment{} }()
+	defer func() { rn.clocks.Moment = rate.Moment{} }()
 	for n := len(rn.endings); n > 0 && len(rn.endings) > 0; n-- {
 		e := rn.endings[0]
 		rn.endings[0] = ending{}

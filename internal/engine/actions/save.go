@@ -21,7 +21,7 @@ func (rn *Runner) Register(name string, s *Step) *Step {
 	return &named
 }
 
-// HighestRank implements due.Ranked.
+// HighestRank returns the highest saved rank of an active run.
 func (rn *Runner) HighestRank() (highest int64) {
 	for _, r := range rn.all {
 		if r.Active() {

@@ -84,7 +84,7 @@ func (rn *Runner) wakeDue() {
 // playRun plays r if it can be, and reports whether it was.
 func (rn *Runner) playRun(r *Run) (played bool) {
 	if !r.Active() {
-		*rn.clocks.Moment() = rate.Moment{} // that of an earlier run
+		rn.clocks.Moment = rate.Moment{} // that of an earlier run
 		r.end(cancelled)
 		rn.toCompact = true
 		return false
@@ -124,7 +124,7 @@ func (rn *Runner) endFrame() {
 		}
 		rn.endPlaying()
 	}
-	*rn.clocks.Moment() = rate.Moment{}
+	rn.clocks.Moment = rate.Moment{}
 	rn.busy = false
 	unlist := func(r *Run) bool {
 		if !r.awake {

@@ -7,23 +7,17 @@ type Counter struct {
 	loaded bool // last is from a save, and may be below the rank of something that is running
 }
 
-// Ranked is the things that a Counter ranks.
-type Ranked interface {
-	// HighestRank returns the highest rank among those that are running.
-	HighestRank() int64
-}
-
-// Last returns the latest rank given.
-func (c *Counter) Last(running Ranked) int64 {
+// Last returns the latest rank given. highest returns the highest rank among the things that are running.
+func (c *Counter) Last(highest func() int64) int64 {
 	if c.loaded {
-		return max(c.last, running.HighestRank())
+		return max(c.last, highest())
 	}
 	return c.last
 }
 
 // Take is Last plus n, which then counts as given.
-func (c *Counter) Take(n int64, running Ranked) int64 {
-	*c = Counter{last: c.Last(running) + n}
+func (c *Counter) Take(n int64, highest func() int64) int64 {
+	*c = Counter{last: c.Last(highest) + n}
 	return c.last
 }
 

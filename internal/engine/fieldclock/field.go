@@ -67,7 +67,7 @@ func (cs *Clocks) Load(e *donburi.Entry, s State) *Clock {
 		return &Clock{clocks: cs, entry: e, entity: e.Entity(), stoppedIn: cs.history.Era()}
 	}
 	c := cs.Of(e)
-	c.movedAfter, c.gainScale = cs.shared.Advances(), s.LatestScale
+	c.movedAfter, c.gainScale = cs.shared.Advances, s.LatestScale
 	return c
 }
 

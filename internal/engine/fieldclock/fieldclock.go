@@ -79,7 +79,7 @@ func (cs *Clocks) DropRemoved(entity donburi.Entity) {
 func (cs *Clocks) Move(entity donburi.Entity, to *rate.Clock) {
 	if c := cs.byID.Get(entity); c != nil && c.entity == entity {
 		c.gainScale = c.latestScale()
-		c.movedAfter = cs.shared.Advances()
+		c.movedAfter = cs.shared.Advances
 		c.reader.MoveTo(to)
 	}
 }
@@ -175,7 +175,7 @@ func (c *Clock) now() clock.Time {
 		return c.reader.Offset
 	case !c.clocks.store.StillAlive(c.entry, c.entity):
 		return c.reader.Now().Add(c.lastAhead)
-	case c.clocks.shared.Moment().Entity != donburi.Null:
+	case c.clocks.shared.Moment.Entity != donburi.Null:
 		return c.reader.Now().Add(c.clocks.shared.Ahead(c.entry))
 	}
 	return c.reader.Now()
@@ -183,7 +183,7 @@ func (c *Clock) now() clock.Time {
 
 // InAction reports whether c, which may be nil, is being read at an action's moment.
 func (c *Clock) InAction() bool {
-	return c != nil && c.Running() && c.clocks.shared.Moment().Entity != donburi.Null
+	return c != nil && c.Running() && c.clocks.shared.Moment.Entity != donburi.Null
 }
 
 // LatestFrame returns the length and the scale of the frame that brought the running
@@ -197,7 +197,7 @@ func (c *Clock) LatestFrame() (length time.Duration, scale float64) {
 }
 
 func (c *Clock) latestScale() float64 {
-	if c.movedAfter == c.clocks.shared.Advances() {
+	if c.movedAfter == c.clocks.shared.Advances {
 		return c.gainScale
 	}
 	return c.reader.Clock.GainScale
@@ -221,7 +221,7 @@ func (s Stamp) Add(span clock.Time) Stamp { return Stamp{s.Clock, s.at.Add(span)
 // IsAheadOf reports whether s is still to come on the running clock of e. It is false in an action.
 func (s *Stamp) IsAheadOf(e *donburi.Entry) bool {
 	c := s.Clock
-	return c.RunsFor(e) && c.reader.Clock.Now.Add(c.reader.Offset).Before(s.at) && c.clocks.shared.Moment().Entity == donburi.Null
+	return c.RunsFor(e) && c.reader.Clock.Now.Add(c.reader.Offset).Before(s.at) && c.clocks.shared.Moment.Entity == donburi.Null
 }
 
 // Describe writes the time since s, and its clock.

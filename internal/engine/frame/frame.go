@@ -3,6 +3,7 @@
 package frame
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -76,11 +77,7 @@ func (f *Frame) Begin(dt time.Duration, scope Scope) {
 	f.Running = true
 	f.Advanced = false
 	f.BadScales, f.failures = nil, nil
-	if f.ExactDt == (clock.Time{}) {
-		f.SetDt(clock.Frame(dt))
-		return
-	}
-	f.SetDt(f.ExactDt)
+	f.SetDt(cmp.Or(f.ExactDt, clock.Frame(dt)))
 	f.ExactDt = clock.Time{}
 }
 
@@ -91,12 +88,7 @@ func (f *Frame) SetDt(dt clock.Time) { f.Dt, f.latest = dt, share{} }
 func (f *Frame) Fail(err error) { f.failures = append(f.failures, err) }
 
 // Err returns the frame's errors.
-func (f *Frame) Err() error {
-	if len(f.failures) == 0 {
-		return f.BadScales
-	}
-	return errors.Join(f.BadScales, errors.Join(f.failures...))
-}
+func (f *Frame) Err() error { return errors.Join(f.BadScales, errors.Join(f.failures...)) }
 
 // Length returns the exact length of the frame at scale.
 func (f *Frame) Length(scale float64) clock.Time {

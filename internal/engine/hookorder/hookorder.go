@@ -59,7 +59,7 @@ func Of[T any](s *store.Store, hook donburi.IComponentType) *Order[T] {
 	return store.Attach(s, func(s *store.Store) *Order[T] {
 		o := &Order[T]{store: s}
 		o.column.Init(s, store.Rules[Hook[T]]{Type: hook, Merge: o.merge, Empty: func(h *Hook[T]) bool { return h.Func == nil }})
-		s.AddPart(o)
+		s.Parts = append(s.Parts, o)
 		return o
 	})
 }

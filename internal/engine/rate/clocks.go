@@ -23,10 +23,10 @@ type Clocks struct {
 	owned   []*Clock // one for each entity that has a rate of its own
 	members store.ByID[member]
 
-	advances uint64
+	Moment   Moment // the current one, which the running action sets
+	Advances uint64 // the number of times that the clocks have advanced
 	latestDt clock.Time
 	epoch    clock.Time // the root's time when Now was 0
-	moment   Moment
 
 	// Delta needs these beside the clocks. Each value is a frame's number.
 	born        store.ByID[uint32] // for an entity created after that frame's clocks advanced
@@ -224,11 +224,8 @@ func (c *Clocks) Advance() {
 	}
 	f.Advanced = true
 	c.latestDt = f.Dt
-	c.advances++
+	c.Advances++
 }
-
-// Advances returns the number of times that the clocks have advanced.
-func (c *Clocks) Advances() uint64 { return c.advances }
 
 // LatestDt returns the unscaled length of the latest frame that advanced the clocks.
 func (c *Clocks) LatestDt() clock.Time { return c.latestDt }
@@ -257,7 +254,7 @@ func (c *Clocks) Capture(log *snapshot.Log) {
 	c.pausedAtEnd.Capture(log)
 	snapshot.Value(log, &c.latestDt)
 	snapshot.Value(log, &c.epoch)
-	snapshot.Value(log, &c.advances)
+	snapshot.Value(log, &c.Advances)
 	clocks := snapshot.ValuesOf[Clock](log)
 	for _, k := range c.All {
 		clocks.Add(k)

@@ -15,16 +15,13 @@ type Moment struct {
 	ParentTime bool           // that is not the entity's own clock, but its parent time
 }
 
-// Moment returns the current moment, for the running action to set.
-func (c *Clocks) Moment() *Moment { return &c.moment }
-
 // Ahead returns how far the current moment is ahead of e's clock. It is the same
 // fraction of the frame for every entity, and zero outside an action.
 func (c *Clocks) Ahead(e *donburi.Entry) clock.Time { return c.AheadOn(e, false) }
 
 // AheadOn is Ahead for e's own clock, or for that of its parent time.
 func (c *Clocks) AheadOn(e *donburi.Entry, parentTime bool) clock.Time {
-	if m := &c.moment; m.Entity == donburi.Null || m.ParentTime == parentTime && m.Entity == c.rates.store.EntityOf(e) {
+	if m := &c.Moment; m.Entity == donburi.Null || m.ParentTime == parentTime && m.Entity == c.rates.store.EntityOf(e) {
 		return m.Ahead
 	}
 	return c.aheadAt(c.rates.ForCallOn(e, parentTime))
@@ -44,7 +41,7 @@ func (c *Clocks) AheadOfRoot() clock.Time {
 }
 
 func (c *Clocks) aheadAt(rate Rate) clock.Time {
-	switch m, f := &c.moment, c.rates.frame; {
+	switch m, f := &c.Moment, c.rates.frame; {
 	case rate.Paused || rate.Scale == 0 || !m.Ahead.Positive():
 		return clock.Time{}
 	case rate.Scale == m.Scale:

@@ -238,10 +238,7 @@ func multiply(scale, own float64) float64 {
 	if !GoodScale(own) {
 		return 0
 	}
-	if product := scale * own; product < math.MaxFloat64 {
-		return product
-	}
-	return math.MaxFloat64
+	return min(scale*own, math.MaxFloat64)
 }
 
 // underTimedScales applies the scales of e's ScaleFor timers.

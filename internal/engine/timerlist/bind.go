@@ -260,18 +260,11 @@ func (l *List) adopt(timers []*Timer) {
 		t.dequeue()
 		t.list.unlink(t)
 		t.list = l
-		if t.OnParentTime() {
-			l.ensureParentTime()
-		}
+		t.connectParentTime()
 		t.state.SetPassed(t.now(), passed)
 	}
 	for _, t := range timers {
-		l.takeKey(t.key)
-		if t.has(builtin) && t.state.Status == timer.Running {
-			l.FindJob(t.Job()).Discard()
-		}
-		l.link(t)
-		t.enqueue()
+		l.insert(t)
 	}
 }
 

@@ -120,9 +120,9 @@ func (ls *Lists) entryOf(t *Timer, calls int32) due.Entry[*Timer] {
 
 // offer gives a cocos timer that a callback has started or changed a place in the
 // running frame, unless that place has gone by. cocos2d-x looks at each in its turn.
-func (ls *Lists) offer(t *Timer) {
-	f := &ls.firing
-	if f.order.Started() && !t.has(inFiringOrder) && f.current.Compare(ls.entryOf(t, 0)) < 0 {
+func (t *Timer) offer() {
+	ls := t.list.lists
+	if t.state.Kind == timer.Cocos && ls.firing.order.Started() && !t.has(inFiringOrder) && ls.firing.current.Compare(ls.entryOf(t, 0)) < 0 {
 		t.dequeue()
 		ls.addToOrder(t, 0)
 	}

@@ -52,10 +52,10 @@ func (l *List) ensureExtra() *extra {
 	return l.extra
 }
 
-// ensureParentTime connects the bound list l to the clock of its entity's parent time.
-func (l *List) ensureParentTime() {
-	if reader := &l.ensureExtra().parentTime; reader.Clock == nil {
-		reader.MoveTo(l.lists.clocks.ParentTime(l.entry))
+// connectParentTime gives the list of t the clock of its entity's parent time, if t is the first to count on that.
+func (t *Timer) connectParentTime() {
+	if l := t.list; t.OnParentTime() && l.ensureExtra().parentTime.Clock == nil {
+		l.extra.parentTime.MoveTo(l.lists.clocks.ParentTime(l.entry))
 	}
 }
 
@@ -74,9 +74,7 @@ func (l *List) newTimer(state timer.State, key string, effect Effect) *Timer {
 			t.state.Flags |= timedReason | timer.ParentTime
 		}
 	}
-	if t.OnParentTime() {
-		l.ensureParentTime()
-	}
+	t.connectParentTime()
 	return t
 }
 
@@ -172,8 +170,12 @@ func (l *List) Timers() iter.Seq[*Timer] {
 	}
 }
 
-// link puts t at the end of the list.
-func (l *List) link(t *Timer) {
+// insert puts t at the end of the list, in place of any timer of its key or its job. It returns what takeKey does.
+func (l *List) insert(t *Timer) (replaced Effect) {
+	replaced = l.takeKey(t.key)
+	if t.has(builtin) && t.state.Status == timer.Running {
+		l.FindJob(t.Job()).Discard()
+	}
 	if l.first == nil {
 		l.first, t.prev = t, t
 	} else {
@@ -183,6 +185,8 @@ func (l *List) link(t *Timer) {
 		l.first.prev = t
 	}
 	l.addToIndex(t)
+	t.enqueue()
+	return replaced
 }
 
 // unlink takes t off the list, if it is there.

@@ -28,7 +28,7 @@ func (ls *Lists) giveRank(t *Timer) {
 
 // rankLast gives t the next rank. If t has a serial, renumber may yet swap that rank for another.
 func (ls *Lists) rankLast(t *Timer) {
-	t.rank = ls.Ranks.Take(1, ls)
+	t.rank = ls.Ranks.Take(1, ls.HighestRank)
 	if t.serial == 0 {
 		return
 	}
@@ -77,7 +77,7 @@ func (ls *Lists) renumber() {
 	ls.recent = ls.recent[:0]
 }
 
-// HighestRank implements due.Ranked.
+// HighestRank returns the highest rank of a listed timer.
 func (ls *Lists) HighestRank() (highest int64) {
 	for _, t := range ls.appendAll(nil) {
 		highest = max(highest, t.rank)

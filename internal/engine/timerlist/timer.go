@@ -69,9 +69,7 @@ func (t *Timer) now() clock.Time {
 // begin runs t, which is off its list, from its beginning as the latest timer scheduled.
 func (t *Timer) begin() {
 	l := t.list
-	if t.OnParentTime() {
-		l.ensureParentTime()
-	}
+	t.connectParentTime()
 	t.state.Begin(t.now().Add(t.ahead()))
 	if l.lists == nil {
 		t.giveSerial()
@@ -79,9 +77,7 @@ func (t *Timer) begin() {
 		l.lists.giveRank(t)
 	}
 	t.enter()
-	if t.state.Kind == timer.Cocos {
-		l.lists.offer(t)
-	}
+	t.offer()
 }
 
 // ahead returns how far ahead of its clock t starts, if it starts now.
@@ -96,17 +92,11 @@ func (t *Timer) ahead() clock.Time {
 	}
 }
 
-// enter puts the running timer t on its list, in place of its rivals.
+// enter puts the new or restarted timer t on its list.
 func (t *Timer) enter() {
-	l := t.list
-	replaced := l.takeKey(t.key)
-	if t.has(builtin) && l.first != nil {
-		l.FindJob(t.Job()).Discard()
-	}
-	l.link(t)
-	t.enqueue()
+	replaced := t.list.insert(t)
 	if t.has(builtin) {
-		t.effect.(Builtin).Began(l.entry, t, replaced)
+		t.effect.(Builtin).Began(t.list.entry, t, replaced)
 	}
 }
 
@@ -165,9 +155,7 @@ func (t *Timer) SetIntervalNow(d time.Duration) {
 	}
 	t.dequeue()
 	t.enqueue()
-	if t.state.Kind == timer.Cocos {
-		t.list.lists.offer(t)
-	}
+	t.offer()
 }
 
 // SetRemaining makes the current wait end d from now.
@@ -187,7 +175,7 @@ func (t *Timer) UseParentTime() {
 	t.dequeue()
 	passed, ahead := t.state.Passed(t.now()), t.ahead()
 	t.state.Flags |= timer.ParentTime
-	t.list.ensureParentTime()
+	t.connectParentTime()
 	if t.state.Ticking() {
 		passed = passed.Add(ahead).Sub(t.ahead())
 	}

@@ -62,7 +62,7 @@ func (s *State) saveRoot() *savefile.Root {
 	return &savefile.Root{
 		Now: savefile.Time(eng.Clocks.Now().Sub(eng.Clocks.AheadOfRoot())), LastDt: savefile.Time(eng.Clocks.LatestDt()),
 		Frames: counts[frame.WithTimers], HookFrames: counts[frame.HooksOnly],
-		Order: eng.Timers.Ranks.Last(eng.Timers), ActionOrder: eng.Actions.Ranks.Last(eng.Actions),
+		Order: eng.Timers.Ranks.Last(eng.Timers.HighestRank), ActionOrder: eng.Actions.Ranks.Last(eng.Actions.HighestRank),
 	}
 }
 

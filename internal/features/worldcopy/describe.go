@@ -77,7 +77,7 @@ func (d *Describer) Write(view View) uint64 {
 			w.walk(anyvalue.RowValue(c.plan.typ, (*c.rows)[loc.Component]), c.plan)
 		}
 	}
-	for _, part := range d.store.Parts() {
+	for _, part := range d.store.Parts {
 		part.Describe(&w.Writer)
 	}
 	w.walkQueued()

@@ -12,6 +12,7 @@ import (
 // Store is the library's own state in one world.
 type Store struct {
 	World    donburi.World
+	Parts    []Part   // each part adds itself as it is made
 	Followed []string `state:"kept"` // the packages of rewind.Follow
 	index    *Index   `state:"kept"` // the world's
 
@@ -24,7 +25,6 @@ type Store struct {
 	fetched int `state:"cache"` // keeps the compiler from dropping the reads of Prefetch
 
 	attached []any `state:"kept"` // one value of each type: see Attach
-	parts    []Part
 	deferred []deferredColumn
 	pending  Mask // of the deferred columns that have changes
 	changes  pendingChanges
@@ -47,12 +47,6 @@ type Part interface {
 	// Restored drops the part's caches, once the world and a log are written back.
 	Restored()
 }
-
-// AddPart adds to the world's one list of parts.
-func (s *Store) AddPart(parts ...Part) { s.parts = append(s.parts, parts...) }
-
-// Parts returns the world's parts, in the order in which they were added.
-func (s *Store) Parts() []Part { return s.parts }
 
 var (
 	// No entity has storeType. Its column is a place in the world that only we
