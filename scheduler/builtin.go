@@ -71,25 +71,21 @@ func ScaleFor(e *donburi.Entry, scale float64, d time.Duration, reason string, o
 func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float64, d time.Duration, options []Option) *components.Timer {
 	s := of(call, e)
 	var r request
-	r.apply(s, options)
-	if s == nil || r.never {
-		return new(components.Timer)
-	}
-	list := s.engine.Timers.Ensure(e)
-	if t := r.kept(list); t != nil {
-		return (*components.Timer)(t)
+	list, instead := r.prepare(s, e, options)
+	if list == nil {
+		return instead
 	}
 
 	old := list.FindJob(job)
 	if !old.Active() || job.Kind == timerlist.AddFor && !s.engine.Store.WillHave(e, job.Component) {
 		old = nil // the game has undone it with plain Donburi calls
 	}
-	switch {
-	case old != nil && r.ifAbsent:
+	if old != nil && r.ifAbsent {
 		s.addComponent(e, job)
 		return (*components.Timer)(old)
-	case old == nil || job.Kind == timerlist.RemoveAfter:
-	default:
+	}
+	merges := old != nil && job.Kind != timerlist.RemoveAfter
+	if merges {
 		r = request{key: old.Key(), callbacks: scheduling.CallbacksOf(old)}
 		r.spec.ParentTime = old.OnParentTime()
 		r.apply(s, options)
@@ -101,7 +97,7 @@ func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float6
 			s.engine.Store.Remove(e, other.Component)
 		}
 	}
-	if old != nil && job.Kind != timerlist.RemoveAfter && old.Outlasts(d) {
+	if merges && old.Outlasts(d) {
 		if r.spec.ParentTime && !old.OnParentTime() {
 			old.UseParentTime()
 		}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/yohamta/donburi"
+
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/features/scheduling"
@@ -93,11 +95,7 @@ type request struct {
 	never     bool // Times(0)
 }
 
-// apply does nothing if s is nil.
 func (r *request) apply(s *Scheduler, options []Option) {
-	if s == nil {
-		return
-	}
 	for _, o := range options {
 		switch o.kind {
 		case keyOption:
@@ -122,12 +120,18 @@ func (r *request) apply(s *Scheduler, options []Option) {
 	}
 }
 
-// kept returns the running timer of list that IfAbsent keeps, or nil.
-func (r *request) kept(list *timerlist.List) *timerlist.Timer {
-	if r.ifAbsent {
-		if t := list.Find(r.key); t.Active() {
-			return t
-		}
+// prepare applies the options, and returns the list on which to start the timer. If there is none
+// to start, it returns the handle to give instead: one that IfAbsent keeps, or an inactive one.
+func (r *request) prepare(s *Scheduler, e *donburi.Entry, options []Option) (*timerlist.List, *components.Timer) {
+	if s != nil {
+		r.apply(s, options)
 	}
-	return nil
+	if s == nil || r.never {
+		return nil, new(components.Timer)
+	}
+	list := s.engine.Timers.Ensure(e)
+	if r.ifAbsent && list.Find(r.key).Active() {
+		return nil, (*components.Timer)(list.Find(r.key))
+	}
+	return list, nil
 }

@@ -33,20 +33,15 @@ func During(e *donburi.Entry, d time.Duration, f components.Func, options ...Opt
 }
 
 func schedule(call string, e *donburi.Entry, f components.Func, spec timer.Spec, options []Option) *components.Timer {
-	s, r := of(call, e), request{spec: spec, callbacks: scheduling.Callbacks{Unnamed: scheduling.Callback(f)}}
-	r.apply(s, options)
-	if s == nil || r.never {
-		return new(components.Timer)
+	r := request{spec: spec, callbacks: scheduling.Callbacks{Unnamed: scheduling.Callback(f)}}
+	list, instead := r.prepare(of(call, e), e, options)
+	if list == nil {
+		return instead
 	}
 	if spec.Kind == timer.During {
 		r.spec.Repeat, r.spec.Policy = 0, timer.CatchUp
 	}
-	list := s.engine.Timers.Ensure(e)
-	t := r.kept(list)
-	if t == nil {
-		t = list.Add(r.spec, r.key, r.callbacks.Effect())
-	}
-	return (*components.Timer)(t)
+	return (*components.Timer)(list.Add(r.spec, r.key, r.callbacks.Effect()))
 }
 
 // Find returns e's timer of that key, if that is running or finished in the current

@@ -61,16 +61,14 @@ func (c checker) start() *checkedGame {
 
 func (c checker) playSideBySide() error {
 	const cause = "rand.Intn or another call of a global random generator; or else the order of a map, the wall clock or a global variable"
-	a, b := c.start(), c.start()
+	a, b, when := c.start(), c.start(), "before frame 0"
 	found, err := compareGames(a, b)
-	if found != nil {
-		return found.report("before frame 0", "two plain runs differ", "in one", "in the other", cause)
-	}
-	for frame := 0; frame < c.frames && err == nil; frame++ {
+	for frame := 0; frame < c.frames && found == nil && err == nil; frame++ {
+		when = fmt.Sprint("frame ", frame)
 		found, err = playBoth(a, b, frame)
-		if found != nil {
-			return found.report(fmt.Sprint("frame ", frame), "two plain runs differ", "in one", "in the other", cause)
-		}
+	}
+	if found != nil {
+		return found.report(when, "two plain runs differ", "in one", "in the other", cause)
 	}
 	return err
 }
@@ -82,18 +80,15 @@ func playBoth(a, b *checkedGame, frame int) (*difference, error) {
 	return compareGames(a, b)
 }
 
-func (c checker) playWithRollbacks() error {
+func (c checker) playWithRollbacks() (err error) {
 	plain, rolled := c.start(), c.start()
-	for frame := range c.frames {
+	for frame := 0; frame < c.frames && err == nil; frame++ {
 		when := fmt.Sprint("frame ", frame)
 		before := rolled.sumBehindPointers()
 		if err := c.rollBack(rolled, frame); err != nil {
 			return err
 		}
-		found, err := compareGames(plain, rolled)
-		if err != nil {
-			return err
-		}
+		found, _ := compareGames(plain, rolled) // a Sum fails only where the rollback has
 		if found != nil {
 			return found.report(when, "Restore left a value changed", "before", "after", "a slice or a map inside an interface, or a Clone method that does not copy all"+seeLimits)
 		}
@@ -101,14 +96,11 @@ func (c checker) playWithRollbacks() error {
 			return c.explainPointer(frame)
 		}
 		found, err = playBoth(plain, rolled, frame)
-		if err != nil {
-			return err
-		}
 		if found != nil {
 			return found.report(when, "the same frame gave another result after Restore", "in a plain run", "after Restore", c.replayCause(frame, rolled.unfollowed()))
 		}
 	}
-	return nil
+	return err
 }
 
 // rollBack plays g ahead from the given frame, and takes that back.

@@ -97,8 +97,8 @@ func (c *Checkpoint) Restore() error {
 	if c.saved == nil {
 		return errors.New(call + ": the checkpoint is empty; call Capture first")
 	}
-	eng := c.saved.engine
-	if err := betweenFrames(call, eng); err != nil {
+	eng, err := engineBetweenFrames(call, c.saved.engine.Store.World)
+	if err != nil {
 		return err
 	}
 	eng.Actions.EndScripts()
@@ -118,12 +118,8 @@ func engineBetweenFrames(call string, w donburi.World) (*engine.Engine, error) {
 	}
 	eng := access.Engine(w)
 	access.Hooks(eng) // this adds the hooks to the parts that are captured
-	return eng, betweenFrames(call, eng)
-}
-
-func betweenFrames(call string, eng *engine.Engine) error {
 	if err := eng.CheckBetweenFrames(); err != nil {
-		return fmt.Errorf("%s: %w", call, err)
+		return nil, fmt.Errorf("%s: %w", call, err)
 	}
-	return nil
+	return eng, nil
 }

@@ -37,9 +37,6 @@ func (b *budget) spend(bytes int64) error {
 func (b *budget) addEntity(s *savedEntity) error {
 	cost := entityCost + objectCost*int64(bytes.Count(s.Time, []byte("{"))) + valueCost*int64(bytes.Count(s.Time, []byte(","))+len(s.Layers))
 	for _, n := range s.Layers {
-		if b.layers == nil {
-			b.layers = map[int]bool{}
-		}
 		if !b.layers[n] || len(s.Layers) > 1 {
 			b.layers[n] = true
 			cost += layerCost * int64(len(b.layers))

@@ -28,7 +28,7 @@ type fieldKey struct{ goPath, kind string }
 // decodeComponent decodes into a zero value, because Donburi shares a default's maps and slices.
 // Its error starts with the path of the field.
 func decodeComponent(c *savedType, text json.RawMessage, fields []*savedField, version int) (l *loadedComponent, err error) {
-	l = &loadedComponent{typ: c, data: anyvalue.New(c.byDefault.Type)}
+	l = &loadedComponent{typ: c, data: anyvalue.New(c.byDefault.Type), fields: map[fieldKey]*savedField{}}
 	if err := json.Unmarshal(text, l.data.Pointer()); err != nil {
 		return nil, fmt.Errorf(": %w", err)
 	}
@@ -41,9 +41,6 @@ func decodeComponent(c *savedType, text json.RawMessage, fields []*savedField, v
 	for _, f := range fields {
 		if f.Component != c.Name() {
 			continue
-		}
-		if l.fields == nil {
-			l.fields = map[fieldKey]*savedField{}
 		}
 		l.fields[fieldKey{c.goPath(f.Path, version), f.Kind}] = f
 		if f.Kind == emptyMap {

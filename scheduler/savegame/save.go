@@ -2,6 +2,7 @@ package savegame
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -83,7 +84,7 @@ func newSaver(g *game, entries []*donburi.Entry) *saver {
 	if root := g.Rates.Root(); root != nil {
 		entries = slices.Insert(entries, 0, store.Repair(root, g.Store.EntityOf(root)))
 	}
-	s := &saver{game: g, entries: entries}
+	s := &saver{game: g, entries: entries, saved: savedEntity{Components: map[string]json.RawMessage{}}}
 	for _, e := range entries {
 		s.siblings.Ref(e.Entity())
 	}

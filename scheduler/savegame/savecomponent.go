@@ -70,9 +70,6 @@ func (s *saver) saveComponent(c *savedType, data anyvalue.Value) (failed *fault)
 	if err != nil {
 		return &fault{pathOfFault(data), fmt.Errorf("does not go through JSON: %w; give it another value", err)}
 	}
-	if saved.Components == nil {
-		saved.Components = map[string]json.RawMessage{}
-	}
 	saved.Components[c.Name()] = text
 	if err := s.budget.addComponent(c, text); err != nil {
 		return &fault{"", err}

@@ -65,7 +65,7 @@ func newGame(call string, w donburi.World, types []donburi.IComponentType) (g *g
 		panic(call + ": the world or a component type is nil")
 	}
 	eng := access.Engine(w)
-	g = &game{Engine: eng, state: scheduling.Of(eng), types: types, byName: map[string]*savedType{}}
+	g = &game{Engine: eng, state: scheduling.Of(eng), types: types, byName: map[string]*savedType{}, budget: budget{layers: map[int]bool{}}}
 	err = g.CheckBetweenFrames()
 	for _, c := range types {
 		switch other := g.byName[c.Name()]; {
