@@ -42,7 +42,9 @@ func decodeComponent(c *savedType, text json.RawMessage, fields []*savedField, v
 		if f.Component != c.Name() {
 			continue
 		}
-		l.fields[fieldKey{c.goPath(f.Path, version), f.Kind}] = f
+		if goPath, _, ok := anyvalue.GoPath(l.data.Type, f.Path, version == 1); ok {
+			l.fields[fieldKey{goPath, f.Kind}] = f
+		}
 		if f.Kind == emptyMap {
 			w.Container = makeEmptyMap
 		}
@@ -60,17 +62,6 @@ func decodeComponent(c *savedType, text json.RawMessage, fields []*savedField, v
 	w.Walk(l.data)
 	l.findDefaults(l.data, c.byDefault, text, byJSON)
 	return l, err
-}
-
-// goPath returns the path in this program of a field that a file of the version has at path, or "?" if the program lacks it.
-func (c *savedType) goPath(path string, version int) string {
-	if _, ok := c.goPaths[path]; !ok {
-		c.goPaths[path] = "?"
-		if found, _, ok := anyvalue.GoPath(c.byDefault.Type, path, version == 1); ok {
-			c.goPaths[path] = found
-		}
-	}
-	return c.goPaths[path]
 }
 
 // fieldAt returns the saved state of v, at which w stands, or nil.

@@ -48,14 +48,13 @@ type game struct {
 // savedType is a component type of the game's, and what has been worked out about it.
 type savedType struct {
 	donburi.IComponentType
-	byDefault anyvalue.Value    // it shares its maps and slices with the entities that have not set theirs
-	goPaths   map[string]string // for each path in the file: see goPath
-	perByte   int64             // the most memory that a byte of its JSON can stand for
+	byDefault anyvalue.Value // it shares its maps and slices with the entities that have not set theirs
+	perByte   int64          // the most memory that a byte of its JSON can stand for
 }
 
 func newSavedType(c donburi.IComponentType) *savedType {
 	byDefault := anyvalue.At(c.Typ(), c.New())
-	return &savedType{c, byDefault, map[string]string{}, min(elementSizes(byDefault.Type, map[*typeinfo.Type]bool{}), maxSpent)}
+	return &savedType{c, byDefault, min(elementSizes(byDefault.Type, map[*typeinfo.Type]bool{}), maxSpent)}
 }
 
 // newGame also returns an error inside Update, or if the types cannot be told apart.

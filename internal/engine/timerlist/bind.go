@@ -43,6 +43,9 @@ func (d *Data) Add(spec timer.Spec, key string, effect Effect) *Timer {
 	return t
 }
 
+// holds is safe on nil.
+func (d *Data) holds(l *List) bool { return d != nil && d.list == l }
+
 func (d *Data) empty() bool { return d.list == nil || d.list.first == nil }
 
 // List returns d's list. It returns nil if there is none, if that has ended, or if

@@ -82,9 +82,7 @@ func (ls *Lists) CollectDue() {
 func (ls *Lists) collect(c *rate.Clock, now time.Duration) {
 	f := &ls.firing
 	f.popped = ls.deadlines.PopDue(&c.Timers, now, f.popped[:0])
-	if !c.SkippingTimers.Empty() {
-		f.popped = ls.deadlines.PopDue(&c.SkippingTimers, now, f.popped)
-	}
+	f.popped = ls.deadlines.PopDue(&c.SkippingTimers, now, f.popped)
 	for i, t := range f.popped {
 		if i%prefetchBatch == 0 {
 			ls.prefetchTimers(f.popped[i:min(i+prefetchBatch, len(f.popped))])

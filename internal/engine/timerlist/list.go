@@ -222,18 +222,11 @@ func (l *List) Alive() bool {
 	if !l.entityAlive() {
 		return false
 	}
-	d := l.lists.column.At(l.entry)
-	return d != nil && d.list == l || l.isPending()
+	return l.lists.column.At(l.entry).holds(l) || l.lists.column.PendingFor(l.entry).holds(l)
 }
 
 func (l *List) entityAlive() bool {
 	return l.entry != nil && l.lists.store.StillAlive(l.entry, l.entity)
-}
-
-// isPending reports whether the bound list l waits for its entity to get the component.
-func (l *List) isPending() bool {
-	d := l.lists.column.PendingFor(l.entry)
-	return d != nil && d.list == l
 }
 
 // end cancels the timers of the bound list l, for good.

@@ -171,9 +171,6 @@ func (d *Deferred[T]) dropPending(e *donburi.Entry) {
 }
 
 func (d *Deferred[T]) flush() {
-	if !d.Pending() {
-		return
-	}
 	for i := 0; i < len(d.changes.Items); i++ {
 		e := d.store.Entry(d.changes.Items[i].Entity)
 		if e == nil {

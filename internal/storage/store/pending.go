@@ -115,17 +115,15 @@ func (s *Store) Flush() {
 	for i := 0; s.pending != 0 && i < len(s.deferred); i++ {
 		s.deferred[i].flush()
 	}
-	if len(s.changes.all) > 0 {
-		for _, change := range s.changes.all {
-			switch e := s.Entry(change.entity); {
-			case e == nil || change.component == nil:
-			case s.WillHave(e, change.component):
-				s.add(e, change.component)
-			default:
-				s.remove(e, change.component)
-			}
+	for _, change := range s.changes.all {
+		switch e := s.Entry(change.entity); {
+		case e == nil || change.component == nil:
+		case s.WillHave(e, change.component):
+			s.add(e, change.component)
+		default:
+			s.remove(e, change.component)
 		}
-		s.changes = pendingChanges{}
 	}
+	s.changes = pendingChanges{}
 	s.FixArchetypeCounters()
 }
