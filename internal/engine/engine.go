@@ -97,7 +97,9 @@ func (e *Engine) Pause(entry *donburi.Entry, reason string) {
 }
 
 // Resume undoes Pause, and also ends a timed pause for the reason.
-func (e *Engine) Resume(entry *donburi.Entry, reason string) { e.Rates.Resume(entry, reason) }
+func (e *Engine) Resume(entry *donburi.Entry, reason string) {
+	e.Rates.Lift(entry, rate.Pauses, reason)
+}
 
 // Sync puts each entity on the right clock, and each timer that the game has added to a
 // component of its own on its entity. It follows ApplyDeferred, and does nothing more until
@@ -106,7 +108,7 @@ func (e *Engine) Sync() {
 	if !e.inSync {
 		e.Clocks.Sync()
 		e.Timers.DropCopies()
-		e.BindTimers()
+		e.Timers.BindAll()
 		e.inSync = true
 	}
 }
@@ -134,19 +136,15 @@ func (e *Engine) ApplyDeferred() {
 // Capture records the state of all the parts in log. Posted functions and Lua
 // handlers are not among them.
 func (e *Engine) Capture(log *snapshot.Log) {
-	e.BindTimers()
+	e.Timers.BindAll()
 	for _, part := range e.Store.Parts {
 		part.Capture(log)
 	}
 }
 
-// BindTimers precedes each call from the game that reads or replaces timers as a whole, such as
-// a save. It finds the timers that the game has added to components of its own.
-func (e *Engine) BindTimers() { e.Timers.BindAll() }
-
 // EndHandles leaves every handle inactive and harmless, just before a log is written back over those that it knows.
 func (e *Engine) EndHandles() {
-	e.BindTimers()
+	e.Timers.BindAll()
 	e.Timers.EndHandles()
 	e.Fields.EndHandles()
 	e.Actions.EndHandles()

@@ -35,11 +35,9 @@ var (
 	background = color.NRGBA{0x0b, 0x0e, 0x16, 0xf0}
 	track      = color.NRGBA{0x2a, 0x32, 0x48, 0xff}
 	moving     = color.NRGBA{0x4f, 0xd6, 0xbe, 0xff}
-	inks       = [...]color.NRGBA{
-		bright:  {0xe6, 0xea, 0xf5, 0xff},
-		dim:     {0x8d, 0x98, 0xb5, 0xff},
-		warning: {0xff, 0xc7, 0x77, 0xff},
-	}
+	bright     = color.NRGBA{0xe6, 0xea, 0xf5, 0xff}
+	dim        = color.NRGBA{0x8d, 0x98, 0xb5, 0xff}
+	warning    = color.NRGBA{0xff, 0xc7, 0x77, 0xff}
 )
 
 var font = sync.OnceValue(func() *text.GoTextFaceSource {
@@ -81,7 +79,7 @@ func DrawOnly(screen *ebiten.Image, w donburi.World, keep func(*donburi.Entry) b
 		if l.hasBar {
 			ink := moving
 			if l.ink != bright {
-				ink = inks[warning]
+				ink = warning
 			}
 			left, top := x+float64(barColumn*char), y+float64((float64(i)+0.25)*step)
 			fill(screen, left, top, barWidth*char, step/2, track)
@@ -91,7 +89,7 @@ func DrawOnly(screen *ebiten.Image, w donburi.World, keep func(*donburi.Entry) b
 	for i, l := range lines {
 		var options text.DrawOptions
 		options.GeoM.Translate(x, y+float64(float64(i)*step))
-		options.ColorScale.ScaleWithColor(inks[l.ink])
+		options.ColorScale.ScaleWithColor(l.ink)
 		text.Draw(screen, l.text, face, &options)
 	}
 }

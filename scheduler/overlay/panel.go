@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"fmt"
+	"image/color"
 	"strings"
 
 	"github.com/yohamta/donburi"
@@ -28,17 +29,9 @@ const rowsPerDraw = 2000
 // rowsPerEntity is how many rows an entity gets, however many others there are.
 const rowsPerEntity = 8
 
-type ink uint8
-
-const (
-	bright ink = iota
-	dim
-	warning
-)
-
 type line struct {
 	text     string
-	ink      ink
+	ink      color.NRGBA
 	hasBar   bool
 	progress float64
 }
@@ -119,7 +112,7 @@ func wrap(text string) (lines []line) {
 		if last := len(lines) - 1; last >= 0 && len(lines[last].text)+len(part) <= columns {
 			lines[last].text += part
 		} else {
-			lines = append(lines, line{text: part})
+			lines = append(lines, line{text: part, ink: bright})
 		}
 	}
 	return lines

@@ -52,9 +52,7 @@ func (b *budget) addComponent(c *savedType, text []byte) error {
 		b.unread += most
 		return b.spend(2 * int64(t.Size))
 	}
-	cost := 2 * int64(t.Size)
-	scanner{allocate: func(size uintptr) { cost += int64(size) }}.scan(t, text)
-	return b.spend(cost)
+	return b.spend(2*int64(t.Size) + scan(t, text, nil))
 }
 
 // elementSizes adds up the sizes of the types that the pointers, slices and maps in t lead to.

@@ -78,7 +78,7 @@ func (l *loader) listDroppedData(e *loadedEntity) {
 		}
 		c := e.components[i]
 		dropField := func(path string) { e.dropped.add(Dropped{Kind: scheduling.Field, Name: name + path}) }
-		scanner{unknown: dropField}.scan(c.data.Type, e.Components[name])
+		scan(c.data.Type, e.Components[name], dropField)
 		for _, f := range e.Fields {
 			if f.Component != name || f.Bytes == nil || f.used {
 				continue

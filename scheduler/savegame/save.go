@@ -149,8 +149,8 @@ func (s *saver) saveEntity(e *donburi.Entry) (*savedEntity, error) {
 		if _, isLayer := store.LayerOf(c.IComponentType); !ok || isLayer {
 			continue
 		}
-		if fault := s.saveComponent(c, data); fault != nil {
-			return nil, fmt.Errorf("%s %w", place(saved.ID, c.Name(), fault.path), fault.err)
+		if err := s.saveComponent(c, data); err != nil {
+			return nil, fmt.Errorf("%s%w", place(saved.ID, c.Name(), ""), err)
 		}
 	}
 	return saved, nil

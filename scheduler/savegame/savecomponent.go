@@ -20,11 +20,8 @@ import (
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
-// fault is why a part of a component cannot be saved.
-type fault struct {
-	path string
-	err  error
-}
+// faultAt returns why the part of a component at path cannot be saved.
+func faultAt(path string, err error) error { return fmt.Errorf("%s %w", path, err) }
 
 var (
 	errReachedTwice = errors.New(`is a pointer that is reached twice, and would load as two copies; keep an index or a donburi.Entity instead, or leave it out with the tag json:"-"`)
@@ -32,12 +29,12 @@ var (
 	errAltered      = errors.New("would load with another value, as JSON cannot carry this one; give it a plainer type and tag, or JSON methods")
 )
 
-// saveComponent adds the data of c to the entity that is being saved.
-func (s *saver) saveComponent(c *savedType, data anyvalue.Value) (failed *fault) {
+// saveComponent adds the data of c to the entity that is being saved. Its error starts with the path of the field.
+func (s *saver) saveComponent(c *savedType, data anyvalue.Value) (failed error) {
 	w, saved := &s.walker, &s.saved
 	readsBack := data.Type.Holds&typeinfo.Unusual != 0
 	w.Roles, w.OnlyJSON = typeinfo.ClockField|typeinfo.Binary, true
-	w.Again = func(anyvalue.Value) { failed = cmp.Or(failed, &fault{w.Path(), errReachedTwice}) }
+	w.Again = func(anyvalue.Value) { failed = cmp.Or(failed, faultAt(w.Path(), errReachedTwice)) }
 	w.Container = func(v anyvalue.Value) {
 		if isOmittedMap(w, v) && !v.IsNil() {
 			saved.Fields = append(saved.Fields, &savedField{Component: c.Name(), Path: w.JSONPath(), Kind: emptyMap})
@@ -46,7 +43,7 @@ func (s *saver) saveComponent(c *savedType, data anyvalue.Value) (failed *fault)
 	w.Visit = func(v anyvalue.Value) {
 		field := savedField{Component: c.Name(), Kind: kindOf(v)}
 		if err := s.fill(&field, v); err != nil {
-			failed = cmp.Or(failed, &fault{w.Path(), err})
+			failed = cmp.Or(failed, faultAt(w.Path(), err))
 		}
 		if v.Type.Role&typeinfo.Binary != 0 || field.State != (fieldclock.State{}) {
 			kept := field
@@ -62,17 +59,17 @@ func (s *saver) saveComponent(c *savedType, data anyvalue.Value) (failed *fault)
 	}
 	text, err := anyvalue.Marshal(data)
 	if w.TooDeep || err == nil && isTooDeep(text) {
-		return &fault{"", errTooDeep}
+		return faultAt("", errTooDeep)
 	}
 	if err == nil && readsBack {
 		failed, err = readBack(c, data, text, saved.Fields)
 	}
 	if err != nil {
-		return &fault{pathOfFault(data), fmt.Errorf("does not go through JSON: %w; give it another value", err)}
+		return faultAt(pathOfFault(data), fmt.Errorf("does not go through JSON: %w; give it another value", err))
 	}
 	saved.Components[c.Name()] = text
 	if err := s.budget.addComponent(c, text); err != nil {
-		return &fault{"", err}
+		return faultAt("", err)
 	}
 	return failed
 }
@@ -118,7 +115,7 @@ func (s *saver) fill(field *savedField, v anyvalue.Value) (err error) {
 }
 
 // readBack decodes a component as Load would, and returns the first part that differs from data.
-func readBack(c *savedType, data anyvalue.Value, text []byte, fields []*savedField) (altered *fault, err error) {
+func readBack(c *savedType, data anyvalue.Value, text []byte, fields []*savedField) (altered, err error) {
 	defer func() { // as when a method is promoted through a pointer, which is nil in a new value
 		if value := recover(); value != nil {
 			err = fmt.Errorf("reading it panics: %v", value)
@@ -130,7 +127,7 @@ func readBack(c *savedType, data anyvalue.Value, text []byte, fields []*savedFie
 	}
 	loaded.applyDefaults()
 	if path, differs := firstDifference(data, loaded.data, true); differs {
-		return &fault{path, errAltered}, nil
+		return faultAt(path, errAltered), nil
 	}
 	return nil, nil
 }

@@ -52,11 +52,6 @@ type savedType struct {
 	perByte   int64          // the most memory that a byte of its JSON can stand for
 }
 
-func newSavedType(c donburi.IComponentType) *savedType {
-	byDefault := anyvalue.At(c.Typ(), c.New())
-	return &savedType{c, byDefault, min(elementSizes(byDefault.Type, map[*typeinfo.Type]bool{}), maxSpent)}
-}
-
 // newGame also returns an error inside Update, or if the types cannot be told apart.
 // The game is complete even then, as LeftOut has no error to return.
 func newGame(call string, w donburi.World, types []donburi.IComponentType) (g *game, err error) {
@@ -74,7 +69,8 @@ func newGame(call string, w donburi.World, types []donburi.IComponentType) (g *g
 		case !utf8.ValidString(c.Name()):
 			err = cmp.Or(err, fmt.Errorf("the name of the component type %q is not UTF-8; give it another with SetName", c.Name()))
 		default:
-			g.byName[c.Name()] = newSavedType(c)
+			byDefault := anyvalue.At(c.Typ(), c.New())
+			g.byName[c.Name()] = &savedType{c, byDefault, min(elementSizes(byDefault.Type, map[*typeinfo.Type]bool{}), maxSpent)}
 			g.own = append(g.own, g.byName[c.Name()])
 		}
 	}

@@ -55,10 +55,8 @@ func (r *Rates) Pause(e *donburi.Entry, name string) {
 	r.edits++
 }
 
-// Resume takes the reason name from e, timed or not.
-func (r *Rates) Resume(e *donburi.Entry, name string) { r.lift(e, Pauses, name) }
-
-func (r *Rates) lift(e *donburi.Entry, kind ReasonKind, name string) {
+// Lift takes the reason name from e, timed or not.
+func (r *Rates) Lift(e *donburi.Entry, kind ReasonKind, name string) {
 	for _, p := range r.reasonsOf(e, kind) {
 		if reason := p.get(name); reason.Untimed || reason.Timer != nil {
 			p.put(Reason{Name: name})
@@ -119,7 +117,7 @@ func (r *Rates) applying(e *donburi.Entry, kind ReasonKind) (found []Reason) {
 func (r *Rates) Reset(e *donburi.Entry) {
 	for _, kind := range []ReasonKind{Pauses, Scales} {
 		for _, p := range r.reasonsOf(e, kind) {
-			p.each(func(reason Reason) { r.lift(e, kind, reason.Name) })
+			p.each(func(reason Reason) { r.Lift(e, kind, reason.Name) })
 		}
 	}
 	if r.OwnScale(e) != 1 {

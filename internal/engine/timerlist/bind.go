@@ -130,6 +130,7 @@ func (ls *Lists) bind(l *List, entity donburi.Entity) {
 }
 
 // BindAll binds the unbound lists that are in the world, and gives all timers their final ranks.
+// It precedes each call from the game that reads or replaces timers as a whole, such as a save.
 func (ls *Lists) BindAll() {
 	ls.bindUnbound()
 	ls.renumber()

@@ -49,7 +49,7 @@ func TestATimerOfAnUnboundListKeepsItsPlaceInTheOrder(t *testing.T) {
 		data := components.Timers.Get(w.Entry(w.Create(components.Timers)))
 		timers = append(timers, (*timerlist.Data)(data).Add(timer.Spec{}, "", nil), bound.Add(timer.Spec{}, "", nil))
 	}
-	eng.BindTimers()
+	eng.Timers.BindAll()
 	for i, each := range timers {
 		check.Is(t, "the rank", each.Save().Rank, int64(i+1))
 	}

@@ -18,7 +18,7 @@ import (
 // FileOf returns all that is saved of the valid entry e.
 func (s *State) FileOf(e *donburi.Entry) (savefile.File, error) {
 	eng := s.engine
-	eng.BindTimers()
+	eng.Timers.BindAll()
 	runs, err := eng.Actions.Save(e.Entity())
 	if err != nil {
 		return savefile.File{}, err

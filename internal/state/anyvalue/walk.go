@@ -58,7 +58,11 @@ func (w *Walker) Walk(v Value) {
 	case len(w.path) >= MaxDepth:
 		w.TooDeep = true
 	case t.Kind == reflect.Struct:
-		w.walkFields(v)
+		for i := range t.Fields {
+			if f := &t.Fields[i]; !f.NoJSON || !w.OnlyJSON {
+				w.enter(pathStep{field: f}, v.Field(i))
+			}
+		}
 	case t.Kind == reflect.Slice || t.Kind == reflect.Array:
 		first, n := v.Elements()
 		for i := 0; i < n && !w.TooDeep && w.enters(t.Elem); i++ {
@@ -84,14 +88,6 @@ func (w *Walker) enter(step pathStep, v Value) {
 	w.path = append(w.path, step)
 	w.Walk(v)
 	w.path = w.path[:len(w.path)-1]
-}
-
-func (w *Walker) walkFields(v Value) {
-	for i := range v.Type.Fields {
-		if f := &v.Type.Fields[i]; !f.NoJSON || !w.OnlyJSON {
-			w.enter(pathStep{field: f}, v.Field(i))
-		}
-	}
 }
 
 // walkMap visits the entries in the order of their keys' text.
