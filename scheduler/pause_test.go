@@ -1,6 +1,7 @@
 package scheduler_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 	"time"
@@ -171,6 +172,46 @@ func TestACopyOfPausedHasItsOwnReasons(t *testing.T) {
 	scheduler.Resume(a, "x", "y")
 	scheduler.Resume(b, "y")
 	check.Equal(t, []bool{scheduler.IsPaused(a), scheduler.IsPaused(b)}, []bool{false, true})
+}
+
+func TestCopiesOfManyReasonsNeverChangeEachOther(t *testing.T) {
+	const n = 600
+	g := newGame(t)
+	e := g.Spawn(components.Paused)
+	reason := func(i int) string { return fmt.Sprint(i * 7 % n) } // each once, and not in order
+	copyOf := func() *donburi.Entry {
+		copied := g.Spawn(components.Paused)
+		components.Paused.SetValue(copied, components.Paused.GetValue(e))
+		return copied
+	}
+	held := map[*donburi.Entry][2]int{e: {}} // from and to
+	for i := range n {
+		scheduler.Pause(e, reason(i))
+		if i%50 == 0 {
+			held[copyOf()] = [2]int{0, i + 1}
+		}
+	}
+	for i := range n / 2 {
+		scheduler.Resume(e, reason(i))
+		if i%50 == 0 {
+			held[copyOf()] = [2]int{i + 1, n}
+		}
+	}
+	scheduler.Clear(e)
+	check.Is(t, "paused after Clear", scheduler.IsPaused(e), false)
+	for holder, span := range held {
+		for i := range n {
+			if got, want := scheduler.PausedBy(holder, reason(i)), span[0] <= i && i < span[1]; got != want {
+				t.Fatalf("the copy that holds the reasons %v: PausedBy reason %d is %v", span, i, got)
+			}
+		}
+	}
+}
+
+func TestAPauseThatIsHeldAlreadyAllocatesNothing(t *testing.T) {
+	e := newGame(t).Spawn(components.Paused)
+	scheduler.Pause(e, "menu")
+	check.Is(t, "allocations", check.Allocations(func() { scheduler.Pause(e, "menu") }), 0)
 }
 
 func TestThreePausesNeverUndoEachOther(t *testing.T) {

@@ -243,7 +243,7 @@ func multiply(scale, own float64) float64 {
 
 // underTimedScales applies the scales of e's ScaleFor timers.
 func (r *Rates) underTimedScales(scale float64, e *donburi.Entry) float64 {
-	cmp.Or(r.timedScales.At(e), r.timedScales.PendingFor(e), &noReasons).set.each(func(reason Reason) {
+	cmp.Or(r.timedScales.At(e), r.timedScales.PendingFor(e)).each(func(reason Reason) {
 		if reason.Applies() {
 			scale = multiply(scale, reason.Scale)
 		}
