@@ -153,7 +153,8 @@ func (e *Engine) EndHandles() {
 // Restored has the parts drop their caches, once the world and a log are written back.
 func (e *Engine) Restored() {
 	e.Tree.DropSearches()
-	for _, part := range e.Store.Parts {
-		part.Restored()
-	}
+	e.Store.Restored()
+	e.Clocks.Restored()
+	e.Timers.Restored()
+	e.Actions.Restored()
 }

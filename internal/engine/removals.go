@@ -78,6 +78,3 @@ func (r *Removals) Describe(w *digest.Writer) {
 		}
 	}
 }
-
-// Restored does nothing, as there is no cache.
-func (r *Removals) Restored() {}

@@ -92,29 +92,19 @@ func ScheduleUpdate(e *donburi.Entry, priority int, fn func(dt time.Duration)) {
 	if fn != nil {
 		hook = func(t components.Tick) { fn(t.Delta) }
 	}
-	if store.Usable("cocos.ScheduleUpdate", e) {
-		scheduler.OnUpdate(e, priority, hook)
-	}
+	scheduler.OnUpdate(notNil("cocos.ScheduleUpdate", e), priority, hook)
 }
 
 // IsScheduled reports whether e has a running timer of that key.
 func IsScheduled(e *donburi.Entry, key string) bool {
-	return store.Usable("cocos.IsScheduled", e) && scheduler.Find(e, key).Active()
+	return scheduler.Find(notNil("cocos.IsScheduled", e), key).Active()
 }
 
 // Unschedule ends e's timer of that key.
-func Unschedule(e *donburi.Entry, key string) {
-	if store.Usable("cocos.Unschedule", e) {
-		scheduler.Cancel(e, key)
-	}
-}
+func Unschedule(e *donburi.Entry, key string) { scheduler.Cancel(notNil("cocos.Unschedule", e), key) }
 
 // UnscheduleUpdate ends e's hook.
-func UnscheduleUpdate(e *donburi.Entry) {
-	if store.Usable("cocos.UnscheduleUpdate", e) {
-		scheduler.CancelUpdate(e)
-	}
-}
+func UnscheduleUpdate(e *donburi.Entry) { scheduler.CancelUpdate(notNil("cocos.UnscheduleUpdate", e)) }
 
 // UnscheduleAll ends e's timers and hook. Unlike scheduler.CancelAll, and as in
 // the engine, it leaves e's actions running.
@@ -129,15 +119,13 @@ const offStage = "cocos.OnExit"
 
 // OnExit pauses e and its descendants, as leaving the stage does. It uses a pause
 // reason of its own, so only [OnEnter] undoes it.
-func OnExit(e *donburi.Entry) {
-	if store.Usable("cocos.OnExit", e) {
-		scheduler.Pause(e, offStage)
-	}
-}
+func OnExit(e *donburi.Entry) { scheduler.Pause(notNil("cocos.OnExit", e), offStage) }
 
 // OnEnter undoes [OnExit].
-func OnEnter(e *donburi.Entry) {
-	if store.Usable("cocos.OnEnter", e) {
-		scheduler.Resume(e, offStage)
-	}
+func OnEnter(e *donburi.Entry) { scheduler.Resume(notNil("cocos.OnEnter", e), offStage) }
+
+// notNil returns e. For nil it panics as package scheduler would, but names the game's own call.
+func notNil(call string, e *donburi.Entry) *donburi.Entry {
+	store.Usable(call, e)
+	return e
 }

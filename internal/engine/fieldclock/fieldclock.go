@@ -130,9 +130,6 @@ func (c *Clock) Describe(w *digest.Writer) {
 	w.Bool("Running", c.Running())
 }
 
-// Restored does nothing, as there is no cache.
-func (cs *Clocks) Restored() {}
-
 // EndedIn implements snapshot.Handle.
 func (c *Clock) EndedIn() (snapshot.Era, bool) { return c.stoppedIn, c.reader.Clock == nil }
 

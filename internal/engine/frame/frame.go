@@ -125,6 +125,3 @@ func (f *Frame) Describe(w *digest.Writer) {
 	w.Time("Dt", f.Dt)
 	w.Bool("Advanced", f.Advanced)
 }
-
-// Restored does nothing, as the log holds all of f.
-func (f *Frame) Restored() {}

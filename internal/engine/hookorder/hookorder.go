@@ -29,7 +29,7 @@ type Order[T any] struct {
 	places []place[T]             // sorted
 	fresh  store.Sparse[struct{}] // set since the last Gather
 	ranks  uint64
-	ended  bool `state:"cache"` // some places no longer count
+	ended  bool // some places no longer count
 
 	found []donburi.Entity `state:"cache"` // scratch space for Gather
 	spare []place[T]       `state:"cache"`
@@ -198,13 +198,11 @@ func (o *Order[T]) Describe(w *digest.Writer) {
 	}
 }
 
-// Restored follows a restore, which may have brought back places that no longer count.
-func (o *Order[T]) Restored() { o.ended = true }
-
 // Capture records the order in log.
 func (o *Order[T]) Capture(log *snapshot.Log) {
 	o.known.Capture(log)
 	o.fresh.Capture(log)
 	snapshot.Slice(log, &o.places)
 	snapshot.Value(log, &o.ranks)
+	snapshot.Value(log, &o.ended)
 }

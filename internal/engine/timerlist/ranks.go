@@ -11,14 +11,16 @@ import (
 // so what other worlds do has no effect on a rank.
 var serials atomic.Int64
 
-// giveSerial places t, which is on an unbound list, after every timer of every world.
-func (t *Timer) giveSerial() { t.serial = 2 * serials.Add(1) }
-
 // latestSerial returns a serial that comes after all that have been given, and before the next.
 func latestSerial() int64 { return 2*serials.Load() + 1 }
 
-// giveRank places t after every other timer.
-func (ls *Lists) giveRank(t *Timer) {
+// giveRank places t after every other timer. On an unbound list, that means those of every world.
+func (t *Timer) giveRank() {
+	ls := t.list.lists
+	if ls == nil {
+		t.serial = 2 * serials.Add(1)
+		return
+	}
 	t.serial = 0
 	if len(ls.recent) > 0 || unbound.Load() > 0 {
 		t.serial = latestSerial()

@@ -68,14 +68,9 @@ func (t *Timer) now() clock.Time {
 
 // begin runs t, which is off its list, from its beginning as the latest timer scheduled.
 func (t *Timer) begin() {
-	l := t.list
 	t.connectParentTime()
 	t.state.Begin(t.now().Add(t.ahead()))
-	if l.lists == nil {
-		t.giveSerial()
-	} else {
-		l.lists.giveRank(t)
-	}
+	t.giveRank()
 	t.enter()
 	t.offer()
 }

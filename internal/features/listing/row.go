@@ -66,18 +66,14 @@ func folded(items []item) string {
 		if it.kind == hookKind {
 			names = append(names, fmt.Sprint("update hook with priority ", it.priority))
 		} else if !it.hasRow() {
-			names = append(names, foldedAction(it.run))
+			name := strings.TrimSpace("action " + actionName(it.run))
+			if it.run.Paused() {
+				name += " (paused)"
+			}
+			names = append(names, name)
 		}
 	}
 	return joinCounted(names)
-}
-
-func foldedAction(run *actions.Run) string {
-	name := strings.TrimSpace("action " + actionName(run))
-	if run.Paused() {
-		return name + " (paused)"
-	}
-	return name
 }
 
 func actionName(run *actions.Run) string {

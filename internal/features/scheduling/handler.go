@@ -14,12 +14,9 @@ import (
 type handler struct {
 	frame *frame.Frame `save:"shared"`
 	name  string
-	f     components.Func // nil until Handle
+	Func  components.Func // nil until Scheduler.Handle
 	alone Callbacks       // shared by the timers that have nothing but this handler
 }
-
-// Handle gives the handler of that name its function.
-func (s *State) Handle(name string, f components.Func) { s.Handler(name).f = f }
 
 // Handler returns the world's one handler of that name, or nil for "".
 func (s *State) Handler(name string) *handler {
@@ -53,8 +50,8 @@ type Callbacks struct {
 func (cs *Callbacks) Fire(c timerlist.Call) {
 	entity := c.Entry.Entity()
 	switch h := cs.Handler; {
-	case h != nil && h.f != nil:
-		Callback(h.f).Fire(c)
+	case h != nil && h.Func != nil:
+		Callback(h.Func).Fire(c)
 	case cs.Unnamed != nil:
 		cs.Unnamed.Fire(c)
 	case h != nil:
@@ -79,7 +76,7 @@ func (cs *Callbacks) String() string {
 
 // LacksFunction tells a listing that a call would be lost.
 func (cs *Callbacks) LacksFunction() bool {
-	return cs.Handler != nil && cs.Handler.f == nil && cs.Unnamed == nil
+	return cs.Handler != nil && cs.Handler.Func == nil && cs.Unnamed == nil
 }
 
 // Describe is for rewind.Sum.

@@ -111,7 +111,7 @@ func (s *State) resolve(saved *savefile.Timer, patch Patch) (effect timerlist.Ef
 		}
 	}
 	cs := Callbacks{Handler: s.handlers[saved.Handler], Text: saved.Data}
-	if saved.Handler != "" && (cs.Handler == nil || cs.Handler.f == nil) {
+	if saved.Handler != "" && (cs.Handler == nil || cs.Handler.Func == nil) {
 		cs.Handler = nil // a built-in timer goes on without it, or a poison would never end
 		unknown := fmt.Errorf("handler %.64q is unknown; register it with Scheduler.Handle before Load", saved.Handler)
 		if err := patch.Lacks(Handler, saved.Handler, saved.Key, unknown); err != nil || job.Kind == timerlist.NoJob {

@@ -133,7 +133,7 @@ func (s *State) SavePart(e *donburi.Entry) ([]byte, error) {
 		if t.Done {
 			t.Handler = "" // it is never called again
 		}
-		if h := s.handlers[t.Handler]; h != nil && h.f == nil {
+		if h := s.handlers[t.Handler]; h != nil && h.Func == nil {
 			return nil, fmt.Errorf("%s: its Handler %q has no function; give it one with Scheduler.Handle", t.Describe(i), t.Handler)
 		}
 		if _, _, err := s.resolve(t, Patch{}); err != nil {

@@ -22,14 +22,12 @@ type pathStep struct {
 }
 
 // Path returns the way from the value that is being walked to the current part, such as .Guns[2].Reload.
-func (w *Walker) Path() string {
-	return w.spell(true, func(f *typeinfo.Field) string { return f.Name })
-}
+func (w *Walker) Path() string { return w.spell(true, goName) }
 
 // FieldPath is Path without indexes and keys, such as .Guns.Reload.
-func (w *Walker) FieldPath() string {
-	return w.spell(false, func(f *typeinfo.Field) string { return f.Name })
-}
+func (w *Walker) FieldPath() string { return w.spell(false, goName) }
+
+func goName(f *typeinfo.Field) string { return f.Name }
 
 // JSONPath is Path by the fields' JSON names, where they have any.
 func (w *Walker) JSONPath() string {

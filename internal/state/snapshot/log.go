@@ -89,9 +89,9 @@ func (v *Values[T]) restore() {
 
 // Slices records slices of one type, with their elements.
 type Slices[T any] struct {
-	headers  Values[[]T]
-	elements []T
-	old      int // as in Values
+	Values[[]T] // the headers
+	elements    []T
+	old         int // as in Values
 }
 
 // SlicesOf is [ValuesOf] for slices.
@@ -102,26 +102,24 @@ func Slice[T any](l *Log, at *[]T) { SlicesOf[T](l).Add(at) }
 
 // Add records *at and its elements.
 func (s *Slices[T]) Add(at *[]T) {
-	s.headers.Add(at)
+	s.Values.Add(at)
 	s.elements = append(s.elements, *at...)
 }
 
 func (s *Slices[T]) reset() {
-	s.headers.reset()
+	s.Values.reset()
 	s.elements, s.old = s.elements[:0], len(s.elements)
 }
 
 func (s *Slices[T]) trim() {
-	s.headers.trim()
+	s.Values.trim()
 	clear(s.elements[len(s.elements):max(s.old, len(s.elements))])
 }
 
-func (s *Slices[T]) preserve(*History) {}
-
 func (s *Slices[T]) restore() {
-	s.headers.restore()
+	s.Values.restore()
 	rest := s.elements
-	for _, header := range s.headers.records {
+	for _, header := range s.records {
 		rest = rest[copy(header.was, rest):]
 	}
 }

@@ -44,8 +44,6 @@ type Part interface {
 	Capture(log *snapshot.Log)
 	// Describe writes the same state for a checksum, without its addresses and caches.
 	Describe(w *digest.Writer)
-	// Restored drops the part's caches, once the world and a log are written back.
-	Restored()
 }
 
 var (
