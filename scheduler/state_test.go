@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/ecstimer/ecstimer/internal/engine/rate"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
@@ -27,7 +28,7 @@ func TestLoadPutsBackEveryFieldOfATimer(t *testing.T) {
 		}
 		state := func() string {
 			timers := slices.DeleteFunc(eng.Timers.Timers(nil, e), (*timerlist.Timer).Done)
-			return check.State([]any{timers, eng.Rates.OwnScale(e), eng.Rates.PauseReasons(e)}, "state", "save")
+			return check.State([]any{timers, eng.Rates.OwnScale(e), eng.Rates.Reasons(e, rate.Pauses)}, "state", "save")
 		}
 		before := state()
 		load(t, e, save(t, e))

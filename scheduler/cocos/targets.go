@@ -32,7 +32,7 @@ func PauseAllTargetsWithMinPriority(w donburi.World, priority int) []donburi.Ent
 	}
 	slices.Sort(targets)
 	targets = slices.DeleteFunc(slices.Compact(targets), func(entity donburi.Entity) bool {
-		return slices.ContainsFunc(eng.Rates.PauseReasons(w.Entry(entity)), func(r rate.Reason) bool { return r.Name == "" && r.Untimed })
+		return slices.ContainsFunc(eng.Rates.Reasons(w.Entry(entity), rate.Pauses), func(r rate.Reason) bool { return r.Name == "" && r.Untimed })
 	})
 	for _, entity := range targets {
 		eng.Pause(w.Entry(entity), "")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/engine/rate"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
@@ -107,7 +108,7 @@ func (l *lossList) addSaved(e *donburi.Entry) {
 			l.add("unregistered action of "+l.nameOf(e)+": register it, or start it again after Load", e.Entity(), detail)
 		}
 	}
-	if !l.hasSavedType(e) && !l.Rates.IsRoot(e) && len(runs)+len(l.Timers.Timers(nil, e))+len(l.Rates.PauseReasons(e)) > 0 {
+	if !l.hasSavedType(e) && !l.Rates.IsRoot(e) && len(runs)+len(l.Timers.Timers(nil, e))+len(l.Rates.Reasons(e, rate.Pauses)) > 0 {
 		l.add("ancestor "+componentsOf(e)+": it has timers, actions or a pause, and once its children are gone each Load doubles it; give it a saved tag", e.Entity(), "")
 	}
 	for i, c := range e.Archetype().ComponentTypes() {

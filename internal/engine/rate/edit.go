@@ -94,13 +94,8 @@ func (r *Rates) HasTimed(e *donburi.Entry, kind ReasonKind, name string, t Timer
 	return r.column(kind).At(e).get(name).Timer == t || r.column(kind).PendingFor(e).get(name).Timer == t
 }
 
-// PauseReasons returns the reasons that pause e itself, by name.
-func (r *Rates) PauseReasons(e *donburi.Entry) []Reason { return r.applying(e, Pauses) }
-
-// ScaleReasons returns the reasons of e's own timed scales, by name.
-func (r *Rates) ScaleReasons(e *donburi.Entry) []Reason { return r.applying(e, Scales) }
-
-func (r *Rates) applying(e *donburi.Entry, kind ReasonKind) (found []Reason) {
+// Reasons returns the reasons that pause or scale e itself, by name.
+func (r *Rates) Reasons(e *donburi.Entry, kind ReasonKind) (found []Reason) {
 	merged := noReasons
 	for _, p := range r.reasonsOf(e, kind) {
 		mergeReasons(e, &merged, p)

@@ -69,14 +69,14 @@ func (w *world) edit(t *rapid.T, plain bool) {
 func (w *world) climbed(e *donburi.Entry) rate.Rate {
 	want := rate.Rate{Scale: 1}
 	for _, above := range slices.Backward(w.Rates.Lineage(e)) {
-		want.Paused = want.Paused || len(w.Rates.PauseReasons(above)) > 0
+		want.Paused = want.Paused || len(w.Rates.Reasons(above, rate.Pauses)) > 0
 		if above == w.entries[0] {
 			want.Scale = w.Rates.OfRoot().Scale
 			continue
 		}
 		want.Scale *= w.Rates.OwnScale(above)
 		if timed := w.Timers.FindJob(above, timerlist.Job{Kind: timerlist.ScaleFor}); timed != nil {
-			want.Scale *= w.Rates.ScaleReasons(above)[0].Scale
+			want.Scale *= w.Rates.Reasons(above, rate.Scales)[0].Scale
 		}
 	}
 	return want

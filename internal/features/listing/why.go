@@ -25,7 +25,7 @@ func (b *builder) causesOf(e *donburi.Entry) causes {
 	}
 	rates := b.eng.Rates
 	isPlain := func(e *donburi.Entry) bool {
-		return !rates.IsRoot(e) && !e.HasComponent(components.Independent) && rates.OwnScale(e) == 1 && rates.PauseReasons(e) == nil && rates.ScaleReasons(e) == nil
+		return !rates.IsRoot(e) && !e.HasComponent(components.Independent) && rates.OwnScale(e) == 1 && rates.Reasons(e, rate.Pauses) == nil && rates.Reasons(e, rate.Scales) == nil
 	}
 	parent, seen := b.eng.Tree.Parent(e), b.climbed[e]
 	b.climbed[e] = true // so that a cycle ends
@@ -57,7 +57,7 @@ func (b *builder) why(e *donburi.Entry, parentTime, withRoot bool) string {
 		if owner != e && !withRoot && eng.Rates.IsRoot(owner) {
 			continue
 		}
-		for _, r := range eng.Rates.PauseReasons(owner) {
+		for _, r := range eng.Rates.Reasons(owner, rate.Pauses) {
 			if r.Untimed || !skipsTimed {
 				pauses = append(pauses, cmp.Or(digest.Printable(r.Name), "Paused")+where)
 			}
@@ -68,7 +68,7 @@ func (b *builder) why(e *donburi.Entry, parentTime, withRoot bool) string {
 		if own := eng.Rates.OwnScale(owner); own != 1 {
 			scales = append(scales, "TimeScale "+scale(own)+where)
 		}
-		for _, r := range eng.Rates.ScaleReasons(owner) {
+		for _, r := range eng.Rates.Reasons(owner, rate.Scales) {
 			scales = append(scales, cmp.Or(digest.Printable(r.Name), "ScaleFor")+" "+scale(r.Scale)+where)
 		}
 	}

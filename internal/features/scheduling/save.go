@@ -10,6 +10,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine/frame"
+	"github.com/ecstimer/ecstimer/internal/engine/rate"
 	"github.com/ecstimer/ecstimer/internal/engine/savefile"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/timing/timer"
@@ -30,7 +31,7 @@ func (s *State) FileOf(e *donburi.Entry) (savefile.File, error) {
 	if scale := eng.Rates.OwnScale(e); scale != 1 {
 		f.Scale = &scale
 	}
-	for _, r := range eng.Rates.PauseReasons(e) {
+	for _, r := range eng.Rates.Reasons(e, rate.Pauses) {
 		if r.Untimed {
 			f.Paused = append(f.Paused, r.Name)
 		}

@@ -130,17 +130,13 @@ type Table[T any] struct {
 // would keep the data of removed entities alive.
 func (c *Column[T]) Tables() iter.Seq[Table[T]] {
 	return func(yield func(Table[T]) bool) {
-		for _, i := range c.tables() {
+		c.store.refresh()
+		for _, i := range c.store.watched[c.index].tables {
 			if !yield(c.table(i)) {
 				return
 			}
 		}
 	}
-}
-
-func (c *Column[T]) tables() []int {
-	c.store.refresh()
-	return c.store.watched[c.index].tables
 }
 
 func (c *Column[T]) table(i int) Table[T] {
