@@ -45,7 +45,7 @@ func TestGoPath(t *testing.T) {
 		{strings.Repeat("[0]", 2*MaxDepth), false, ""},
 	} {
 		got := ""
-		if goPath, names, ok := GoPath(typeinfo.Of(reflect.TypeFor[hero]()), test.path, test.goFirst); ok {
+		if goPath, names, ok := GoPath(typeinfo.Of(reflect.TypeOf(hero{base: base{secret: 1}})), test.path, test.goFirst); ok {
 			got = fmt.Sprint(goPath, " ", names)
 		}
 		if got != test.want {
