@@ -99,7 +99,7 @@ func (s *Sim) Step(n int) {
 // Advance runs the fewest frames that make up d.
 func (s *Sim) Advance(d time.Duration) {
 	s.t.Helper()
-	s.Step(s.frames(d))
+	s.Step(scheduler.InFrames(d, s.tps))
 }
 
 // RunUntil runs frames until done returns true, and returns how many it ran. It
@@ -108,7 +108,7 @@ func (s *Sim) Advance(d time.Duration) {
 func (s *Sim) RunUntil(done func() bool, limit time.Duration) int {
 	s.t.Helper()
 	first := s.frame
-	if !s.run(s.frames(limit), done) {
+	if !s.run(scheduler.InFrames(limit, s.tps), done) {
 		s.t.Fatalf("schedulertest: the condition is still false after %v (%d frames)\n%s", limit, s.frame-first, s.pending())
 	}
 	return s.frame - first
@@ -132,8 +132,6 @@ func (s *Sim) run(n int, done func() bool) bool {
 	}
 	return true
 }
-
-func (s *Sim) frames(d time.Duration) int { return scheduler.InFrames(d, s.tps) }
 
 // Record returns a callback that notes the frame of each of its calls under name.
 func (s *Sim) Record(name string) components.Func { return func(components.Tick) { s.Mark(name) } }

@@ -42,13 +42,12 @@ func (rn *Runner) EndFastForward() { rn.streaks = streaks{} }
 // the clocks advance, so a pause or a scale that is set there applies to the whole step.
 func (rn *Runner) Outlook() Outlook {
 	o := Outlook{Next: clock.Never, Overdue: len(rn.endings)+len(rn.toUnwind) > 0}
-	if s := &rn.streaks; len(s.latest)+len(s.before) > 0 {
-		for _, streak := range s.latest {
-			o.Streak = min(cmp.Or(o.Streak, streak), streak)
-		}
-		clear(s.before)
-		s.latest, s.before = s.before, s.latest
+	s := &rn.streaks
+	for _, streak := range s.latest {
+		o.Streak = min(cmp.Or(o.Streak, streak), streak)
 	}
+	clear(s.before)
+	s.latest, s.before = s.before, s.latest
 	for _, runs := range [2][]*Run{rn.awake, rn.woken} {
 		for _, r := range runs {
 			o.add(r)

@@ -92,10 +92,8 @@ func (r *Run) beginPlay(scale float64) *playing {
 	r.plays = max(r.plays+1, 1)
 	r.single.tween = nil
 	r.finishing = r.finishing || r.toFinish
-	if r.skip > 0 {
-		r.base = r.base.Add(clock.Join(r.skip, 0))
-		r.skip = 0
-	}
+	r.base = r.base.Add(clock.Join(r.skip, 0))
+	r.skip = 0
 	r.setLimit()
 	if r.finishing {
 		r.wake(&r.root, r.played, true)

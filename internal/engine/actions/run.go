@@ -81,13 +81,8 @@ func (e *endCall) count() (n int64) {
 type rank struct{ saved, serial int64 }
 
 func byRank(a, b *Run) int {
-	switch {
-	case a.rank.saved != b.rank.saved:
-		return cmp.Compare(a.rank.saved, b.rank.saved)
-	case a.rank.serial != b.rank.serial:
-		return cmp.Compare(a.rank.serial, b.rank.serial)
-	}
-	return cmp.Compare(a.entity, b.entity) // one save, loaded on both
+	// Two ranks are equal only if one save has been loaded on both entities.
+	return cmp.Or(cmp.Compare(a.rank.saved, b.rank.saved), cmp.Compare(a.rank.serial, b.rank.serial), cmp.Compare(a.entity, b.entity))
 }
 
 // timeAt returns the run's time when its reader reads since.

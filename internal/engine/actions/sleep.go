@@ -25,10 +25,7 @@ func (rn *Runner) Play() {
 	defer rn.endFrame()
 
 	all, watch := rn.all, rn.counts.asleep > 0
-	var version rate.Version
-	if watch {
-		version = rn.rates.Version()
-	}
+	version := rn.rates.Version()
 	for _, r := range rn.awake {
 		played := r.single.tween != nil && rn.playSingleTween(r) || rn.playRun(r)
 		if played && (rn.changed || watch && rn.rates.Version() != version) {
@@ -71,10 +68,6 @@ func (rn *Runner) wakeDue() {
 			}
 		}
 	}
-	if len(rn.woken) == 0 {
-		return
-	}
-
 	slices.SortFunc(rn.woken, byRank)
 	rn.awake = due.Merge(rn.awake, rn.woken, byRank)
 	clear(rn.woken)

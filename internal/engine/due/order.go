@@ -25,13 +25,7 @@ type Tag struct {
 
 // Compare returns a negative number if a fires before b.
 func (a Entry[T]) Compare(b Entry[T]) int {
-	switch {
-	case a.Ago != b.Ago:
-		return cmp.Compare(b.Ago, a.Ago)
-	case a.Rank != b.Rank:
-		return cmp.Compare(a.Rank, b.Rank)
-	}
-	return cmp.Compare(a.Owner, b.Owner)
+	return cmp.Or(cmp.Compare(b.Ago, a.Ago), cmp.Compare(a.Rank, b.Rank), cmp.Compare(a.Owner, b.Owner))
 }
 
 // Order hands out a frame's entries, the earliest first. Nearly all are known
@@ -89,12 +83,7 @@ func (o *Order[T]) Start() {
 		sorted[*start] = unsorted[i]
 	}
 	for b := range len(starts) - 1 {
-		switch bucket := sorted[starts[b]:starts[b+1]]; {
-		case len(bucket) == 2 && bucket[0].Ago != bucket[1].Ago:
-			if bucket[0].Ago < bucket[1].Ago {
-				bucket[0], bucket[1] = bucket[1], bucket[0]
-			}
-		case len(bucket) > 1:
+		if bucket := sorted[starts[b]:starts[b+1]]; len(bucket) > 1 {
 			slices.SortFunc(bucket, Entry[T].Compare)
 		}
 	}

@@ -166,10 +166,7 @@ func (o *Order[T]) Len() int { return len(o.places) }
 func (o *Order[T]) At(i int) (func(T), *donburi.Entry) {
 	p := &o.places[i]
 	if h := o.column.At(p.entry); h == p.at && sameFunc(h, &p.was) && (len(o.fresh.Items) == 0 || !o.replaced(p)) {
-		if p.entry.Entity() == p.entity {
-			return h.Func, p.entry
-		}
-		if o.store.EntityOf(p.entry) == p.entity {
+		if p.entry.Entity() == p.entity || o.store.EntityOf(p.entry) == p.entity {
 			return h.Func, store.Repair(p.entry, p.entity)
 		}
 	}

@@ -199,14 +199,11 @@ func (c *Clocks) setRate(k *Clock) {
 // clockAbove returns the clock that the parent of k's owner is on, or nil if the owner is Independent.
 func (c *Clocks) clockAbove(k *Clock) *Clock {
 	r := c.rates
-	mask := r.store.MaskOf(k.owner)
-	if mask&r.independent.Bit != 0 {
+	if r.independent.At(k.owner) != nil {
 		return nil
 	}
-	if mask&r.tree.ParentBit() != 0 {
-		if parent := r.tree.Parent(k.owner); parent != nil {
-			return c.Of(r.store.EntityOf(parent))
-		}
+	if parent := r.tree.Parent(k.owner); parent != nil {
+		return c.Of(r.store.EntityOf(parent))
 	}
 	return c.Root
 }

@@ -64,11 +64,7 @@ func (c *Clocks) NoteCreation(entity donburi.Entity) {
 }
 
 // NotePause is told of each untimed pause that the library adds.
-func (c *Clocks) NotePause(entity donburi.Entity) {
-	if c.pausedAtEnd.Get(entity) != 0 {
-		*c.pausedAtEnd.Ref(entity) = 0
-	}
-}
+func (c *Clocks) NotePause(entity donburi.Entity) { *c.pausedAtEnd.Ref(entity) = 0 }
 
 // EndFrame notes which entities have untimed pauses, to tell them from later ones.
 func (c *Clocks) EndFrame() {

@@ -127,10 +127,8 @@ func (r *Rates) OwnScale(e *donburi.Entry) float64 {
 	if own := r.scales.At(e); own != nil {
 		scale = *own
 	}
-	if r.scales.Pending() {
-		if pending := r.scales.PendingFor(e); pending != nil {
-			mergeScale(e, &scale, pending)
-		}
+	if pending := r.scales.PendingFor(e); pending != nil {
+		mergeScale(e, &scale, pending)
 	}
 	return scale
 }

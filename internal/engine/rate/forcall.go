@@ -23,8 +23,7 @@ func (r *Rates) ForCall(e *donburi.Entry) Rate {
 	// Most entities have no ancestor with a rate of its own. For them it does not
 	// matter whether the links are sound, so none is checked.
 	for above, depth := e, 0; depth < nearDepth; depth++ {
-		mask := r.maskOf(above)
-		if mask&r.ownBits != 0 {
+		if r.maskOf(above)&r.ownBits != 0 {
 			break
 		}
 		above = r.tree.PossibleParent(above)

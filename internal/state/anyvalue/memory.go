@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"hash/maphash"
 	"reflect"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -58,17 +59,12 @@ func (m *Memory) Reset(followed Followed, seen *Seen) {
 		m.followed = followed
 	}
 	m.bytes = m.bytes[:0]
-	m.blocks = emptied(m.blocks)
-	m.pointers = emptied(m.pointers)
-	m.maps = emptied(m.maps)
-	m.clones = emptied(m.clones)
-	m.pools = emptied(m.pools)
+	m.blocks = slices.Delete(m.blocks, 0, len(m.blocks))
+	m.pointers = slices.Delete(m.pointers, 0, len(m.pointers))
+	m.maps = slices.Delete(m.maps, 0, len(m.maps))
+	m.clones = slices.Delete(m.clones, 0, len(m.clones))
+	m.pools = slices.Delete(m.pools, 0, len(m.pools))
 	m.seen = seen
-}
-
-func emptied[T any](s []T) []T {
-	clear(s)
-	return s[:0]
 }
 
 // Record records rows, each of which points to a value of type t.

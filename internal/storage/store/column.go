@@ -40,9 +40,7 @@ func (s *Store) Uses(bits Mask) bool {
 // CountRows returns a hash of the number of entities in each archetype of the columns in bits.
 func (s *Store) CountRows(bits Mask) (hash uint64) {
 	const prime = 1099511628211
-	if !s.Uses(bits) {
-		return 0
-	}
+	s.refresh()
 	for bit := range s.watched {
 		if bits&(1<<bit) != 0 {
 			for _, table := range s.watched[bit].tables {
