@@ -18,10 +18,10 @@ func (h *Handle) run() *actions.Run { return (*actions.Run)(h) }
 func (h *Handle) Cancel() { h.run().Cancel() }
 
 // Pause stops this action alone.
-func (h *Handle) Pause() { h.run().Pause() }
+func (h *Handle) Pause() { h.run().SetPaused(true) }
 
 // Resume undoes [Handle.Pause]. It does not resume a paused entity.
-func (h *Handle) Resume() { h.run().Resume() }
+func (h *Handle) Resume() { h.run().SetPaused(false) }
 
 // SetSpeed multiplies this action's time by speed, on top of its entity's scale.
 // It panics if speed is NaN, infinite or negative.

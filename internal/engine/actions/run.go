@@ -152,17 +152,10 @@ func (r *Run) UseParentTime() {
 	}
 }
 
-// Pause stops r alone.
-func (r *Run) Pause() {
+// SetPaused stops r alone, or lets it go on.
+func (r *Run) SetPaused(paused bool) {
 	if r != nil {
-		r.retime(true, r.speed)
-	}
-}
-
-// Resume undoes Pause.
-func (r *Run) Resume() {
-	if r != nil {
-		r.retime(false, r.speed)
+		r.retime(paused, r.speed)
 	}
 }
 
@@ -214,7 +207,7 @@ func (r *Run) loseKey() {
 	switch {
 	case r.runner.playing.run == r && r.hasEnded(&r.root):
 	case r.toFinish:
-		r.Resume()
+		r.SetPaused(false)
 	case r.skip > 0:
 		r.replaced = true
 		r.retime(false, 0)

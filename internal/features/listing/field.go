@@ -59,6 +59,7 @@ func (f *field) fill(row *Row, e *donburi.Entry) {
 	case *components.Stopwatch:
 		row.Left = "+" + duration(v.Elapsed())
 	case *components.Animator:
+		row.Left = "no clip"
 		if clip := v.Clip(); clip.Name != "" {
 			row.Progress = float64(v.Frame()+1) / float64(len(clip.Frames))
 			row.Key, row.Count = f.name+" ("+digest.Printable(clip.Name)+")", fmt.Sprintf("%d/%d", v.Frame()+1, len(clip.Frames))
@@ -66,8 +67,6 @@ func (f *field) fill(row *Row, e *donburi.Entry) {
 			if clip.Mode == components.Once {
 				row.Left = waitOr("done", leftOfOnce(v))
 			}
-		} else {
-			row.Left = "no clip"
 		}
 	}
 	switch s := f.state; {
