@@ -61,7 +61,6 @@ func (c *Clip) period(length time.Duration) time.Duration {
 	return length
 }
 
-// image returns the index of the image that a shows now.
 func (a *Animator) image() int {
 	c, total, t := &a.clip, a.length, a.watch.start.Ago().Left()
 	if total == 0 {

@@ -76,7 +76,6 @@ func (s Stopwatch) Elapsed() time.Duration { return s.start.Ago().Left() }
 // true while its entity is paused.
 func (s Stopwatch) Running() bool { return s.running && (s.clock == nil || s.clock.Running()) }
 
-// stopwatchJSON is the JSON of a Stopwatch.
 type stopwatchJSON struct {
 	Elapsed  time.Duration // in nanoseconds
 	Fraction uint32        `json:",omitempty"` // more of Elapsed, in 2⁻³² ns

@@ -70,7 +70,6 @@ func (s *Scheduler) FastForward(total, maxStep time.Duration) error {
 	return nil
 }
 
-// stepChooser chooses the lengths of the steps of one FastForward.
 type stepChooser struct {
 	engine     *engine.Engine
 	emptySteps int  // in a row, for what was overdue
@@ -78,7 +77,6 @@ type stepChooser struct {
 	gameRan    bool // the latest step was for an event or for something overdue
 }
 
-// next returns the length of the next step.
 func (c *stepChooser) next(maxStep time.Duration) time.Duration {
 	eng := c.engine
 	eng.Sync()

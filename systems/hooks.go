@@ -6,7 +6,6 @@ import (
 	"github.com/ecstimer/ecstimer/internal/engine/hookorder"
 )
 
-// gatherHooks decides which hooks run in this frame, and in what order.
 func gatherHooks(eng *engine.Engine) *hookorder.Order[components.Tick] {
 	hooks := hookorder.Of[components.Tick](eng.Store, components.UpdateHook)
 	hooks.Gather()

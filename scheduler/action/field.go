@@ -17,7 +17,6 @@ type field[T any] struct {
 	table int32 `state:"cache"`
 }
 
-// begin starts a round.
 func (f *field[T]) begin() { *f = field[T]{get: f.get} }
 
 // address returns the value's address, and whether this round has found it for the first

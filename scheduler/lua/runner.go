@@ -14,7 +14,6 @@ import (
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
-// handler is one scheduled Lua function.
 type handler struct {
 	binding  *Binding
 	id       int

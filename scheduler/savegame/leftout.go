@@ -58,7 +58,6 @@ func LeftOut(w donburi.World, types ...donburi.IComponentType) (lines []string) 
 	return lines
 }
 
-// lossList gathers the losses of one game.
 type lossList struct {
 	*saver
 	losses  map[string]*loss        // by the start of the line

@@ -38,7 +38,6 @@ func Load(w donburi.World, data []byte, types ...donburi.IComponentType) error {
 	return err
 }
 
-// loader loads one file.
 type loader struct {
 	*game
 	old      bool // it is for LoadOld

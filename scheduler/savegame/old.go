@@ -46,7 +46,6 @@ func LoadOld(w donburi.World, data []byte, types ...donburi.IComponentType) ([]D
 	return all, nil
 }
 
-// droppedList is what one entity has lost.
 type droppedList struct {
 	items []Dropped
 	data  map[Dropped]int // the place in items of each component and field, without its key

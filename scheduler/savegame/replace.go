@@ -130,7 +130,6 @@ func (l *loader) fill() {
 	l.Store.SortRows(order)
 }
 
-// layout returns the components to create e with.
 func (e *loadedEntity) layout() []donburi.IComponentType {
 	types := make([]donburi.IComponentType, 0, len(e.components)+4)
 	for _, c := range e.components {

@@ -71,7 +71,6 @@ func save(w donburi.World, types []donburi.IComponentType) ([]byte, error) {
 // missingRoot is the id of the root of a world that has none. No entity has it.
 const missingRoot = 1 << 32
 
-// saver saves the entities of one game.
 type saver struct {
 	*game
 	entries  []*donburi.Entry  // the root comes first, if there is one

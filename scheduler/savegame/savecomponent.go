@@ -20,7 +20,6 @@ import (
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
-// faultAt returns why the part of a component at path cannot be saved.
 func faultAt(path string, err error) error { return fmt.Errorf("%s %w", path, err) }
 
 var (

@@ -130,7 +130,6 @@ func (c *cursor) inherit() {
 	}
 }
 
-// begin has c begin at the time at.
 func (r *Run) begin(c *cursor, at clock.Time) {
 	c.inherit()
 	c.start = at
@@ -182,7 +181,6 @@ func (r *Run) refresh(c *cursor) {
 	}
 }
 
-// enter puts c into another stage.
 func (r *Run) enter(c *cursor, p stage) {
 	c.stage = p
 	for ; c != nil; c = c.parent {

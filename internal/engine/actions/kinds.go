@@ -41,7 +41,6 @@ const (
 	dynamic = callsGame | openEnded | buildsPart | ForwardOnly
 )
 
-// kinds describes each Kind.
 var kinds = [...]struct {
 	name   string
 	traits Traits

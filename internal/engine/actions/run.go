@@ -123,7 +123,6 @@ func (r *Run) retime(paused bool, speed float64) {
 // rate returns the rate of r's clock, as the world stands now, inside a frame.
 func (r *Run) rate() rate.Rate { return r.runner.rates.ForCallOn(r.entry, r.parentTime) }
 
-// clock returns the clock that r belongs on.
 func (r *Run) clock() *rate.Clock {
 	if r.parentTime {
 		return r.runner.clocks.ParentTime(r.entry)

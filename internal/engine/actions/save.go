@@ -211,7 +211,6 @@ func (l *loader) load(c *cursor, isActive bool) error {
 	return nil
 }
 
-// fill gives c all that saved holds.
 func (l *loader) fill(c *cursor, saved *savefile.Step, isActive bool) error {
 	if c.step.Kind == Repeat && c.inYoyo && c.keepsCount(saved.Times) {
 		c.memory().times = saved.Times

@@ -94,7 +94,6 @@ func (c *cursor) nextState() (fresh bool) {
 	return !c.backward
 }
 
-// times returns the count of the Repeat c.
 func (c *cursor) times() int {
 	if c.yoyo != nil && c.yoyo.times > 0 {
 		return c.yoyo.times

@@ -6,7 +6,6 @@ import (
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
-// tweener shows a tween at an eased progress.
 type tweener interface {
 	Apply(e *donburi.Entry, progress float64)
 }
@@ -23,7 +22,6 @@ func (c *cursor) tweener() tweener {
 	return c.state
 }
 
-// show shows the tween c at an eased progress, at the time at.
 func (r *Run) show(c *cursor, at clock.Time, progress float64) {
 	if tween := c.tweener(); tween != nil {
 		r.call(c, at, func(e *donburi.Entry) { tween.Apply(e, progress) })

@@ -137,7 +137,6 @@ func (o *Order[T]) Gather() {
 
 func sameFunc[T any](a, b *Hook[T]) bool { return store.ClosureOf(&a.Func) == store.ClosureOf(&b.Func) }
 
-// admit merges the fresh hooks into the order.
 func (o *Order[T]) admit() {
 	fresh := o.spare[:0]
 	for _, item := range o.fresh.Items {

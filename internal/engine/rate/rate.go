@@ -241,7 +241,6 @@ func multiply(scale, own float64) float64 {
 	return min(scale*own, math.MaxFloat64)
 }
 
-// underTimedScales applies the scales of e's ScaleFor timers.
 func (r *Rates) underTimedScales(scale float64, e *donburi.Entry) float64 {
 	cmp.Or(r.timedScales.At(e), r.timedScales.PendingFor(e)).each(func(reason Reason) {
 		if reason.Applies() {

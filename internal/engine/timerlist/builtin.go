@@ -98,7 +98,6 @@ func (t *Timer) hasItsReason() bool {
 	return t.list.lists.rates.HasTimed(t.list.entry, kind, job.Reason, t)
 }
 
-// endTimedReason takes away the pause or the scale of a timer that has ended.
 func (t *Timer) endTimedReason() {
 	if l := t.list; t.has(timedReason) && l.entityAlive() {
 		job := t.Job()

@@ -50,7 +50,6 @@ func (t *Timer) enqueue() {
 	}
 }
 
-// dequeue undoes enqueue.
 func (t *Timer) dequeue() {
 	if t.ticket != 0 {
 		t.list.lists.deadlines.Remove(t.queue(), t.ticket)

@@ -189,7 +189,6 @@ func (l *List) insert(t *Timer) (replaced Effect) {
 	return replaced
 }
 
-// unlink takes t off the list, if it is there.
 func (l *List) unlink(t *Timer) {
 	if t.prev == nil {
 		return

@@ -158,7 +158,6 @@ func (l *List) other() *List {
 	return l.extra.other
 }
 
-// eachBound calls visit for every bound list that the world remembers.
 func (ls *Lists) eachBound(visit func(*List)) {
 	for _, latest := range ls.byID {
 		for l := latest; l != nil; l = l.other() {

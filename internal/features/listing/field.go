@@ -22,7 +22,6 @@ type field struct {
 	state   fieldclock.State
 }
 
-// kind returns what f is.
 func (f *field) kind() kind {
 	switch f.pointer.(type) {
 	case *components.Cooldown:
@@ -46,7 +45,6 @@ func (f *field) clockEntry(eng *engine.Engine) *donburi.Entry {
 	return eng.Store.Entry(f.state.Entity)
 }
 
-// fill gives row what the field of e shows.
 func (f *field) fill(row *Row, e *donburi.Entry) {
 	row.Key = f.name
 	switch v := f.pointer.(type) {

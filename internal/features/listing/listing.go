@@ -43,7 +43,6 @@ type Listing struct {
 	byKind   [kinds]int
 }
 
-// kind says what an item is.
 type kind int
 
 const (
@@ -89,7 +88,6 @@ type mergeKey struct {
 	still                   bool
 }
 
-// builder lists one world.
 type builder struct {
 	eng     *engine.Engine
 	hooks   map[donburi.Entity]int // priorities

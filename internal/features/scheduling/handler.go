@@ -10,7 +10,6 @@ import (
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// handler is a named callback.
 type handler struct {
 	frame *frame.Frame `save:"shared"`
 	name  string

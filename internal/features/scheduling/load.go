@@ -18,7 +18,6 @@ import (
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
-// loadedTimer is a saved timer whose names have been resolved.
 type loadedTimer struct {
 	*savefile.Timer
 	effect timerlist.Effect

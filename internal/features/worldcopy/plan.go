@@ -12,7 +12,6 @@ import (
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
-// walkPlan says how a type is written.
 type walkPlan struct {
 	typ      *typeinfo.Type
 	untagged bool // no tag or Clone method above it stops pointers from being followed

@@ -13,7 +13,6 @@ import (
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
-// walker writes values of any type.
 type walker struct {
 	digest.Writer
 	view  View
@@ -105,7 +104,6 @@ func (w *walker) walk(v anyvalue.Value, p *walkPlan) {
 	}
 }
 
-// walkLeaves writes the fields of a struct.
 func (w *walker) walkLeaves(v anyvalue.Value, p *walkPlan) {
 	for i := range p.leaves {
 		l := &p.leaves[i]

@@ -50,7 +50,6 @@ func (m *Memory) planOf(key PlanKey) *copyPlan {
 	return p
 }
 
-// addPart adds to p a part of type t that lies at offset.
 func (m *Memory) addPart(p *copyPlan, t *typeinfo.Type, offset uintptr, follows bool) {
 	switch {
 	case t.Go == reflect.TypeFor[sync.Pool]():

@@ -30,7 +30,6 @@ func (l *Log) Finish() {
 	}
 }
 
-// bufferOf returns the log's one buffer of type B.
 func bufferOf[B any, P interface {
 	*B
 	buffer

@@ -33,7 +33,6 @@ func (t *Tree) Remove(e *donburi.Entry) {
 	}
 }
 
-// removeOne removes e alone.
 func (t *Tree) removeOne(e *donburi.Entry) {
 	entity, parent := e.Entity(), t.Parent(e)
 	t.store.World.Remove(entity)

@@ -36,7 +36,6 @@ func DataType(layout []donburi.IComponentType, i int) reflect.Type {
 	return bus
 }
 
-// busTypes holds the type of the bus for each type of event.
 var busTypes sync.Map
 
 func isEventType(t reflect.Type) bool {
