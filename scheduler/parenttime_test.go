@@ -97,6 +97,24 @@ func TestRemoveLaterGivesAnEntityToItsPoolOnce(t *testing.T) {
 	g.Expect("pooled", 1, 3)
 }
 
+func TestARemovalThatMarksANewEntityOfTheSameIDLeavesItForTheNextFlush(t *testing.T) {
+	g := newGame(t)
+	e := g.node()
+	id, removals := e.Id(), 0
+	g.Scheduler.SetRemover(func(old *donburi.Entry) {
+		old.Remove()
+		if removals++; removals < 3 {
+			e = g.node()
+			scheduler.RemoveLater(e)
+		}
+	})
+	scheduler.RemoveLater(e)
+	for flushes := 1; flushes <= 3; flushes++ {
+		g.Scheduler.Flush()
+		check.Is(t, "removals, id and valid", []any{removals, e.Id(), e.Valid()}, []any{flushes, id, flushes < 3})
+	}
+}
+
 func TestRemoveLaterInFastForwardAndInASave(t *testing.T) {
 	g := newGame(t)
 	e, loaded := g.node(), g.node()
