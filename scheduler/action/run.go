@@ -2,9 +2,12 @@ package action
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/engine/actions"
+	"github.com/ecstimer/ecstimer/internal/engine/rate"
 	"github.com/ecstimer/ecstimer/internal/features/access"
 )
 
@@ -56,3 +59,74 @@ func Register(w donburi.World, name string, a Action) Action {
 	}
 	return Action{root: access.Engine(w).Actions.Register(name, a.step())}
 }
+
+// Handle is one run of an action. Its methods are safe on nil, after the action has
+// ended, after its entity is removed, and from any callback. Do not copy the value.
+type Handle actions.Run
+
+func (h *Handle) run() *actions.Run { return (*actions.Run)(h) }
+
+// Cancel ends the action where it is. It makes no further call.
+func (h *Handle) Cancel() { h.run().Cancel() }
+
+// Pause stops this action alone.
+func (h *Handle) Pause() { h.run().SetPaused(true) }
+
+// Resume undoes [Handle.Pause]. It does not resume a paused entity.
+func (h *Handle) Resume() { h.run().SetPaused(false) }
+
+// SetSpeed multiplies this action's time by speed, on top of its entity's scale.
+// It panics if speed is NaN, infinite or negative.
+func (h *Handle) SetSpeed(speed float64) {
+	if !rate.GoodScale(speed) {
+		panic(fmt.Sprintf("action.Handle.SetSpeed: the speed is %v; it must be finite and not negative", speed))
+	}
+	h.run().SetSpeed(speed)
+}
+
+// UseParentTime has the action count time, from now on, as a timer with the option
+// scheduler.ParentTime does. A hit flash then plays on through its entity's stun or slow,
+// and still stops in the pause menu.
+func (h *Handle) UseParentTime() { h.run().UseParentTime() }
+
+// Skip moves the action ahead by d, in the next Update in which it is not paused.
+// It makes every [Call] on the way. It panics if d is negative.
+func (h *Handle) Skip(d time.Duration) {
+	if d < 0 {
+		panic(fmt.Sprintf("action.Handle.Skip: the time %v is negative", d))
+	}
+	h.run().Skip(d)
+}
+
+// Finish is [Handle.Skip] to the action's end. An [Until] counts as true, and a
+// [Forever] stops after its current round, but wins no [Race] that another part can win.
+// The action is cancelled if a [Script] has not returned after 1,000 more steps, or
+// a [Lazy] still returns itself after 100,000 rounds.
+func (h *Handle) Finish() { h.run().Finish() }
+
+// OnEnd arranges a call of f after the action ends, in that Update or the next.
+// done is false if the action was cancelled or replaced, or its entity was removed.
+// A timer that f starts counts from the action's end. Several functions are called in
+// the order given. It panics if f is nil.
+func (h *Handle) OnEnd(f func(done bool)) {
+	mustHave("Handle.OnEnd", f != nil)
+	h.run().OnEnd(f)
+}
+
+// Active reports whether the action is running, paused or not.
+func (h *Handle) Active() bool { return h.run().Active() }
+
+// Done reports whether the action ran to its end, and was not cancelled.
+func (h *Handle) Done() bool { return h.run().Done() }
+
+// Paused reports whether [Handle.Pause] has stopped the action. For its entity's pause,
+// ask scheduler.IsPaused.
+func (h *Handle) Paused() bool { return h.run().Paused() }
+
+// Elapsed returns how much of the action has been played.
+func (h *Handle) Elapsed() time.Duration { return h.run().Elapsed() }
+
+// Progress returns how far the action has come, from 0 to 1. The length of an action
+// that contains an [Until], [Forever], [Lazy], [With] or [Script] is not known, so its
+// Progress is 0 until it is done.
+func (h *Handle) Progress() float64 { return h.run().Progress() }
