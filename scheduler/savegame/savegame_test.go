@@ -122,6 +122,7 @@ func TestADamagedFileChangesNothing(t *testing.T) {
 		{`{"id":` + drone, `{"id":` + boss, "two entities"}, {`{"id":` + drone, `{"id":0`, "id is missing"},
 		{`"component":"Unit"`, `"component":"Other"`, "component that the entity lacks"},
 		{`"clock":` + boss, `"clock":9`, "which the file lacks"}, {`"length":"1s"`, `"length":"-1s"`, "out of range"},
+		{`"clock":` + boss, `"clock":"boss"`, "): clock cannot hold this JSON string"},
 		{`"Health":100`, `"Health":"full"`, "Health"}, {`"bytes":"`, `"bytes":"AAAA`, "Level.Random"},
 		{`"bite"`, `"sting"`, `"sting" is unknown`}, {`"patrol"`, `"stroll"`, `"stroll" is unknown`},
 		{`"time":{"version":3`, `"time":{"version":9`, "newer"}, {`"transform"`, `"shape"`, `"shape"`},

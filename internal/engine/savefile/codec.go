@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -167,6 +169,10 @@ func (l *List[T]) UnmarshalJSON(data []byte) error {
 		item := new(T)
 		err := dec.Decode(item)
 		if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
+			first, rest, _ := strings.Cut(mismatch.Field, ".")
+			if f, _ := reflect.TypeFor[T]().FieldByName(first); f.Anonymous {
+				mismatch.Field = rest // package json names an embedded struct, but the file does not
+			}
 			err = explainMismatch(mismatch)
 		} else if err == nil {
 			err = (*item).Check()
