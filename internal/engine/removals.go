@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/state/digest"
@@ -54,15 +56,10 @@ func (e *Engine) RemoveMarked() {
 			r.Unmark(item.Entity) // a remover that marks its entity again would never end
 		}
 	}
-	var left []donburi.Entity
-	for _, item := range r.marked.Items {
-		if item.Value {
-			left = append(left, item.Entity)
-		}
-	}
+	left := slices.Clone(slices.DeleteFunc(r.marked.Items, func(item store.Item[bool]) bool { return !item.Value }))
 	r.marked.Clear()
-	for _, entity := range left {
-		r.Mark(entity)
+	for _, item := range left {
+		r.Mark(item.Entity)
 	}
 }
 
