@@ -130,8 +130,10 @@ func (r *request) prepare(s *Scheduler, e *donburi.Entry, options []Option) (*ti
 		return nil, new(components.Timer)
 	}
 	list := s.engine.Timers.Ensure(e)
-	if r.ifAbsent && list.Find(r.key).Active() {
-		return nil, (*components.Timer)(list.Find(r.key))
+	if r.ifAbsent {
+		if t := list.Find(r.key); t.Active() {
+			return nil, (*components.Timer)(t)
+		}
 	}
 	return list, nil
 }
