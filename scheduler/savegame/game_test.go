@@ -199,9 +199,7 @@ func (g *game) play(frames int) (states string) {
 
 func (g *game) save() []byte {
 	g.t.Helper()
-	data, err := savegame.Save(g.world, saved...)
-	check.OK(g.t, err)
-	return data
+	return mustSave(g.t, g.world, saved...)
 }
 
 func (g *game) load(data []byte) *game {

@@ -143,22 +143,18 @@ var saveLimits = []struct {
 }
 
 // allocatedPerCall takes the mean of many calls, as package json keeps its buffers until a collection.
-func allocatedPerCall(f func()) float64 {
+func allocatedPerCall(t testing.TB, w check.Workload) float64 {
 	const calls = 20
-	return float64(check.Allocated(func() {
-		for range calls {
-			f()
-		}
-	})) / calls
+	return float64(check.Allocated(check.Repeated(calls, w)(t))) / calls
 }
 
 func BenchmarkSavegame(b *testing.B) {
 	for _, w := range saveLimits {
 		b.Run(w.name, func(b *testing.B) {
 			check.Turns{Frames: 5, WarmUp: 2, CPU: true}.Ratio(b, w.time, w.ours, w.baseline)
-			bytes := allocatedPerCall(w.ours(b))
+			bytes := allocatedPerCall(b, w.ours)
 			b.ReportMetric(bytes, "B/op")
-			b.ReportMetric(bytes/allocatedPerCall(w.baseline(b)), "bytes-ratio")
+			b.ReportMetric(bytes/allocatedPerCall(b, w.baseline), "bytes-ratio")
 			b.ReportMetric(w.bytes, "bytes-limit")
 		})
 	}
