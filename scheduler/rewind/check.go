@@ -208,7 +208,7 @@ func (g *checkedGame) sumBehindPointers() uint64 {
 	return sum
 }
 
-// behindPointers describes those values.
+// behindPointers describes the values that sumBehindPointers counts.
 func (g *checkedGame) behindPointers() (lines []line) {
 	var target reflect.Type
 	write("", g.world, worldcopy.View{
@@ -219,7 +219,7 @@ func (g *checkedGame) behindPointers() (lines []line) {
 	return lines
 }
 
-// unfollowed returns the types that those pointers point to, and those that have the tag nosum.
+// unfollowed returns the types behind the pointers that are not followed, even where a field has the tag nosum.
 func (g *checkedGame) unfollowed() (targets []reflect.Type) {
 	write("", g.world, worldcopy.View{NoSumToo: true, Unfollowed: func(target reflect.Type) {
 		if !slices.Contains(targets, target) {

@@ -22,7 +22,7 @@ import (
 //   - the hooks, unregistered actions and other components of the saved entities;
 //   - the entities that are not saved, references to them, and which of them Load would remove with a parent;
 //   - events that wait in a queue, and shared data, which loads as copies;
-//   - an ancestor that has timers, actions or a pause but none of types, so that Load may not know it.
+//   - an ancestor with timers, actions or a pause but none of types: once its children are gone, Load doubles it.
 //
 // There is one line for each kind of loss, in a stable order. A line starts with the cause and its
 // component, field or set of components, and ends with a count and an example:

@@ -101,7 +101,7 @@ func (l *loader) prepare(data []byte) error {
 	return nil
 }
 
-// chooseEntities marks those that the program could save again.
+// chooseEntities marks as wanted the entities that the program could save again.
 func (l *loader) chooseEntities() {
 	createAll, patch := slices.ContainsFunc(l.types, store.IsBuiltIn), scheduling.Patch{Types: l.types}
 	l.entities[0].wanted = true

@@ -226,7 +226,7 @@ var listDecoders = sync.Pool{New: func() any {
 	return dec
 }}
 
-// eachElement has read take each element of data, which is valid JSON.
+// eachElement calls read for each element of the list in data, which is valid JSON.
 func eachElement(data []byte, read func(*json.Decoder) error) error {
 	dec := listDecoders.Get().(*listDecoder)
 	dec.text.Reset(data)

@@ -170,7 +170,7 @@ func (l *List) Timers() iter.Seq[*Timer] {
 	}
 }
 
-// insert puts t at the end of the list, in place of any timer of its key or its job. It returns what takeKey does.
+// insert appends t, in place of any timer of its key or its job. replaced is the effect of a running timer that had the key.
 func (l *List) insert(t *Timer) (replaced Effect) {
 	replaced = l.takeKey(t.key)
 	if t.has(builtin) && t.state.Status == timer.Running {

@@ -18,7 +18,7 @@ type builtinTimer struct {
 	scale float64 // of a ScaleFor
 }
 
-// CallbacksOf returns those of the built-in timer t.
+// CallbacksOf returns the callbacks of the built-in timer t.
 func CallbacksOf(t *timerlist.Timer) Callbacks { return t.Effect().(*builtinTimer).Callbacks }
 
 // Builtin returns the effect of a built-in timer.

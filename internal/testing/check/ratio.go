@@ -30,7 +30,7 @@ func Ratio(b *testing.B, limit float64, ours, baseline Workload) {
 // Turns says how a workload and its baseline take turns.
 type Turns struct {
 	Frames, WarmUp int
-	// CPU has the process's processor time measured. The turns are then averaged, so
+	// CPU measures the process's processor time. The turns are then averaged, so
 	// that those in which the collector runs count too.
 	CPU bool
 }
