@@ -37,7 +37,9 @@ type Order[T any] struct {
 	late    lateHeap[T]
 	started bool
 
-	spare  []Entry[T] // scratch space for sorting
+	// sorted and starts take their capacities from spare. So spare must never swap
+	// with sorted, or each would grow to pass the other without end.
+	spare  []Entry[T] // the entries before they are sorted
 	starts []int32
 }
 
@@ -58,7 +60,8 @@ func (o *Order[T]) Start() {
 	o.started = true
 	unsorted := o.spare
 	if len(unsorted) < 2 {
-		o.sorted, o.spare = unsorted, o.sorted
+		o.sorted = append(o.sorted, unsorted...)
+		o.spare = slices.Delete(unsorted, 0, len(unsorted))
 		return
 	}
 	first, last := unsorted[0].Ago, unsorted[0].Ago
