@@ -10,6 +10,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
@@ -112,7 +113,7 @@ func (a *Animator) Play(e *donburi.Entry, clip Clip) {
 		panic(call + ": " + err.Error())
 	}
 	if clip.Name != a.clip.Name || !a.watch.clock.RunsFor(e) {
-		eng := engineFor(call, e)
+		eng := engine.For(call, e)
 		if eng == nil {
 			return
 		}
@@ -158,7 +159,7 @@ func (a *Animator) Resume() { a.watch.Resume() }
 // Attach moves the animator to e's clock, as is needed after reading it from JSON.
 // A stopped one stays stopped. It does nothing if e is not valid, and panics if e is nil.
 func (a *Animator) Attach(e *donburi.Entry) {
-	if eng := engineFor("components.Animator.Attach", e); eng != nil && a.watch.started {
+	if eng := engine.For("components.Animator.Attach", e); eng != nil && a.watch.started {
 		a.watch.set(eng.Fields.Of(e), a.watch.start.Ago(), a.watch.running)
 	}
 }

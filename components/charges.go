@@ -9,6 +9,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
@@ -80,7 +81,7 @@ func (c *Charges) update(call string) {
 // is not valid. It panics if e is nil, Max is not positive or Recharge is negative.
 func (c *Charges) Try(e *donburi.Entry) bool {
 	const call = "components.Charges.Try"
-	eng := engineFor(call, e)
+	eng := engine.For(call, e)
 	c.update(call)
 	if eng == nil {
 		return false
@@ -102,7 +103,7 @@ func (c *Charges) Try(e *donburi.Entry) bool {
 // It does nothing if e is not valid, and panics as [Charges.Try] does.
 func (c *Charges) Attach(e *donburi.Entry) {
 	const call = "components.Charges.Attach"
-	eng := engineFor(call, e)
+	eng := engine.For(call, e)
 	c.update(call)
 	if eng != nil && c.used > 0 {
 		c.next = c.next.on(eng, e)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 )
 
@@ -34,7 +35,7 @@ func (c *Cooldown) Try(e *donburi.Entry, d time.Duration) bool {
 	if c.wait.runsOn(e) {
 		return false // as in most frames of a held trigger
 	}
-	switch eng := engineFor("components.Cooldown.Try", e); {
+	switch eng := engine.For("components.Cooldown.Try", e); {
 	case eng == nil:
 	case !c.Ready():
 		c.wait = c.wait.on(eng, e)
@@ -48,7 +49,7 @@ func (c *Cooldown) Try(e *donburi.Entry, d time.Duration) bool {
 // Start begins a wait of d on e's clock, ready or not. It does nothing if e is
 // not valid, and panics if e is nil.
 func (c *Cooldown) Start(e *donburi.Entry, d time.Duration) {
-	if eng := engineFor("components.Cooldown.Start", e); eng != nil {
+	if eng := engine.For("components.Cooldown.Start", e); eng != nil {
 		c.wait = newCountdown(d).on(eng, e)
 	}
 }
@@ -59,7 +60,7 @@ func (c *Cooldown) Start(e *donburi.Entry, d time.Duration) {
 func (c *Cooldown) Attach(e *donburi.Entry, length time.Duration) {
 	const call = "components.Cooldown.Attach"
 	mustNotBeNegative(call, "the length", length)
-	if eng := engineFor(call, e); eng != nil && !c.Ready() {
+	if eng := engine.For(call, e); eng != nil && !c.Ready() {
 		c.wait = c.wait.on(eng, e)
 		c.wait.length = max(length, c.Remaining())
 	}

@@ -9,18 +9,8 @@ import (
 	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
-	"github.com/ecstimer/ecstimer/internal/storage/store"
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
-
-// engineFor returns the engine of e's world, or nil if e is not valid.
-// It panics, naming call, if e is nil.
-func engineFor(call string, e *donburi.Entry) *engine.Engine {
-	if !store.Usable(call, e) {
-		return nil
-	}
-	return engine.Of(e.World, Timers, Paused, TimeScale, Independent)
-}
 
 func mustNotBeNegative(call, what string, d time.Duration) {
 	if d < 0 {

@@ -19,8 +19,6 @@ type (
 	animatorField  Animator
 )
 
-func engineOf(e *donburi.Entry) *engine.Engine { return engineFor("", e) }
-
 // state keeps a wait that is over too, as a held trigger counts on from its end.
 func (c countdown) state() fieldclock.State {
 	if c.lost() {
@@ -36,9 +34,9 @@ func (c countdown) state() fieldclock.State {
 func countdownOf(s fieldclock.State, on *donburi.Entry) countdown {
 	c := partCountdown(clock.Time(s.Ago).Neg(), time.Duration(s.Length))
 	if on != nil {
-		c.end = fieldclock.StampAgo(engineOf(on).Fields.Load(on, s), clock.Time(s.Ago))
+		c.end = fieldclock.StampAgo(engine.Of(on.World).Fields.Load(on, s), clock.Time(s.Ago))
 		if s.Tied {
-			c.list = engineOf(on).Timers.Ensure(on)
+			c.list = engine.Of(on.World).Timers.Ensure(on)
 		}
 	}
 	return c
@@ -75,7 +73,7 @@ func (w *stopwatchField) State() fieldclock.State {
 func (w *stopwatchField) SetState(s fieldclock.State, on *donburi.Entry) {
 	var c *fieldclock.Clock
 	if on != nil {
-		c = engineOf(on).Fields.Load(on, s)
+		c = engine.Of(on.World).Fields.Load(on, s)
 	} else if s.Cleared {
 		c = fieldclock.Gone()
 	}

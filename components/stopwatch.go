@@ -7,6 +7,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
@@ -28,7 +29,7 @@ type Stopwatch struct {
 // Start runs the stopwatch from 0, on e's clock. It does nothing if e is not
 // valid, and panics if e is nil.
 func (s *Stopwatch) Start(e *donburi.Entry) {
-	if eng := engineFor("components.Stopwatch.Start", e); eng != nil {
+	if eng := engine.For("components.Stopwatch.Start", e); eng != nil {
 		s.set(eng.Fields.Of(e), clock.Time{}, true)
 	}
 }
@@ -57,7 +58,7 @@ func (s *Stopwatch) Resume() {
 // Attach moves the stopwatch to e's clock, as is needed after reading it from JSON.
 // A stopped one stays stopped. It does nothing if e is not valid, and panics if e is nil.
 func (s *Stopwatch) Attach(e *donburi.Entry) {
-	if eng := engineFor("components.Stopwatch.Attach", e); eng != nil && s.started {
+	if eng := engine.For("components.Stopwatch.Attach", e); eng != nil && s.started {
 		s.set(eng.Fields.Of(e), s.start.Ago(), s.Running())
 	}
 }

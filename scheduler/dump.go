@@ -5,7 +5,7 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/features/listing"
 )
 
@@ -17,5 +17,5 @@ import (
 // that have no known end share one line. The layout is for people, and may change. Package overlay
 // draws the same table over a game.
 func Dump(out io.Writer, w donburi.World) error {
-	return listing.Build(access.Engine(w), listing.Unlimited).Print(out)
+	return listing.Build(engine.Of(w), listing.Unlimited).Print(out)
 }

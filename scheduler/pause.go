@@ -6,7 +6,6 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/engine"
-	"github.com/ecstimer/ecstimer/internal/features/access"
 )
 
 // Pause stops e and its descendants until each of the reasons is resumed. Reasons
@@ -23,7 +22,7 @@ func Resume(e *donburi.Entry, reasons ...string) {
 }
 
 func eachReason(call string, e *donburi.Entry, reasons []string, apply func(*engine.Engine, *donburi.Entry, string)) {
-	eng := access.EngineFor(call, e)
+	eng := engine.For(call, e)
 	if eng == nil {
 		return
 	}
@@ -37,14 +36,14 @@ func eachReason(call string, e *donburi.Entry, reasons []string, apply func(*eng
 
 // IsPaused reports whether e is paused: itself, by an ancestor or by the root.
 func IsPaused(e *donburi.Entry) bool {
-	eng := access.EngineFor("scheduler.IsPaused", e)
+	eng := engine.For("scheduler.IsPaused", e)
 	return eng != nil && eng.Rates.Of(e).Paused
 }
 
 // PausedBy reports whether e itself has a pause for the reason, timed or not. It does
 // not look at e's ancestors. A [Pause] that was given no reason has the reason "".
 func PausedBy(e *donburi.Entry, reason string) bool {
-	eng := access.EngineFor("scheduler.PausedBy", e)
+	eng := engine.For("scheduler.PausedBy", e)
 	return eng != nil && eng.Rates.PausedBy(e, reason)
 }
 
@@ -52,7 +51,7 @@ func PausedBy(e *donburi.Entry, reason string) bool {
 // down the hierarchy. If a callback changes the root's scale, that applies from the
 // next Update. A NaN, infinite or negative scale counts as 0, and Update returns an error.
 func SetTimeScale(e *donburi.Entry, scale float64) {
-	if eng := access.EngineFor("scheduler.SetTimeScale", e); eng != nil {
+	if eng := engine.For("scheduler.SetTimeScale", e); eng != nil {
 		eng.Rates.SetScale(e, scale)
 	}
 }
@@ -61,7 +60,7 @@ func SetTimeScale(e *donburi.Entry, scale float64) {
 // own, its ancestors' and the root's, from [SetTimeScale] and from [ScaleFor].
 // It returns 0 if e is not valid.
 func Scale(e *donburi.Entry) float64 {
-	if eng := access.EngineFor("scheduler.Scale", e); eng != nil {
+	if eng := engine.For("scheduler.Scale", e); eng != nil {
 		return eng.Rates.Scale(e)
 	}
 	return 0
@@ -74,7 +73,7 @@ func Scale(e *donburi.Entry) float64 {
 // first frame that it stops, so a hit-stop of 6 frames gives 6 Deltas of 0. At 60 TPS
 // Delta varies by a nanosecond, so that 60 of them make a second.
 func Delta(e *donburi.Entry) time.Duration {
-	if eng := access.EngineFor("scheduler.Delta", e); eng != nil {
+	if eng := engine.For("scheduler.Delta", e); eng != nil {
 		return eng.Clocks.Delta(e)
 	}
 	return 0

@@ -43,7 +43,7 @@ func New(w donburi.World) *Scheduler {
 }
 
 func newScheduler(st *store.Store) *Scheduler {
-	eng := access.Engine(st.World)
+	eng := engine.Of(st.World)
 	return &Scheduler{engine: eng, hooks: access.Hooks(eng), state: scheduling.Of(eng)}
 }
 

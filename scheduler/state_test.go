@@ -6,9 +6,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/rate"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
-	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
 )
 
@@ -16,7 +16,7 @@ import (
 func TestLoadPutsBackEveryFieldOfATimer(t *testing.T) {
 	check.Property(t, func(rt *rapid.T) {
 		s := newSaga(t, 2)
-		e, eng := s.entities[1], access.Engine(s.World)
+		e, eng := s.entities[1], engine.Of(s.World)
 		for range rapid.IntRange(1, 12).Draw(rt, "edits") {
 			drawEdit(rt)(s, e)
 			if rapid.Bool().Draw(rt, "frame") {

@@ -7,8 +7,8 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
-	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/features/scheduling"
 	"github.com/ecstimer/ecstimer/internal/timing/timer"
 )
@@ -47,7 +47,7 @@ func schedule(call string, e *donburi.Entry, f components.Func, spec timer.Spec,
 // Find returns e's timer of that key, if that is running or finished in the current
 // or the latest Update. Otherwise it returns nil, on which a Timer's methods are safe.
 func Find(e *donburi.Entry, key string) *components.Timer {
-	if eng := access.EngineFor("scheduler.Find", e); eng != nil {
+	if eng := engine.For("scheduler.Find", e); eng != nil {
 		return (*components.Timer)(eng.Timers.Find(e, key))
 	}
 	return nil
@@ -57,7 +57,7 @@ func Find(e *donburi.Entry, key string) *components.Timer {
 // also works before e has the component Timers. The loop may add and cancel timers; it is
 // not given those that it adds.
 func All(e *donburi.Entry) iter.Seq[*components.Timer] {
-	eng, entity := access.EngineFor("scheduler.All", e), e.Entity()
+	eng, entity := engine.For("scheduler.All", e), e.Entity()
 	return func(yield func(*components.Timer) bool) {
 		if eng == nil || eng.Store.EntityOf(e) != entity {
 			return
@@ -73,7 +73,7 @@ func All(e *donburi.Entry) iter.Seq[*components.Timer] {
 
 // Cancel ends e's timer of that key, if it has one.
 func Cancel(e *donburi.Entry, key string) {
-	if eng := access.EngineFor("scheduler.Cancel", e); eng != nil {
+	if eng := engine.For("scheduler.Cancel", e); eng != nil {
 		eng.Timers.Cancel(e, key)
 	}
 }

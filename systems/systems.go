@@ -21,7 +21,6 @@ import (
 
 	"github.com/yohamta/donburi"
 
-	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/frame"
 )
@@ -79,7 +78,7 @@ func Timers(w donburi.World, dt time.Duration) error {
 
 // begin starts a frame. Unless it returns an error, the caller defers end.
 func begin(call string, w donburi.World, dt time.Duration, scope frame.Scope) (*engine.Engine, error) {
-	eng := engine.Of(w, components.Timers, components.Paused, components.TimeScale, components.Independent)
+	eng := engine.Of(w)
 	if err := eng.Frame.Check(call, dt); err != nil {
 		return nil, err
 	}

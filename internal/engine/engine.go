@@ -45,14 +45,27 @@ type LuaHandlers interface {
 	Clear()
 }
 
-// Of returns the engine of w, which it makes at first use from the public
-// component types. Package components declares those, and imports this one.
-func Of(w donburi.World, timers, paused, timeScale, independent donburi.IComponentType) *Engine {
+// ComponentTypes is the public component types in which an engine keeps its data.
+type ComponentTypes struct{ Timers, Paused, TimeScale, Independent donburi.IComponentType }
+
+// Types is set once, at start-up, by package components. That package declares them, and imports this one.
+var Types ComponentTypes
+
+// For returns the engine of e's world, or nil if e is not valid. It panics, naming call, if e is nil.
+func For(call string, e *donburi.Entry) *Engine {
+	if !store.Usable(call, e) {
+		return nil
+	}
+	return Of(e.World)
+}
+
+// Of returns the engine of w, which it makes at first use.
+func Of(w donburi.World) *Engine {
 	return store.Attach(store.Of(w), func(s *store.Store) *Engine {
 		e := &Engine{Store: s, Tree: hierarchy.New(s), Frame: frame.Frame{Number: 1}}
-		e.Rates = rate.NewRates(s, e.Tree, &e.Frame, paused, timeScale, independent)
+		e.Rates = rate.NewRates(s, e.Tree, &e.Frame, Types.Paused, Types.TimeScale, Types.Independent)
 		e.Clocks = rate.NewClocks(e.Rates, e.move)
-		e.Timers = timerlist.New(s, e.Tree, &e.Frame, e.Rates, e.Clocks, &e.History, timers)
+		e.Timers = timerlist.New(s, e.Tree, &e.Frame, e.Rates, e.Clocks, &e.History, Types.Timers)
 		e.Fields = fieldclock.New(s, e.Clocks, &e.History)
 		e.Actions = actions.NewRunner(s, &e.Frame, e.Rates, e.Clocks, e.Timers, &e.History)
 		s.Parts = append(s.Parts, s, &e.Frame, e.Clocks, e.Timers, e.Fields, e.Actions, &e.Removals)

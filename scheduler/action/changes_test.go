@@ -15,7 +15,7 @@ import (
 	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/ecs"
-	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
@@ -109,7 +109,7 @@ func TestASkippedActionSkipsThoughItIsReplaced(t *testing.T) {
 		sim.Expect("never")
 		check.Is(t, "x, after 600 ms", xOf(e), 6)
 		check.Is(t, "active or done", old.Active() || old.Done(), false)
-		check.Is(t, "runs left", len(access.Engine(sim.World).Actions.RunsOf(e.Entity())), 0)
+		check.Is(t, "runs left", len(engine.Of(sim.World).Actions.RunsOf(e.Entity())), 0)
 	}
 }
 

@@ -6,9 +6,10 @@ import (
 
 	"github.com/yohamta/donburi"
 
+	_ "github.com/ecstimer/ecstimer/components" // it sets engine.Types
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/actions"
 	"github.com/ecstimer/ecstimer/internal/engine/rate"
-	"github.com/ecstimer/ecstimer/internal/features/access"
 )
 
 // Run starts a on e. Its first step is in the next Update that begins.
@@ -23,7 +24,7 @@ func RunKeyed(e *donburi.Entry, key string, a Action) *Handle {
 }
 
 func start(call string, e *donburi.Entry, key string, a Action) *Handle {
-	if eng := access.EngineFor(call, e); eng != nil {
+	if eng := engine.For(call, e); eng != nil {
 		return (*Handle)(eng.Actions.Start(e, key, a.step()))
 	}
 	return new(Handle)
@@ -31,7 +32,7 @@ func start(call string, e *donburi.Entry, key string, a Action) *Handle {
 
 // Find returns e's running action of that key, or nil. It panics if e is nil.
 func Find(e *donburi.Entry, key string) *Handle {
-	if eng := access.EngineFor("action.Find", e); eng != nil {
+	if eng := engine.For("action.Find", e); eng != nil {
 		return (*Handle)(eng.Actions.Find(e.Entity(), key))
 	}
 	return nil
@@ -57,7 +58,7 @@ func Register(w donburi.World, name string, a Action) Action {
 	if err := a.step().CanSave(); err != nil {
 		panic(fmt.Sprintf("action.Register(%q): %v", name, err))
 	}
-	return Action{root: access.Engine(w).Actions.Register(name, a.step())}
+	return Action{root: engine.Of(w).Actions.Register(name, a.step())}
 }
 
 // Handle is one run of an action. Its methods are safe on nil, after the action has

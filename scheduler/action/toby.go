@@ -7,9 +7,9 @@ import (
 	"github.com/yohamta/donburi"
 	"github.com/yohamta/donburi/features/math"
 
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/actions"
 	"github.com/ecstimer/ecstimer/internal/engine/savefile"
-	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
 	"github.com/ecstimer/ecstimer/internal/state/snapshot"
 	"github.com/ecstimer/ecstimer/internal/storage/hierarchy"
@@ -168,7 +168,7 @@ func (m *move) NewState() actions.State {
 
 func (m *move) transform(e *donburi.Entry) *store.Transform {
 	if m.tree == nil {
-		m.tree = access.Engine(e.World).Tree
+		m.tree = engine.Of(e.World).Tree
 	}
 	return m.tree.Transform(e)
 }

@@ -65,7 +65,7 @@ func ScheduleOnce(e *donburi.Entry, key string, fn func(dt time.Duration), delay
 }
 
 func schedule(call string, e *donburi.Entry, key string, fn callback, spec timer.Spec) {
-	eng := access.EngineFor(call, e)
+	eng := engine.For(call, e)
 	if eng == nil {
 		return
 	}
@@ -112,7 +112,7 @@ func UnscheduleUpdate(e *donburi.Entry) { scheduler.CancelUpdate(notNil("cocos.U
 // UnscheduleAll ends e's timers and hook. Unlike scheduler.CancelAll, and as in
 // the engine, it leaves e's actions running.
 func UnscheduleAll(e *donburi.Entry) {
-	if eng := access.EngineFor("cocos.UnscheduleAll", e); eng != nil {
+	if eng := engine.For("cocos.UnscheduleAll", e); eng != nil {
 		eng.Timers.CancelIf(e, timerlist.Ordinary)
 		scheduler.CancelUpdate(e)
 	}
@@ -146,7 +146,7 @@ func PauseAllTargets(w donburi.World) []donburi.Entity {
 // PauseAllTargetsWithMinPriority is [PauseAllTargets], but a hook counts only from
 // that priority up, and actions only if the priority is [PrioritySystem] or less.
 func PauseAllTargetsWithMinPriority(w donburi.World, priority int) []donburi.Entity {
-	eng := access.Engine(w)
+	eng := engine.Of(w)
 	targets := slices.Concat(withTimers(eng), eng.Fields.Owners(), withHooks(eng, priority))
 	if priority <= PrioritySystem {
 		targets = append(targets, eng.Actions.Owners()...)
@@ -163,7 +163,7 @@ func PauseAllTargetsWithMinPriority(w donburi.World, priority int) []donburi.Ent
 
 // ResumeTargets undoes [PauseAllTargets]. It skips entities that have been removed.
 func ResumeTargets(w donburi.World, targets []donburi.Entity) {
-	eng := access.Engine(w)
+	eng := engine.Of(w)
 	for _, entity := range targets {
 		if e := eng.Store.Entry(entity); e != nil {
 			eng.Resume(e, "")
@@ -178,7 +178,7 @@ func UnscheduleAllTargets(w donburi.World) { UnscheduleAllTargetsWithMinPriority
 // UnscheduleAllTargetsWithMinPriority is [UnscheduleAllTargets], but ends hooks only
 // from that priority up, and actions only if the priority is [PrioritySystem] or less.
 func UnscheduleAllTargetsWithMinPriority(w donburi.World, priority int) {
-	eng := access.Engine(w)
+	eng := engine.Of(w)
 	for _, entity := range eng.Timers.Owners() {
 		eng.Timers.CancelIf(w.Entry(entity), timerlist.Ordinary)
 	}

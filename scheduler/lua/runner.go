@@ -9,7 +9,6 @@ import (
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/ecstimer/ecstimer/internal/engine"
-	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
@@ -41,7 +40,7 @@ type runner struct {
 }
 
 func newRunner(s *store.Store) *runner {
-	r := &runner{engine: access.Engine(s.World)}
+	r := &runner{engine: engine.Of(s.World)}
 	r.engine.Lua = r
 	return r
 }

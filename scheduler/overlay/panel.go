@@ -8,7 +8,6 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/engine"
-	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/features/listing"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
@@ -45,7 +44,7 @@ type panel struct {
 	reuse  int // how many more draws show latest
 }
 
-func newPanel(s *store.Store) *panel { return &panel{engine: access.Engine(s.World)} }
+func newPanel(s *store.Store) *panel { return &panel{engine: engine.Of(s.World)} }
 
 // lines returns at most room lines, and at least the summary. keep may be nil.
 func (p *panel) lines(room int, keep func(*donburi.Entry) bool) []line {

@@ -116,7 +116,7 @@ func engineBetweenFrames(call string, w donburi.World) (*engine.Engine, error) {
 	if w == nil {
 		panic(call + ": the world is nil")
 	}
-	eng := access.Engine(w)
+	eng := engine.Of(w)
 	access.Hooks(eng) // this adds the hooks to the parts that are captured
 	if err := eng.CheckBetweenFrames(); err != nil {
 		return nil, fmt.Errorf("%s: %w", call, err)

@@ -9,7 +9,7 @@ import (
 	dmath "github.com/yohamta/donburi/features/math"
 	"github.com/yohamta/donburi/features/transform"
 
-	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
@@ -27,12 +27,12 @@ func TestRestorePutsBackEveryFieldOfTheEngine(t *testing.T) {
 				g.frame(random.Uint64())
 			}
 			check.OK(t, checkpoint.Capture(g.world))
-			before := check.State(access.Engine(g.world), "state")
+			before := check.State(engine.Of(g.world), "state")
 			for range 9 {
 				g.frame(random.Uint64())
 			}
 			check.OK(t, checkpoint.Restore())
-			check.SameLines(t, "the engine", check.State(access.Engine(g.world), "state"), before)
+			check.SameLines(t, "the engine", check.State(engine.Of(g.world), "state"), before)
 		}
 	})
 }

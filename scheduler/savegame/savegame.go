@@ -58,7 +58,7 @@ func newGame(call string, w donburi.World, types []donburi.IComponentType) (g *g
 	if w == nil || slices.Contains(types, nil) {
 		panic(call + ": the world or a component type is nil")
 	}
-	eng := access.Engine(w)
+	eng := engine.Of(w)
 	g = &game{Engine: eng, state: scheduling.Of(eng), types: types, byName: map[string]*savedType{}, budget: budget{layers: map[int]bool{}}}
 	err = g.CheckBetweenFrames()
 	for _, c := range types {

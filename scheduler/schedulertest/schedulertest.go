@@ -20,7 +20,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/features/listing"
 	"github.com/ecstimer/ecstimer/scheduler"
 )
@@ -81,7 +81,7 @@ func (s *Sim) Spawn(types ...donburi.IComponentType) *donburi.Entry {
 	if len(types) == 0 {
 		types = []donburi.IComponentType{components.Timers}
 	}
-	return s.World.Entry(access.Engine(s.World).Store.Create(types...))
+	return s.World.Entry(engine.Of(s.World).Store.Create(types...))
 }
 
 // Frame returns the number of this or the latest frame, or 0 before the first.
@@ -154,6 +154,6 @@ func (s *Sim) Expect(name string, frames ...int) {
 func (s *Sim) pending() string {
 	var text strings.Builder
 	text.WriteString("pending: ")
-	listing.Build(access.Engine(s.World), listing.Options{Entities: 20, PerEntity: 20}).Print(&text)
+	listing.Build(engine.Of(s.World), listing.Options{Entities: 20, PerEntity: 20}).Print(&text)
 	return text.String()
 }

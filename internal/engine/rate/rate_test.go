@@ -27,7 +27,7 @@ type world struct {
 }
 
 func newWorld(depth int) *world {
-	w := &world{Engine: access.Engine(donburi.NewWorld())}
+	w := &world{Engine: engine.Of(donburi.NewWorld())}
 	w.entries = append(w.entries, access.Root(w.Engine))
 	for i := range 5 + depth {
 		e := w.Store.Entry(w.Store.Create(transform.Transform))

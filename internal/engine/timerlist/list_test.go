@@ -10,8 +10,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
-	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/internal/timing/timer"
 )
@@ -20,7 +20,7 @@ import (
 func TestKeysAgreeWithAMap(t *testing.T) {
 	check.Property(t, func(rt *rapid.T) {
 		w := donburi.NewWorld()
-		list := access.Engine(w).Timers.Ensure(w.Entry(w.Create(components.Timers)))
+		list := engine.Of(w).Timers.Ensure(w.Entry(w.Create(components.Timers)))
 		want, keys := map[string]*timerlist.Timer{}, []int{4, 30}[check.Pick(rt, "keys", 2)]
 		for range 80 {
 			key := fmt.Sprint(check.Pick(rt, "key", keys))
@@ -42,7 +42,7 @@ func TestKeysAgreeWithAMap(t *testing.T) {
 
 func TestATimerOfAnUnboundListKeepsItsPlaceInTheOrder(t *testing.T) {
 	w := donburi.NewWorld()
-	eng := access.Engine(w)
+	eng := engine.Of(w)
 	bound := eng.Timers.Ensure(w.Entry(w.Create(components.Timers)))
 	var timers []*timerlist.Timer
 	for range 3 {

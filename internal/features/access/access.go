@@ -1,5 +1,5 @@
-// Package access gives package scheduler and its subpackages the parts of a world,
-// which are made from the component types of package components.
+// Package access gives package scheduler and its subpackages those parts of a world
+// that need the types of package components, or that reach into the game's data.
 package access
 
 import (
@@ -13,20 +13,6 @@ import (
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
-
-// Engine returns the engine of w.
-func Engine(w donburi.World) *engine.Engine {
-	return engine.Of(w, components.Timers, components.Paused, components.TimeScale, components.Independent)
-}
-
-// EngineFor returns the engine of e's world, or nil if e is not valid.
-// It panics, naming call, if e is nil.
-func EngineFor(call string, e *donburi.Entry) *engine.Engine {
-	if !store.Usable(call, e) {
-		return nil
-	}
-	return Engine(e.World)
-}
 
 // Hooks returns the hooks of eng's world.
 func Hooks(eng *engine.Engine) *hookorder.Order[components.Tick] {

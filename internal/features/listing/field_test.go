@@ -10,7 +10,7 @@ import (
 	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/features/listing"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
@@ -42,7 +42,7 @@ func spawnMembers(n int) (w donburi.World, entries []*donburi.Entry, all []*memb
 }
 
 func rowsOf(w donburi.World) (rows []string) {
-	for _, g := range listing.Build(access.Engine(w), listing.Unlimited).Groups {
+	for _, g := range listing.Build(engine.Of(w), listing.Unlimited).Groups {
 		for _, r := range g.Rows {
 			rows = append(rows, g.Name+": "+r.Key)
 		}
@@ -132,7 +132,7 @@ func TestEachEntityHasTheRateAndTheReasonsOfItsAncestors(t *testing.T) {
 	scheduler.Pause(entries[3], "stun")
 	entries[5].AddComponent(components.Independent)
 	var got []string
-	for _, g := range listing.Build(access.Engine(w), listing.Unlimited).Groups[1:] {
+	for _, g := range listing.Build(engine.Of(w), listing.Unlimited).Groups[1:] {
 		got = append(got, g.Scale+" "+g.OwnWhy)
 	}
 	check.SameList(t, "the entities", got, []string{"x2 ", "x2 ", "x2 ", "x2 paused by stun", "x2 paused by stun on #4 Member", "x1 ", "x1 "})

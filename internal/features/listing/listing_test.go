@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/features/listing"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
@@ -24,7 +24,7 @@ func TestLimitsKeepTheFirstEntitiesAndSomeThatAreStopped(t *testing.T) {
 			scheduler.Pause(e)
 		}
 	}
-	l := listing.Build(access.Engine(sim.World), listing.Options{Entities: 2, PerEntity: 2})
+	l := listing.Build(engine.Of(sim.World), listing.Options{Entities: 2, PerEntity: 2})
 	var keys []string
 	for _, g := range l.Groups {
 		keys = append(keys, g.Rows[0].Key, g.Rows[1].Key)

@@ -15,7 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
@@ -154,7 +154,7 @@ func shape(o op, call action.Action) action.Action {
 // reload saves and loads each entity that can be saved, which must change nothing but its handles.
 func (l *library) reload() {
 	l.s.Flush()
-	lists := access.Engine(l.world).Timers
+	lists := engine.Of(l.world).Timers
 	for slot := range slots {
 		e := l.entry(slot)
 		saved, err := scheduler.Save(e)
