@@ -8,9 +8,6 @@
 //		Func:  func(t components.Tick) { t.Entry.Remove() },
 //	})
 //
-// To give one to an entity that exists, use Add of this module's package ecs. After Donburi's own
-// AddComponent, a Create of that new layout before the next Update panics in Donburi.
-//
 // The calls of package scheduler edit these same components, so the two styles can be mixed.
 //
 //   - To call something later: [Timers], [TimerSpec] and [Tick].

@@ -1,12 +1,11 @@
-// Package ecs adds and removes components, and loops over entities, while avoiding
-// two faults of Donburi's. Use it in place of AddComponent, RemoveComponent and Query.Each:
+// Package ecs adds and removes components inside a loop over entities. Use it in place of
+// Query.Each, AddComponent and RemoveComponent:
 //
 //	ecs.Each(world, enemies, func(e *donburi.Entry) {
 //		ecs.Add(e, Burning)
 //	})
 //
-// With Donburi's own calls that loop visits some entities twice, and a later
-// World.Create of the new layout panics.
+// With Donburi's own calls that loop visits some entities twice.
 package ecs
 
 import (
@@ -15,11 +14,10 @@ import (
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// Add gives e the component c, unless it has it. Unlike AddComponent, it cannot
-// make a later World.Create panic. It moves e to another archetype at once, so a
-// loop that calls it must use [Each].
+// Add gives e the component c, unless it has it. It moves e to another archetype at
+// once, so a loop that calls it must use [Each].
 //
-// It also sees the changes that wait for the next Update: it adds a component that
+// Unlike AddComponent, it sees the changes that wait for the next Update: it adds a component that
 // was waiting, with its data, and keeps one that was about to be removed. Adding
 // Paused is always the same as scheduler.Pause with no reason.
 //

@@ -16,10 +16,10 @@ var (
 	b = donburi.NewComponentType[int]()
 )
 
-func TestDonburiAloneCannotCreateAfterAMove(t *testing.T) {
+func TestCreateAfterDonburisOwnMove(t *testing.T) {
 	w := donburi.NewWorld()
 	w.Entry(w.Create(a)).AddComponent(b)
-	check.Panics(t, func() { w.Create(a, b) }, "index out of range")
+	check.Equal(t, w.Valid(w.Create(a, b)), true)
 }
 
 func TestCreateAfterAdd(t *testing.T) {

@@ -171,3 +171,19 @@ func TestAGameOnAllOfDonburiRollsBack(t *testing.T) {
 		}
 	})
 }
+
+func TestCreateAfterAMoveAfterARestore(t *testing.T) {
+	w, stunned := donburi.NewWorld(), donburi.NewTag()
+	e := w.Entry(w.Create(transform.Transform))
+	var before, after rewind.Checkpoint
+	check.OK(t, before.Capture(w))
+	check.Archetypes(w, 300)
+	check.OK(t, after.Capture(w))
+	for _, checkpoint := range []*rewind.Checkpoint{&before, &after, &before} {
+		check.OK(t, checkpoint.Restore())
+		entities := w.Len()
+		e.AddComponent(stunned)
+		w.Create(transform.Transform, stunned)
+		check.Is(t, "the entities", w.Len(), entities+1)
+	}
+}

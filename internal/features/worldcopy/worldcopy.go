@@ -88,6 +88,7 @@ func (c *Copy) Capture(log *snapshot.Log) {
 func (c *Copy) Empty() {
 	w := c.world
 	for i, a := range w.archetypes {
+		w.components.componentIndices[i] = -1
 		if len(a.entities) == 0 {
 			continue
 		}
@@ -107,7 +108,6 @@ func (c *Copy) Empty() {
 // Fill puts the recorded data into the world.
 func (c *Copy) Fill() {
 	w := c.world
-	clear(w.components.componentIndices)
 	recorded := c.rows
 	for i, a := range w.archetypes {
 		n := len(a.entities)

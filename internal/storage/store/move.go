@@ -53,23 +53,6 @@ func (s *Store) Create(types ...donburi.IComponentType) donburi.Entity {
 	return s.World.Create(types...)
 }
 
-// FixArchetypeCounters corrects the row counter of each new archetype. Donburi
-// starts it one too high when the first entity arrives by a move, and the next
-// Create then panics. A counter that is right once stays right.
-func (s *Store) FixArchetypeCounters() {
-	s.refresh()
-	for ; s.fixed < len(s.masks); s.fixed++ {
-		setCounter(s.access.Components.PushComponents, s.access.Components.Move, s.fixed, s.access.Archetypes[s.fixed].Count()-1)
-	}
-}
-
-// setCounter has type parameters because Donburi's index types have no public names.
-func setCounter[A, R ~int](raise func([]donburi.IComponentType, A) R, move func(from, to A), archetype, want int) {
-	for counter := int(raise(nil, A(archetype))); counter > want; counter-- {
-		move(A(archetype), -1)
-	}
-}
-
 // MakeRoomFor precedes each call of Donburi's that gives e the component c.
 func (s *Store) MakeRoomFor(e *donburi.Entry, c donburi.IComponentType) {
 	s.makeRoom(c)

@@ -35,7 +35,7 @@ type archetypes struct {
 	access donburi.StorageAccessor // as of the latest refresh
 	masks  []Mask                  // for each archetype in access
 	used   Mask                    // by any of them
-	fixed  int                     // the number of archetypes whose row counters are known to be right
+	fixed  int                     // the number of row counters that are known to be right, the spare ones too
 }
 
 // Part is a part of the library that has state for a checkpoint to rewind.
@@ -163,6 +163,5 @@ func (s *Store) Describe(w *digest.Writer) {
 // Restored follows a restore of the world, which may have taken archetypes away.
 func (s *Store) Restored() {
 	s.resetArchetypes()
-	s.refresh()
-	s.fixed = len(s.masks)
+	s.FixArchetypeCounters()
 }

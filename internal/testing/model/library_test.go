@@ -74,7 +74,6 @@ func newLibrary(t *rapid.T) *library {
 	l := &library{t: t, world: donburi.NewWorld()}
 	l.builtin, l.calls = map[*components.Timer]bool{}, map[callback]int{}
 	l.s = scheduler.New(l.world)
-	l.world.Remove(l.world.Create(transform.Transform, components.Timers)) // so that no move reaches it first
 	for slot := range slots {
 		l.slots[slot] = l.world.Create(transform.Transform)
 	}
