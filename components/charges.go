@@ -19,8 +19,7 @@ import (
 // no system updates it.
 //
 // Like a [Cooldown], it runs on the clock of the entity that last used it. It
-// becomes full when that entity is removed or cleared, or loses the [Timers] that
-// it had as the refilling began.
+// becomes full when that entity is removed or cleared.
 type Charges struct {
 	_ fieldclock.Marker[*chargesField]
 

@@ -15,8 +15,8 @@ import (
 // components: the zero value is ready, it may be copied, and no system updates it.
 //
 // It runs on the clock of the entity that started it, so it follows that entity's
-// pause and scale. It becomes ready when that entity is removed or cleared, or
-// loses the [Timers] that it had as the wait began. It adds no component to the entity.
+// pause and scale. It becomes ready when that entity is removed or cleared.
+// It adds no component to the entity.
 type Cooldown struct {
 	_    fieldclock.Marker[*cooldownField]
 	wait countdown

@@ -173,10 +173,15 @@ func TestARunningCooldownIsReadyForTheEntityThatTakesItsEntry(t *testing.T) {
 	check.Is(t, "Try", c.Try(sim.Spawn(transform.Transform), time.Second), true)
 }
 
-func TestTrySucceedsOnceTheEntityHasLostItsTimers(t *testing.T) {
-	e := schedulertest.New(t, 60).Spawn(components.Timers, transform.Transform)
+func TestCooldownsAndChargesRunOnWhenTheEntityLosesItsTimers(t *testing.T) {
+	sim := schedulertest.New(t, 60)
+	e := sim.Spawn(components.Timers, transform.Transform)
 	var c components.Cooldown
+	dashes := components.Charges{Max: 1, Recharge: time.Second}
 	c.Start(e, time.Second)
+	dashes.Try(e)
 	e.RemoveComponent(components.Timers)
-	check.Is(t, "Try", c.Try(e, time.Second), true)
+	sim.Step(15)
+	check.Is(t, "Try", []bool{c.Try(e, time.Second), dashes.Try(e)}, []bool{false, false})
+	check.Is(t, "Remaining", []time.Duration{c.Remaining(), dashes.Remaining()}, []time.Duration{750 * ms, 750 * ms})
 }

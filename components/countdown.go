@@ -8,7 +8,6 @@ import (
 
 	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
-	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
@@ -22,7 +21,6 @@ func mustNotBeNegative(call, what string, d time.Duration) {
 // some Charges. With no clock it stands still. The zero value is over.
 type countdown struct {
 	end    fieldclock.Stamp
-	list   *timerlist.List // the wait is over once the entity loses this; nil if it began without Timers
 	length time.Duration
 }
 
@@ -40,10 +38,8 @@ func partCountdown(left clock.Time, length time.Duration) countdown {
 	return countdown{end: fieldclock.StampAgo(nil, left.Neg()), length: length}
 }
 
-// lost reports whether the entity has been removed or cleared, or has lost its Timers.
-func (c countdown) lost() bool {
-	return c.end.Clock != nil && (!c.end.Clock.Running() || c.list != nil && !c.list.Alive())
-}
+// lost reports whether the entity has been removed or cleared.
+func (c countdown) lost() bool { return c.end.Clock != nil && !c.end.Clock.Running() }
 
 // overrun returns the time since the end. It is negative until then.
 func (c countdown) overrun() clock.Time {
@@ -61,9 +57,7 @@ func (c countdown) over() bool { return c.length == 0 || c.lost() || c.reached()
 
 // runsOn is a quick test that c is not over, and is on the clock of e. If it is false,
 // both may still be so.
-func (c *countdown) runsOn(e *donburi.Entry) bool {
-	return c.length > 0 && c.end.IsAheadOf(e) && (c.list == nil || c.list.Alive())
-}
+func (c *countdown) runsOn(e *donburi.Entry) bool { return c.length > 0 && c.end.IsAheadOf(e) }
 
 func (c countdown) remaining() time.Duration {
 	if c.over() {
@@ -85,7 +79,7 @@ func (c countdown) on(eng *engine.Engine, e *donburi.Entry) countdown {
 	if to == c.end.Clock {
 		return c
 	}
-	return countdown{fieldclock.StampAgo(to, c.end.Ago()), eng.Timers.ListIfPresent(e), c.length}
+	return countdown{fieldclock.StampAgo(to, c.end.Ago()), c.length}
 }
 
 // followedBy returns the wait of d on e's clock that comes after c, which is over.

@@ -27,7 +27,6 @@ func (c countdown) state() fieldclock.State {
 	s := c.end.Clock.State()
 	s.Live = !c.over()
 	s.Ago, s.Length = savefile.Time(c.end.Ago()), savefile.Duration(c.length)
-	s.Tied = c.list != nil
 	return s
 }
 
@@ -35,9 +34,6 @@ func countdownOf(s fieldclock.State, on *donburi.Entry) countdown {
 	c := partCountdown(clock.Time(s.Ago).Neg(), time.Duration(s.Length))
 	if on != nil {
 		c.end = fieldclock.StampAgo(engine.Of(on.World).Fields.Load(on, s), clock.Time(s.Ago))
-		if s.Tied {
-			c.list = engine.Of(on.World).Timers.Ensure(on)
-		}
 	}
 	return c
 }

@@ -242,7 +242,7 @@ func TestARecordedGameGivesTheSameSumsEverywhere(t *testing.T) {
 			got = append(got, fmt.Sprintf("%016x", all))
 		}
 	}
-	check.Equal(t, got, []string{"079bb7e28d991a78", "18be6ceea8fc2c17", "1c5b705e5b6f9bbe"})
+	check.Equal(t, got, []string{"03839527ed2a7cf2", "3b3677717336ed5a", "d439e9f8545c19bf"})
 }
 
 func TestEntriesAsKeysCountAsTheirEntities(t *testing.T) {

@@ -105,7 +105,6 @@ func (l *loadedComponent) install(e *donburi.Entry, created func(donburi.Entity)
 			field.SetState(field.State(), e)
 		case f == nil:
 		case f.Entity != donburi.Null && created(f.Entity) == nil:
-			f.Tied = false
 			field.SetState(f.State, e)
 		default:
 			field.SetState(f.State, created(f.Entity))

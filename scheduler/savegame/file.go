@@ -66,6 +66,7 @@ type savedField struct {
 	Path      string `json:"path"`
 	Kind      string `json:"kind"` // the name of its type, or emptyMap
 	Bytes     []byte `json:"bytes,omitempty"`
+	Tied      bool   `json:"tied,omitempty"` // versions 1 and 2 have it, and it has no effect
 	used      bool   // a load has found the place for Bytes
 	fieldclock.State
 }

@@ -38,7 +38,6 @@ type State struct {
 
 	Ago      savefile.Time     `json:"ago,omitzero"`     // since a wait's end, or since a start
 	Length   savefile.Duration `json:"length,omitempty"` // of that wait
-	Tied     bool              `json:"tied,omitempty"`   // the wait ends if Entity loses its Timers
 	Used     int               `json:"used,omitempty"`
 	Excess   int               `json:"excess,omitempty"`
 	Interval savefile.Duration `json:"interval,omitempty"`

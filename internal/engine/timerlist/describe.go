@@ -50,8 +50,5 @@ func (t *Timer) Describe(w *digest.Writer) {
 	}
 }
 
-// Describe writes whether l is still its entity's, which is what a cooldown asks.
-func (l *List) Describe(w *digest.Writer) { w.Bool("Alive", l.Alive()) }
-
 // Describe writes whether d has any timers. [Lists.Describe] writes the timers themselves.
 func (d *Data) Describe(w *digest.Writer) { w.Bool("Any", !d.empty()) }

@@ -56,14 +56,6 @@ func (ls *Lists) Ensure(e *donburi.Entry) *List {
 	return d.list
 }
 
-// ListIfPresent returns e's list as Ensure does, or nil if e has no Timers and is not about to get it.
-func (ls *Lists) ListIfPresent(e *donburi.Entry) *List {
-	if !ls.column.Has(e) {
-		return nil
-	}
-	return ls.Ensure(e)
-}
-
 // peek returns e's list in the world and its pending one. Either may be nil.
 // It changes nothing, so that a getter has no effect on a result.
 func (ls *Lists) peek(e *donburi.Entry) (lists [2]*List) {

@@ -32,7 +32,7 @@ type leaf struct {
 
 // ownTypes are the library's types that describe themselves. The public ones are defined from these.
 var ownTypes = []reflect.Type{
-	reflect.TypeFor[timerlist.Timer](), reflect.TypeFor[timerlist.List](), reflect.TypeFor[timerlist.Data](), reflect.TypeFor[actions.Run](),
+	reflect.TypeFor[timerlist.Timer](), reflect.TypeFor[timerlist.Data](), reflect.TypeFor[actions.Run](),
 	reflect.TypeFor[rate.Reasons](), reflect.TypeFor[fieldclock.Clock](), reflect.TypeFor[fieldclock.Stamp](),
 }
 

@@ -27,7 +27,6 @@ type moment struct {
 type fields struct {
 	cooldownEnd           *big.Rat
 	cooldownLength        time.Duration
-	cooldownList          *list
 	watchStart, watchStop *big.Rat
 	clip                  string
 	clipStart, clipStop   *big.Rat
@@ -90,7 +89,7 @@ func (m *model) ahead(e *entity, parentTime bool) *big.Rat {
 func (m *model) nowOf(e *entity) *big.Rat { return add(e.now, m.ahead(e, false)) }
 
 func (m *model) cooldownLeft(e *entity) time.Duration {
-	if e.cooldownEnd == nil || e.lostCooldown() || e.cooldownEnd.Cmp(m.nowOf(e)) <= 0 {
+	if e.cooldownEnd == nil || e.cooldownEnd.Cmp(m.nowOf(e)) <= 0 {
 		return 0
 	}
 	return min(max(floor(sub(e.cooldownEnd, m.nowOf(e))), 1), e.cooldownLength)
@@ -105,15 +104,11 @@ func (m *model) try(e *entity, o op) {
 	ready := m.cooldownLeft(e) == 0
 	if ready && !paused {
 		from := m.nowOf(e)
-		var l *list
-		if e.list != nil || e.waitingList != nil {
-			l = m.ensureList(e)
-		}
-		if e.cooldownEnd != nil && !e.lostCooldown() && from.Cmp(e.cooldownEnd) > 0 &&
+		if e.cooldownEnd != nil && from.Cmp(e.cooldownEnd) > 0 &&
 			floor(sub(from, e.cooldownEnd)) < min(floor(mul(dt, scale)), max(o.D, floor(mul(rat(100*ms), scale)))) {
 			from = e.cooldownEnd
 		}
-		e.cooldownEnd, e.cooldownLength, e.cooldownList = add(from, rat(o.D)), o.D, l
+		e.cooldownEnd, e.cooldownLength = add(from, rat(o.D)), o.D
 	}
 	m.events = append(m.events, tried(o.Slot, ready && !paused, m.cooldownLeft(e)))
 }
@@ -137,8 +132,6 @@ func (m *model) observeWatch(slot int) event {
 		return watchIs(slot, true, floor(sub(e.now, e.watchStart)))
 	}
 }
-
-func (e *entity) lostCooldown() bool { return e.cooldownList != nil && !e.has(e.cooldownList) }
 
 func (m *model) observeAnimator(slot int) event {
 	e := m.slots[slot]
