@@ -5,7 +5,6 @@ go 1.25.0
 require (
 	github.com/fogleman/ease v0.0.0-20170301025033-8da417bf1776
 	github.com/hajimehoshi/ebiten/v2 v2.10.6
-	github.com/tidwall/btree v1.8.2
 	github.com/yohamta/donburi v1.15.7
 	github.com/yuin/gopher-lua v1.1.2
 	golang.org/x/image v0.45.0

@@ -7,12 +7,15 @@ import (
 )
 
 // Paused stops the timers, hook, actions and cooldowns of its entity, and of that
-// entity's descendants in Donburi's transform hierarchy. Adding it is the same as
-// scheduler.Pause with no reason. Removing it lifts every reason.
+// entity's descendants in Donburi's transform hierarchy. Adding it is scheduler.Pause with no
+// reason, and removing it is scheduler.Resume with no reason.
+//
+// It is the game's own pause alone. A stun or a named pause neither adds nor removes it.
+// To ask whether an entity is paused for any cause, use scheduler.IsPaused.
 var Paused = donburi.NewComponentType[PausedData]().SetName("ecstimer.Paused")
 
-// PausedData holds the reasons for a pause. The zero value is the unnamed reason.
-type PausedData rate.Reasons
+// PausedData is the data of [Paused]. A game has nothing to read or set in it.
+type PausedData rate.Pause
 
 // TimeScale multiplies the time of its entity and of that entity's descendants.
 // It starts at 1. Scale 0 is not a pause: hooks still run, with a Delta of 0.

@@ -173,7 +173,6 @@ func TestEndingAStunEarly(t *testing.T) {
 	for name, end := range map[string]func(*donburi.Entry, *components.Timer){
 		"Resume":    func(e *donburi.Entry, _ *components.Timer) { scheduler.Resume(e, "stun") },
 		"Cancel":    func(_ *donburi.Entry, stun *components.Timer) { stun.Cancel() },
-		"no Paused": func(e *donburi.Entry, _ *components.Timer) { e.RemoveComponent(components.Paused) },
 		"no Timers": func(e *donburi.Entry, _ *components.Timer) { e.RemoveComponent(components.Timers) },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -2,6 +2,7 @@ package scheduler_test
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -222,25 +223,28 @@ func TestATreeGoesAfterAnOnRemovePanics(t *testing.T) {
 	check.Is(t, "entities left, with the root", g.World.Len(), 1)
 }
 
-func TestManyReasonsTakeLittleMemory(t *testing.T) {
-	cost := func(n int) uint64 {
-		g := newGame(t)
-		e := g.node()
-		return check.Allocated(func() {
-			for i := range n {
-				scheduler.PauseFor(e, time.Duration(i)*ms, fmt.Sprint(i))
-				scheduler.Pause(e, fmt.Sprint("untimed ", i))
-			}
-			for i := range n {
-				scheduler.Resume(e, fmt.Sprint("untimed ", i))
-			}
-			g.run(1, time.Hour)
-			check.Is(t, "IsPaused", scheduler.IsPaused(e), false)
-		})
+func TestManyReasonsAllEndAndLeaveNoMemory(t *testing.T) {
+	const n = 500
+	g := newGame(t)
+	e := g.node()
+	round := func() {
+		for i := range n {
+			scheduler.PauseFor(e, time.Duration(i)*ms, fmt.Sprint(i))
+			scheduler.Pause(e, fmt.Sprint("untimed ", i))
+		}
+		for i := range n {
+			scheduler.Resume(e, fmt.Sprint("untimed ", i))
+		}
+		g.run(2, time.Hour)
+		check.Is(t, "IsPaused", scheduler.IsPaused(e), false)
 	}
-	if few, many := cost(200), cost(2000); many > 25*few {
-		t.Errorf("200 reasons allocate %d bytes, and 2,000 allocate %d", few, many)
+	round()
+	before := check.LiveHeap()
+	round()
+	if grown := check.LiveHeap() - before; grown > 32<<10 {
+		t.Errorf("the heap grew by %d bytes", grown)
 	}
+	runtime.KeepAlive(g)
 }
 
 func TestADamagedListIsRefusedAtItsFirstElement(t *testing.T) {

@@ -10,13 +10,13 @@ import (
 
 // Pause stops e and its descendants until each of the reasons is resumed. Reasons
 // are a set, so pausing twice for one needs one [Resume]. No reason, the reason ""
-// and a Paused component added directly are all the same reason.
+// and the Paused component are all the same reason.
 func Pause(e *donburi.Entry, reasons ...string) {
 	eachReason("scheduler.Pause", e, reasons, (*engine.Engine).Pause)
 }
 
 // Resume lifts the given reasons from e, those of [PauseFor] too. With no reason, it
-// lifts only the unnamed one. When no reason is left, the Paused component is removed.
+// lifts only the unnamed one, and so removes the Paused component.
 func Resume(e *donburi.Entry, reasons ...string) {
 	eachReason("scheduler.Resume", e, reasons, (*engine.Engine).Resume)
 }

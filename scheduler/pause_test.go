@@ -1,8 +1,8 @@
 package scheduler_test
 
 import (
-	"fmt"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -11,6 +11,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/ecs"
+	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 )
@@ -154,58 +155,64 @@ func TestReasonsAreASet(t *testing.T) {
 	e := g.Spawn(transform.Transform, components.Paused)
 	scheduler.Pause(e, "menu", "cutscene")
 	scheduler.Pause(e, "menu")
-	for _, reasons := range [][]string{{"other"}, {"menu"}, nil, {"cutscene"}} {
+	for i, reasons := range [][]string{{"other"}, {"menu"}, nil, {"cutscene"}} {
 		g.Step(1)
-		check.Equal(t, []bool{scheduler.IsPaused(e), e.HasComponent(components.Paused)}, []bool{true, true})
+		check.Equal(t, []bool{scheduler.IsPaused(e), e.HasComponent(components.Paused)}, []bool{true, i < 3})
 		scheduler.Resume(e, reasons...)
 	}
 	g.Step(1)
 	check.Equal(t, []bool{scheduler.IsPaused(e), e.HasComponent(components.Paused)}, []bool{false, false})
+	check.Is(t, "the components that are left", len(e.Archetype().ComponentTypes()), 1)
 }
 
-func TestACopyOfPausedHasItsOwnReasons(t *testing.T) {
+func TestPausedThatIsAddedInAStunOutlastsIt(t *testing.T) {
+	for _, reason := range []string{"stun", ""} {
+		g := newGame(t)
+		e := g.node()
+		scheduler.After(e, 100*ms, g.Record("call"))
+		scheduler.PauseFor(e, 300*ms, reason)
+		g.Step(1)
+		check.Is(t, "a stun adds Paused", e.HasComponent(components.Paused), false)
+		e.AddComponent(components.Paused)
+		g.Step(10)
+		e.RemoveComponent(components.Paused)
+		g.Step(10)
+		g.Expect("call", 14) // the stun has two frames left, which the pause has held
+	}
+}
+
+func TestRemovingPausedLeavesANamedPause(t *testing.T) {
 	g := newGame(t)
-	a, b := g.Spawn(components.Paused), g.Spawn(transform.Transform, components.Paused)
-	scheduler.Pause(a, "x", "y")
-	scheduler.Resume(a)
-	components.Paused.SetValue(b, components.Paused.GetValue(a))
-	scheduler.Resume(a, "x", "y")
+	e := g.Spawn(transform.Transform, components.Paused)
+	scheduler.Pause(e, "menu")
+	g.Step(1)
+	e.RemoveComponent(components.Paused)
+	check.Equal(t, []bool{scheduler.PausedBy(e, ""), scheduler.PausedBy(e, "menu")}, []bool{false, true})
+}
+
+// cloneOf copies every component of e, the private ones too.
+func cloneOf(e *donburi.Entry) *donburi.Entry {
+	layout := e.Archetype().ComponentTypes()
+	clone := e.World.Entry(e.World.Create(layout...))
+	for i := range layout {
+		access.DataOf(clone, i).Reflect().Set(access.DataOf(e, i).Reflect())
+	}
+	return clone
+}
+
+func TestAClonesReasonsAreItsOwn(t *testing.T) {
+	g := newGame(t)
+	a := g.node()
+	scheduler.Pause(a, "z", "x", "y")
+	g.Step(1)
+	b := cloneOf(a)
+	scheduler.Resume(a, "x")
 	scheduler.Resume(b, "y")
-	check.Equal(t, []bool{scheduler.IsPaused(a), scheduler.IsPaused(b)}, []bool{false, true})
-}
-
-func TestCopiesOfManyReasonsNeverChangeEachOther(t *testing.T) {
-	const n = 600
-	g := newGame(t)
-	e := g.Spawn(components.Paused)
-	reason := func(i int) string { return fmt.Sprint(i * 7 % n) } // each once, and not in order
-	copyOf := func() *donburi.Entry {
-		copied := g.Spawn(components.Paused)
-		components.Paused.SetValue(copied, components.Paused.GetValue(e))
-		return copied
+	scheduler.Pause(b, "w")
+	held := func(e *donburi.Entry) []string {
+		return slices.DeleteFunc([]string{"w", "x", "y", "z"}, func(reason string) bool { return !scheduler.PausedBy(e, reason) })
 	}
-	held := map[*donburi.Entry][2]int{e: {}} // from and to
-	for i := range n {
-		scheduler.Pause(e, reason(i))
-		if i%50 == 0 {
-			held[copyOf()] = [2]int{0, i + 1}
-		}
-	}
-	for i := range n / 2 {
-		scheduler.Resume(e, reason(i))
-		if i%50 == 0 {
-			held[copyOf()] = [2]int{i + 1, n}
-		}
-	}
-	scheduler.Clear(e)
-	check.Is(t, "paused after Clear", scheduler.IsPaused(e), false)
-	for holder, span := range held {
-		for i := range n {
-			if got, want := scheduler.PausedBy(holder, reason(i)), span[0] <= i && i < span[1]; got != want {
-				t.Fatalf("the copy that holds the reasons %v: PausedBy reason %d is %v", span, i, got)
-			}
-		}
-	}
+	check.Equal(t, [][]string{held(a), held(b)}, [][]string{{"y", "z"}, {"w", "x", "z"}})
 }
 
 func TestAPauseThatIsHeldAlreadyAllocatesNothing(t *testing.T) {
@@ -258,12 +265,13 @@ func TestNothingIsAboveTheRoot(t *testing.T) {
 
 func TestACopyOfATimedPauseEndsWithIt(t *testing.T) {
 	g := newGame(t)
-	stunned, copied := g.node(), g.Spawn(components.Paused)
+	stunned := g.node()
 	scheduler.PauseFor(stunned, 300*ms, "stun")
 	g.Step(1)
-	components.Paused.SetValue(copied, components.Paused.GetValue(stunned))
+	copied := cloneOf(stunned)
 	g.Step(3)
-	check.Equal(t, copied.HasComponent(components.Paused), false)
+	check.Equal(t, scheduler.IsPaused(copied), false)
+	check.Is(t, "the copy is in the archetype of the original", copied.Archetype() == stunned.Archetype(), true)
 }
 
 func TestScaleZeroUnderScalesThatOverflow(t *testing.T) {

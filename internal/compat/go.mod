@@ -12,7 +12,6 @@ require (
 
 require (
 	github.com/kvartborg/vector v0.1.2 // indirect
-	github.com/tidwall/btree v1.8.2 // indirect
 	golang.org/x/text v0.41.0 // indirect
 	pgregory.net/rapid v1.3.0 // indirect
 )

@@ -110,9 +110,7 @@ func (e *Engine) Pause(entry *donburi.Entry, reason string) {
 }
 
 // Resume undoes Pause, and also ends a timed pause for the reason.
-func (e *Engine) Resume(entry *donburi.Entry, reason string) {
-	e.Rates.Lift(entry, rate.Pauses, reason)
-}
+func (e *Engine) Resume(entry *donburi.Entry, reason string) { e.Rates.Resume(entry, reason) }
 
 // Sync puts each entity on the right clock, and each timer that the game has added to a
 // component of its own on its entity. It follows ApplyDeferred, and does nothing more until

@@ -242,7 +242,7 @@ func TestARecordedGameGivesTheSameSumsEverywhere(t *testing.T) {
 			got = append(got, fmt.Sprintf("%016x", all))
 		}
 	}
-	check.Equal(t, got, []string{"03839527ed2a7cf2", "3b3677717336ed5a", "d439e9f8545c19bf"})
+	check.Equal(t, got, []string{"fcdb5b6c9b5cf69d", "9f2380a0bbe335ad", "78a9e07784bc09e0"})
 }
 
 func TestEntriesAsKeysCountAsTheirEntities(t *testing.T) {

@@ -38,7 +38,7 @@ func (s *scene) Now() time.Duration { return s.s.Now() }
 // close ends the goroutines of the scene's scripts.
 func (s *scene) close() { s.s.Clear() }
 
-// leave gives the root the Paused component. With a reason of its own, coming
+// leave pauses the root. With a reason of its own, coming
 // back does not also close the pause menu.
 func (s *scene) leave() { scheduler.Pause(s.s.Root(), "offstage") }
 

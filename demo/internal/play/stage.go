@@ -135,7 +135,7 @@ func (s *Stage) Update(in Input) error {
 	const ours = KeyGame | KeyLab | KeySwarm | KeyInspector
 	in.Pressed, in.Held = in.Pressed&^ours, in.Held&^ours
 
-	// Every scene is updated. It is the Paused component that holds the others still.
+	// Every scene is updated. The pauses of their roots hold the others still.
 	for _, scene := range s.scenes {
 		if scene == nil {
 			continue

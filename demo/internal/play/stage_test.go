@@ -6,8 +6,8 @@ import (
 
 	dmath "github.com/yohamta/donburi/features/math"
 
-	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
+	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
 )
 
@@ -48,7 +48,7 @@ func TestASceneIsResumedWhereItWas(t *testing.T) {
 	at, spin := position(a.Player), a.Menu.Spin
 	s.press(KeyLab)
 	s.Advance(time.Second)
-	check.Equal(t, s.Scheduler.Root().HasComponent(components.Paused), true)
+	check.Equal(t, scheduler.IsPaused(s.Scheduler.Root()), true)
 	check.Equal(t, position(a.Player), at)
 	check.Equal(t, a.Menu.Spin, spin)
 

@@ -89,7 +89,7 @@ func (c *Clocks) Sync() {
 	clear(c.withChildren)
 	c.withChildren = c.withChildren[:0]
 	owners := findOwners(c, &r.scales.Column, c.setRateUnderRoot) + findOwners(c, &r.paused.Column, nil) +
-		findOwners(c, &r.timedScales.Column, nil) + findOwners(c, &r.independent, nil)
+		findOwners(c, &r.pauseReasons.Column, nil) + findOwners(c, &r.timedScales.Column, nil) + findOwners(c, &r.independent, nil)
 	if owners < len(c.owned) {
 		c.dropUnowned()
 	}

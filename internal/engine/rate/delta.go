@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // Delta returns e's share of the running or the latest frame.
@@ -68,9 +70,14 @@ func (c *Clocks) NotePause(entity donburi.Entity) { *c.pausedAtEnd.Ref(entity) =
 
 // EndFrame notes which entities have untimed pauses, to tell them from later ones.
 func (c *Clocks) EndFrame() {
-	for table := range c.rates.paused.Tables() {
-		for row, p := range table.Rows {
-			if p.hasUntimed() {
+	notePauses(c, &c.rates.paused.Column, (*Pause).holds)
+	notePauses(c, &c.rates.pauseReasons.Column, (*Reasons).hasUntimed)
+}
+
+func notePauses[T any](c *Clocks, column *store.Column[T], isUntimed func(*T) bool) {
+	for table := range column.Tables() {
+		for row, data := range table.Rows {
+			if isUntimed(data) {
 				*c.pausedAtEnd.Ref(table.Entities[row]) = uint32(c.rates.frame.Number)
 			}
 		}

@@ -40,9 +40,9 @@ func (c *Clocks) describeMarks(w *digest.Writer, name string, marks store.ByID[u
 
 // Describe writes the reasons that apply.
 func (p *Reasons) Describe(w *digest.Writer) {
-	p.each(func(r Reason) {
+	for _, r := range p.byName {
 		w.String("Reason", r.Name)
 		w.Bool("Untimed", r.Untimed)
 		w.Bool("Timed", r.running())
-	})
+	}
 }

@@ -23,55 +23,39 @@ func (r *Rates) column(kind ReasonKind) *store.Deferred[Reasons] {
 	if kind == Scales {
 		return &r.timedScales
 	}
-	return &r.paused
+	return &r.pauseReasons
 }
 
-// reasonsOf returns e's reasons in the world and those pending. Either may be nil.
-func (r *Rates) reasonsOf(e *donburi.Entry, kind ReasonKind) [2]*Reasons {
+// reasonsOf returns e's reasons, which may be pending, or nil.
+func (r *Rates) reasonsOf(e *donburi.Entry, kind ReasonKind) *Reasons {
 	column := r.column(kind)
-	return [2]*Reasons{column.At(e), column.PendingFor(e)}
+	if pending := column.PendingFor(e); pending != nil {
+		return pending
+	}
+	return column.At(e)
 }
 
-func (r *Rates) pausedItself(e *donburi.Entry) bool {
-	return r.paused.At(e).applies() || r.paused.Pending() && r.paused.PendingFor(e).applies()
-}
-
-// HasUntimedPause reports whether e itself has a pause that no timer ends.
-func (r *Rates) HasUntimedPause(e *donburi.Entry) bool {
-	return r.paused.At(e).hasUntimed() || r.paused.PendingFor(e).hasUntimed()
-}
-
-// PausedBy reports whether e itself has a pause for the reason name.
-func (r *Rates) PausedBy(e *donburi.Entry, name string) bool {
-	return r.paused.At(e).get(name).Applies() || r.paused.PendingFor(e).get(name).Applies()
-}
-
-// Pause gives e the untimed reason name.
-func (r *Rates) Pause(e *donburi.Entry, name string) {
-	p := r.paused.Ensure(e, noReasons)
-	reason := p.get(name)
-	reason.Untimed = true
-	p.put(reason)
+// replace gives e, which has a reason of that name, this one in its place.
+func (r *Rates) replace(e *donburi.Entry, kind ReasonKind, reason Reason) {
+	r.reasonsOf(e, kind).put(reason)
+	r.column(kind).RemoveIfEmpty(e)
 	r.edits++
 }
 
-// Lift takes the reason name from e, timed or not.
-func (r *Rates) Lift(e *donburi.Entry, kind ReasonKind, name string) {
-	for _, p := range r.reasonsOf(e, kind) {
-		if reason := p.get(name); reason.Untimed || reason.Timer != nil {
-			p.put(Reason{Name: name})
-			if reason.Timer != nil && reason.Timer.Owner() == e.Entity() {
-				reason.Timer.Cancel()
-			}
-			r.column(kind).RemoveIfEmpty(e)
-			r.edits++
-		}
+// lift takes the reason name from e's Reasons, timed or not.
+func (r *Rates) lift(e *donburi.Entry, kind ReasonKind, name string) {
+	reason := r.reasonsOf(e, kind).get(name)
+	if reason.Untimed || reason.Timer != nil {
+		r.replace(e, kind, Reason{Name: name})
+	}
+	if reason.Timer != nil && reason.Timer.Owner() == e.Entity() {
+		reason.Timer.Cancel()
 	}
 }
 
 // StartTimed gives e a reason that lasts while its timer runs.
 func (r *Rates) StartTimed(e *donburi.Entry, kind ReasonKind, reason Reason) {
-	p := r.column(kind).Ensure(e, noReasons)
+	p := r.column(kind).Ensure(e, Reasons{})
 	reason.Untimed = p.get(reason.Name).Untimed
 	p.put(reason)
 	r.edits++
@@ -79,40 +63,37 @@ func (r *Rates) StartTimed(e *donburi.Entry, kind ReasonKind, reason Reason) {
 
 // EndTimed undoes StartTimed.
 func (r *Rates) EndTimed(e *donburi.Entry, kind ReasonKind, name string, t Timer) {
-	for _, p := range r.reasonsOf(e, kind) {
-		if p.get(name).Timer == t {
-			p.put(Reason{Name: name, Untimed: p.get(name).Untimed})
-			r.column(kind).RemoveIfEmpty(e)
-			r.edits++
-		}
+	if reason := r.reasonsOf(e, kind).get(name); reason.Timer == t {
+		r.replace(e, kind, Reason{Name: name, Untimed: reason.Untimed})
 	}
 }
 
 // HasTimed reports whether e still has the reason that StartTimed gave it. The
-// game may have removed or overwritten the component that held it.
+// game may have removed the component that held it, with all of e's others.
 func (r *Rates) HasTimed(e *donburi.Entry, kind ReasonKind, name string, t Timer) bool {
-	return r.column(kind).At(e).get(name).Timer == t || r.column(kind).PendingFor(e).get(name).Timer == t
+	return r.reasonsOf(e, kind).get(name).Timer == t
 }
 
-// Reasons returns the reasons that pause or scale e itself, by name.
+// Reasons returns the reasons that pause or scale e itself, by name. Paused is the reason "".
 func (r *Rates) Reasons(e *donburi.Entry, kind ReasonKind) (found []Reason) {
-	merged := noReasons
-	for _, p := range r.reasonsOf(e, kind) {
-		mergeReasons(e, &merged, p)
+	reasons := Reasons{r.reasonsOf(e, kind).all()}
+	if kind == Pauses && r.hasPaused(e) {
+		reasons.put(Reason{Untimed: true, Timer: reasons.get("").Timer})
 	}
-	merged.each(func(reason Reason) {
+	for _, reason := range reasons.byName {
 		if reason.Applies() {
 			found = append(found, reason)
 		}
-	})
+	}
 	return found
 }
 
 // Reset lifts all of e's pauses and timed scales, and sets its scale to 1.
 func (r *Rates) Reset(e *donburi.Entry) {
+	r.Resume(e, "")
 	for _, kind := range []ReasonKind{Pauses, Scales} {
-		for _, p := range r.reasonsOf(e, kind) {
-			p.each(func(reason Reason) { r.Lift(e, kind, reason.Name) })
+		for _, reason := range r.reasonsOf(e, kind).all() {
+			r.lift(e, kind, reason.Name)
 		}
 	}
 	if r.OwnScale(e) != 1 {
@@ -155,15 +136,10 @@ func mergeScale(_ *donburi.Entry, added, pending *float64) {
 // RemoveEnded has the next flush remove each component whose reasons have all
 // ended unseen: with their entity's Timers, or as copies of another entity's.
 func (r *Rates) RemoveEnded() {
-	if !r.store.Uses(r.paused.Bit | r.timedScales.Bit) {
-		return
-	}
-	for _, column := range [...]*store.Deferred[Reasons]{&r.paused, &r.timedScales} {
-		column.Each(func(entity donburi.Entity, p *Reasons) {
-			if p.empty() {
-				column.RemoveIfEmpty(r.store.World.Entry(entity))
-			}
-		})
+	if r.store.Uses(r.pauseBits | r.timedScales.Bit) {
+		r.paused.RemoveAllEmpty()
+		r.pauseReasons.RemoveAllEmpty()
+		r.timedScales.RemoveAllEmpty()
 	}
 }
 

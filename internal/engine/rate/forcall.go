@@ -61,7 +61,7 @@ func (r *Rates) lookUp(e *donburi.Entry) Rate {
 		return r.deep(e)
 	}
 	rateBits := r.ownBits | r.roots.Bit | r.tree.ParentBit()
-	if rate.Scale == r.frameScale || r.maskOf(e)&rateBits != r.tree.ParentBit() || r.root == nil || r.maskOf(r.root)&r.paused.Bit != 0 {
+	if rate.Scale == r.frameScale || r.maskOf(e)&rateBits != r.tree.ParentBit() || r.root == nil || r.maskOf(r.root)&r.pauseBits != 0 {
 		return rate
 	}
 	if parent := r.tree.Parent(e); parent != nil && r.maskOf(parent)&rateBits == r.scales.Bit && !r.scales.Pending() {

@@ -7,7 +7,6 @@
 package rate
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -31,7 +30,8 @@ var (
 	// RootTag marks the entity above all others.
 	RootTag = donburi.NewTag("ecstimer.Root")
 
-	timedScalesType = donburi.NewComponentType[Reasons](noReasons).SetName("ecstimer.TimedScales")
+	pauseReasonsType = donburi.NewComponentType[Reasons]().SetName("ecstimer.PauseReasons")
+	timedScalesType  = donburi.NewComponentType[Reasons]().SetName("ecstimer.TimedScales")
 )
 
 // nearDepth is how many ancestors are always read afresh. See [Rates.ForCall].
@@ -43,12 +43,14 @@ type Rates struct {
 	tree  *hierarchy.Tree
 	frame *frame.Frame
 
-	paused      store.Deferred[Reasons]
-	scales      store.Deferred[float64]
-	timedScales store.Deferred[Reasons]
-	independent store.Column[donburi.Tag]
-	roots       store.Column[donburi.Tag]
-	ownBits     store.Mask // of the four columns that give an entity a rate of its own
+	paused       store.Deferred[Pause]
+	pauseReasons store.Deferred[Reasons]
+	scales       store.Deferred[float64]
+	timedScales  store.Deferred[Reasons]
+	independent  store.Column[donburi.Tag]
+	roots        store.Column[donburi.Tag]
+	pauseBits    store.Mask // of the two columns of pauses
+	ownBits      store.Mask // of all the columns that give an entity a rate of its own
 
 	root       *donburi.Entry `state:"cache"` // of the latest root; another entity may have its id now
 	frameScale float64        `state:"cache"` // the root's, as the running frame began
@@ -66,10 +68,12 @@ func NewRates(s *store.Store, tree *hierarchy.Tree, f *frame.Frame, paused, time
 		store: s, tree: tree, frame: f,
 		independent: store.NewColumn[donburi.Tag](s, independent), roots: store.NewColumn[donburi.Tag](s, RootTag),
 	}
-	r.paused.Init(s, store.Rules[Reasons]{Type: paused, Merge: mergeReasons, Empty: (*Reasons).empty, Added: func(p *Reasons) { p.lifted = false }})
+	r.paused.Init(s, pauseRules(paused))
+	r.pauseReasons.Init(s, reasonRules(pauseReasonsType))
 	r.scales.Init(s, store.Rules[float64]{Type: timeScale, Merge: mergeScale, Empty: func(scale *float64) bool { return *scale == 1 }})
-	r.timedScales.Init(s, store.Rules[Reasons]{Type: timedScalesType, Merge: mergeReasons, Empty: (*Reasons).empty})
-	r.ownBits = r.paused.Bit | r.scales.Bit | r.timedScales.Bit | r.independent.Bit
+	r.timedScales.Init(s, reasonRules(timedScalesType))
+	r.pauseBits = r.paused.Bit | r.pauseReasons.Bit
+	r.ownBits = r.pauseBits | r.scales.Bit | r.timedScales.Bit | r.independent.Bit
 	return r
 }
 
@@ -110,7 +114,7 @@ func (r *Rates) OfRoot() Rate {
 	if !r.frame.Running {
 		rate.Scale = r.currentRootScale()
 	}
-	rate.Paused = r.root != nil && r.maskOf(r.root)&r.paused.Bit != 0 && r.IsRoot(r.root) && r.pausedItself(r.root)
+	rate.Paused = r.root != nil && r.maskOf(r.root)&r.pauseBits != 0 && r.IsRoot(r.root) && r.pausedItself(r.root)
 	return rate
 }
 
@@ -228,7 +232,7 @@ func (r *Rates) under(rate Rate, e *donburi.Entry) Rate {
 	if mask&r.timedScales.Bit != 0 {
 		rate.Scale = r.underTimedScales(rate.Scale, e)
 	}
-	if mask&r.paused.Bit != 0 {
+	if mask&r.pauseBits != 0 {
 		rate.Paused = rate.Paused || r.pausedItself(e)
 	}
 	return rate
@@ -242,11 +246,11 @@ func multiply(scale, own float64) float64 {
 }
 
 func (r *Rates) underTimedScales(scale float64, e *donburi.Entry) float64 {
-	cmp.Or(r.timedScales.At(e), r.timedScales.PendingFor(e)).each(func(reason Reason) {
+	for _, reason := range r.reasonsOf(e, Scales).all() {
 		if reason.Applies() {
 			scale = multiply(scale, reason.Scale)
 		}
-	})
+	}
 	return scale
 }
 

@@ -2,10 +2,11 @@ package rate
 
 import (
 	"cmp"
-
-	"github.com/tidwall/btree"
+	"slices"
 
 	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // Reason is one cause of a pause or of a timed scale.
@@ -31,90 +32,60 @@ func (r Reason) Applies() bool { return r.Untimed || r.running() && !r.Timer.Ins
 
 func (r Reason) running() bool { return r.Timer != nil && r.Timer.Active() }
 
-// Reasons is the data of the Paused component, and of the one that holds an
-// entity's timed scales. Its zero value holds the unnamed reason, "", because
-// that is what a game adds to pause an entity.
+// Reasons is the data of two private components. One holds an entity's named and timed
+// pauses, and the other its timed scales.
 type Reasons struct {
-	_       [0]func()                 // so that programs do not come to compare the public data
-	lifted  bool                      // the unnamed untimed reason is not held
-	untimed int                       // the number of other untimed reasons
-	set     btree.Map[string, Reason] // the game may copy the component, so each edit copies on write
+	byName []Reason // an edit replaces the slice, so that it changes no copy of the component
 }
 
-var noReasons = Reasons{lifted: true}
-
-// get, hasUntimed, applies and each are safe on nil.
-func (p *Reasons) get(name string) Reason {
-	p = cmp.Or(p, &noReasons)
-	r, _ := p.set.Get(name)
-	r.Name = name
-	if name == "" {
-		r.Untimed = !p.lifted
-	}
-	return r
-}
-
-func (p *Reasons) put(r Reason) {
-	old, _ := p.set.Get(r.Name)
-	old.Name = r.Name
-	switch {
-	case r.Name == "":
-		p.lifted, r.Untimed = !r.Untimed, false
-	case r.Untimed && !old.Untimed:
-		p.untimed++
-	case old.Untimed && !r.Untimed:
-		p.untimed--
-	}
-	if r == old {
-		return
-	}
-	p.set = *p.set.Copy()
-	if r.Untimed || r.Timer != nil {
-		p.set.Set(r.Name, r)
-	} else {
-		p.set.Delete(r.Name)
-	}
-}
-
-func (p *Reasons) hasUntimed() bool { return p != nil && (!p.lifted || p.untimed > 0) }
-
-func (p *Reasons) applies() bool {
-	return p != nil && (p.hasUntimed() || p.contains(Reason.Applies))
-}
-
-func (p *Reasons) each(visit func(Reason)) {
+// all is safe on nil, as are the methods that only read.
+func (p *Reasons) all() []Reason {
 	if p == nil {
-		return
+		return nil
 	}
-	if r := p.get(""); r.Untimed || r.Timer != nil {
-		visit(r)
-	}
-	p.set.Scan(func(name string, r Reason) bool {
-		if name != "" {
-			visit(r)
-		}
-		return true
-	})
+	return p.byName
 }
 
-// contains reports whether match is true of any reason but the unnamed untimed one.
-func (p *Reasons) contains(match func(Reason) bool) (found bool) {
-	p.set.Scan(func(_ string, r Reason) bool {
-		found = match(r)
-		return !found
-	})
-	return found
+func (p *Reasons) search(name string) (i int, found bool) {
+	return slices.BinarySearchFunc(p.all(), name, func(r Reason, name string) int { return cmp.Compare(r.Name, name) })
 }
+
+// get returns the reason name. If p lacks it, that has nothing but the name.
+func (p *Reasons) get(name string) Reason {
+	if i, found := p.search(name); found {
+		return p.byName[i]
+	}
+	return Reason{Name: name}
+}
+
+// put undoes get.
+func (p *Reasons) put(r Reason) {
+	if r == p.get(r.Name) {
+		return
+	}
+	i, found := p.search(r.Name)
+	before, after := p.byName[:i], p.byName[i:]
+	if found {
+		after = after[1:]
+	}
+	if r.Untimed || r.Timer != nil {
+		p.byName = slices.Concat(before, []Reason{r}, after)
+	} else {
+		p.byName = slices.Concat(before, after)
+	}
+}
+
+func (p *Reasons) contains(match func(Reason) bool) bool { return slices.ContainsFunc(p.all(), match) }
+
+func (p *Reasons) hasUntimed() bool { return p.contains(func(r Reason) bool { return r.Untimed }) }
 
 func (p *Reasons) empty() bool { return !p.hasUntimed() && !p.contains(Reason.running) }
 
-func mergeReasons(_ *donburi.Entry, added, pending *Reasons) {
-	pending.each(func(r Reason) {
-		old := added.get(r.Name)
-		r.Untimed = r.Untimed || old.Untimed
-		if r.Timer == nil {
-			r.Timer = old.Timer
-		}
-		added.put(r)
-	})
+// reasonRules are those of a private component type that holds Reasons.
+func reasonRules(c donburi.IComponentType) store.Rules[Reasons] {
+	return store.Rules[Reasons]{
+		Type:  c,
+		Merge: func(_ *donburi.Entry, added, pending *Reasons) { *added = *pending }, // only a copy can have been added
+		Empty: (*Reasons).empty,
+	}
 }

@@ -88,7 +88,7 @@ func (t *Timer) timedReasonAhead() clock.Time {
 	return clock.Time{}
 }
 
-// hasItsReason is false for a timed pause whose Paused the game has removed or overwritten.
+// hasItsReason is false for a timed pause or scale whose private component the game has removed.
 func (t *Timer) hasItsReason() bool {
 	if !t.has(timedReason) {
 		return true

@@ -132,6 +132,15 @@ func (d *Deferred[T]) RemoveIfEmpty(e *donburi.Entry) {
 	d.newChange(e).removeIfEmpty = true
 }
 
+// RemoveAllEmpty is RemoveIfEmpty for each entity whose data is empty now.
+func (d *Deferred[T]) RemoveAllEmpty() {
+	d.Each(func(entity donburi.Entity, data *T) {
+		if d.rules.Empty(data) {
+			d.RemoveIfEmpty(d.store.World.Entry(entity))
+		}
+	})
+}
+
 // Each calls visit with the data that live entities have in the world, and then with any that
 // is pending. So it may visit an entity twice.
 func (d *Deferred[T]) Each(visit func(donburi.Entity, *T)) {

@@ -46,9 +46,8 @@ type entity struct {
 	// A component that the game adds stays apart from waiting data until the library
 	// next changes or flushes that. If the game removes it first, it changed nothing.
 	list, waitingList *list
-	hasPause          bool
-	addedPause        bool // the unnamed reason of a Paused that is not yet merged
-	unmergedPause     bool
+	hasPaused         bool // the component is in the world
+	addedPaused       bool // and the game has added it, apart from any that is waiting
 }
 
 // list stands for one value of the Timers component.
@@ -133,7 +132,7 @@ func onParentTime(t *timer) bool { return isTimed(t) || t.ParentTime }
 
 func isBuiltin(t *timer) bool { return isTimed(t) || t.Kind == "removeAfter" || t.Kind == "addFor" }
 
-func (e *entity) untimed() bool { return len(e.reasons) > 0 || e.addedPause }
+func (e *entity) untimed() bool { return len(e.reasons) > 0 || e.addedPaused }
 
 func (m *model) pausedItself(e *entity) bool {
 	paused := e.untimed()
@@ -191,11 +190,11 @@ func (m *model) ensureList(e *entity) *list {
 	return l
 }
 
-func (e *entity) mergePause() {
-	if e.addedPause {
+func (e *entity) mergePaused() {
+	if e.addedPaused {
 		e.reasons[""] = true
 	}
-	e.addedPause, e.unmergedPause = false, false
+	e.addedPaused = false
 }
 
 func (m *model) flush() {
@@ -203,8 +202,8 @@ func (m *model) flush() {
 		if e.waitingList != nil {
 			e.list, e.waitingList = m.ensureList(e), nil
 		}
-		e.mergePause()
-		e.hasPause = m.pausedItself(e)
+		e.mergePaused()
+		e.hasPaused = e.reasons[""]
 	}
 }
 

@@ -76,28 +76,31 @@ func (m *model) onEntity(e *entity, o op) {
 		m.each(e, func(t *timer) bool { return t.Kind == "addFor" }, func(*timer) { e.shielded = false })
 		m.cancel(e, func(*timer) bool { return true })
 		m.cancelActions(e, func(*run) bool { return true })
-		e.hook, e.reasons, e.addedPause, e.scale = nil, map[string]bool{}, false, rat(1)
+		e.hook, e.reasons, e.addedPaused, e.scale = nil, map[string]bool{}, false, rat(1)
 		e.marked = false
 		m.stopFields(e)
 	case "cancelUpdate":
 		e.hook = nil
 	case "pause":
-		e.mergePause()
+		if o.Name == "" {
+			e.mergePaused()
+		}
 		e.reasons[o.Name], e.endPaused = true, false
 	case "resume":
+		if o.Name == "" {
+			e.mergePaused()
+		}
 		delete(e.reasons, o.Name)
-		e.addedPause = e.addedPause && o.Name != ""
 		m.cancel(e, func(t *timer) bool { return isStun(t) && t.Name == o.Name })
 	case "addPaused":
-		if !e.hasPause {
-			e.hasPause, e.addedPause, e.unmergedPause = true, true, true
+		if !e.hasPaused {
+			e.hasPaused, e.addedPaused = true, true
 		}
 	case "removePaused":
-		if e.hasPause && !e.unmergedPause {
-			e.reasons = map[string]bool{}
-			m.cancel(e, isStun)
+		if e.hasPaused && !e.addedPaused {
+			delete(e.reasons, "")
 		}
-		e.hasPause, e.addedPause, e.unmergedPause = false, false, false
+		e.hasPaused, e.addedPaused = false, false
 	case "removeTimers":
 		e.list = nil
 	case "scale":
@@ -178,11 +181,7 @@ func (m *model) restart(t *timer) {
 	m.began(t)
 }
 
-func (m *model) began(t *timer) {
-	if t.e.shielded = t.e.shielded || t.Kind == "addFor"; isStun(t) {
-		t.e.mergePause()
-	}
-}
+func (m *model) began(t *timer) { t.e.shielded = t.e.shielded || t.Kind == "addFor" }
 
 func (m *model) onTimer(t *timer, o op) {
 	if isBuiltin(t) && t.Kind != "removeAfter" {
