@@ -3,23 +3,22 @@ package components
 import (
 	"fmt"
 	"iter"
-	"slices"
 	"time"
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/timing/timer"
 )
 
-// Timers holds any number of an entity's timers. They end when the component is
-// removed or overwritten, or when the entity is removed.
-var Timers = donburi.NewComponentType[TimersData]().SetName("ecstimer.Timers")
-
-// TimersData is the data of [Timers]. The zero value has no timers. A copy in a
-// variable refers to the same timers, but a copy on a second entity starts empty.
-// To move timers to another entity, use scheduler.Save and scheduler.Load.
+// TimersData is the data of [Timers]. Get it from Timers.Get, which tells it its entity. A copy in a
+// variable refers to the same timers, but a copy on a second entity starts empty. To give many
+// entities the same timers, keep a []TimerSpec. To move timers, use scheduler.Save and scheduler.Load.
 type TimersData timerlist.Data
+
+// owner returns the entry that has d, or nil if that entity or its component has gone.
+func (d *TimersData) owner() *donburi.Entry { return (*timerlist.Data)(d).Owner(Timers) }
 
 // Forever is the Repeat of a timer that runs until it is cancelled.
 const Forever = -1
@@ -50,30 +49,43 @@ type TimerSpec struct {
 	Func     Func // nil for a timer that is only polled
 }
 
-// Add starts a timer, and returns its handle. It panics if spec.Repeat is negative
-// and not [Forever], or if spec.OnMissed is not a policy.
+// Add starts a timer, and returns its handle. If the entity or its component has gone, the timer
+// is not active. Add panics if d is not from Timers.Get, if spec.Repeat is negative and not
+// [Forever], or if spec.OnMissed is not a policy.
 func (d *TimersData) Add(spec TimerSpec) *Timer {
+	if !(*timerlist.Data)(d).HasEntity() {
+		panic("components.TimersData.Add: this value belongs to no entity; get it from Timers.Get, and keep a prefab as a []TimerSpec")
+	}
 	if spec.Repeat < Forever {
 		panic(fmt.Sprintf("components.TimersData.Add: Repeat %d is negative, and not Forever", spec.Repeat))
 	}
 	if spec.OnMissed < CatchUp || spec.OnMissed > Drop {
 		panic(fmt.Sprintf("components.TimersData.Add: OnMissed %d is not CatchUp, Skip or Drop", spec.OnMissed))
 	}
+	e := d.owner()
+	if e == nil {
+		return new(Timer)
+	}
 	var does timerlist.Effect
 	if spec.Func != nil {
 		does = effect(spec.Func)
 	}
 	timing := timer.Spec{Delay: spec.Delay, Interval: spec.Interval, Repeat: int64(spec.Repeat), Policy: timer.Policy(spec.OnMissed)}
-	return (*Timer)((*timerlist.Data)(d).Add(timing, spec.Key, does))
+	return (*Timer)(engine.Of(e.World).Timers.Ensure(e).Add(timing, spec.Key, does))
 }
 
-// All yields the running timers, in the order of scheduling. The loop may add and
-// cancel timers; it is not given those that it adds.
+// All yields the running timers, and those whose last call was in the latest frame, in the order
+// of scheduling. So a loop that asks [Timer.JustFired] also sees a timer that fires once. The loop
+// may add and cancel timers; it is not given those that it adds.
 func (d *TimersData) All() iter.Seq[*Timer] {
 	return func(yield func(*Timer) bool) {
+		e := d.owner()
+		if e == nil {
+			return
+		}
 		var room [8]*timerlist.Timer
-		for _, t := range slices.AppendSeq(room[:0], (*timerlist.Data)(d).List().Timers()) {
-			if t.Active() && !yield((*Timer)(t)) {
+		for _, t := range engine.Of(e.World).Timers.Timers(room[:0], e) {
+			if (t.Active() || t.Done()) && !yield((*Timer)(t)) {
 				return
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
+	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/systems"
 )
 
@@ -77,6 +78,8 @@ func TestAllListsTheRunningInOrder(t *testing.T) {
 	}
 	r.add(components.TimerSpec{Key: "soon"})
 	r.step(1)
+	check.Equal(t, r.keys(), []string{"z", "m", "a", "soon"})
+	r.step(1)
 	check.Equal(t, r.keys(), []string{"z", "m", "a"})
 }
 
@@ -107,15 +110,20 @@ func TestKeysReplaceInALongList(t *testing.T) {
 	check.Equal(t, r.keys(), want)
 }
 
-func TestAValueFilledBeforeItIsSet(t *testing.T) {
+func TestALoopOverAllSeesAOneShotFire(t *testing.T) {
 	r := newRig(t)
-	var data components.TimersData
-	timer := data.Add(components.TimerSpec{Delay: 200 * ms, Func: r.record})
-	components.Timers.SetValue(r.e, data)
-	r.step(1)
-	check.Equal(t, timer.Remaining(), 100*ms)
-	r.step(2)
-	check.Equal(t, r.calls, []int{2})
+	r.add(components.TimerSpec{Delay: 200 * ms})
+	var seen []int
+	for range 5 {
+		r.step(1)
+		for timer := range components.Timers.Get(r.e).All() {
+			if timer.JustFired() {
+				seen = append(seen, r.frame)
+			}
+		}
+		check.Is(t, "scheduler.All", len(slices.Collect(scheduler.All(r.e))) == 1, r.frame < 2)
+	}
+	check.Equal(t, seen, []int{2})
 }
 
 func TestACopyOnAnotherEntityStartsEmpty(t *testing.T) {

@@ -212,34 +212,23 @@ func TestFirstUseBeyond512Archetypes(t *testing.T) {
 	g.Expect("call", 2)
 }
 
-func TestAWaitingTimerReplacesAnEarlierOneThatTheGameAdds(t *testing.T) {
+func TestBothStylesShareOneListBeforeAFlush(t *testing.T) {
 	g := newGame(t)
 	e := g.node()
-	var data components.TimersData
-	data.Add(components.TimerSpec{Key: "k", Func: g.say("earlier")})
-	scheduler.After(e, 0, g.say("later"), scheduler.Key("k"))
-	donburi.Add(e, components.Timers, &data)
-	g.Step(1)
-	g.said("later")
-}
-
-func TestMergedTimersAreListedInTheOrderOfScheduling(t *testing.T) {
-	g := newGame(t)
-	e := g.node()
-	var data components.TimersData
-	for _, pair := range [][2]string{{"a", "b"}, {"c", "d"}} {
-		data.Add(components.TimerSpec{Key: pair[0], Delay: sec})
-		scheduler.After(e, sec, nil, scheduler.Key(pair[1]))
+	scheduler.After(e, sec, nil, scheduler.Key("a"))
+	e.AddComponent(components.Timers)
+	keys := func() (keys string) {
+		for timer := range components.Timers.Get(e).All() {
+			keys += timer.Key()
+		}
+		return keys
 	}
-	donburi.Add(e, components.Timers, &data)
+	check.Equal(t, keys(), "a")
+	components.Timers.Get(e).Add(components.TimerSpec{Key: "b", Delay: sec})
+	scheduler.After(e, sec, nil, scheduler.Key("c"))
+	components.Timers.Get(e).Add(components.TimerSpec{Key: "a", Delay: sec})
 	g.Step(1)
-	scheduler.Cancel(e, "d")
-	scheduler.After(e, sec, nil, scheduler.Key("e"))
-	keys := ""
-	for timer := range components.Timers.Get(e).All() {
-		keys += timer.Key()
-	}
-	check.Equal(t, keys, "abce")
+	check.Equal(t, keys(), "bca")
 }
 
 func TestATimerThatIsResumedInTheFrameOfItsOwnPauseCatchesUp(t *testing.T) {

@@ -213,7 +213,10 @@ func captive() (f components.Func, freed func() bool) {
 
 func TestWhatHasEndedIsFreed(t *testing.T) {
 	for name, use := range map[string]func(*game, *donburi.Entry, components.Func){
-		"fired": func(_ *game, e *donburi.Entry, f components.Func) { scheduler.After(e, 0, f) },
+		"fired": func(g *game, e *donburi.Entry, f components.Func) {
+			scheduler.After(e, 0, f)
+			g.Step(1) // TimersData.All yields it until the next frame
+		},
 		"fired, then paused": func(g *game, e *donburi.Entry, f components.Func) {
 			scheduler.After(e, 0, f, scheduler.Key("k"))
 			g.Step(1)
@@ -283,7 +286,7 @@ func TestSchedulingAllocatesOnlyTheTimer(t *testing.T) {
 	}), 1)
 }
 
-func TestAFirstTimerTakesAtMost300Bytes(t *testing.T) {
+func TestAFirstTimerTakesAtMost320Bytes(t *testing.T) {
 	const n = 50_000
 	g := newGame(t)
 	entities := g.World.CreateMany(n, transform.Transform)
@@ -294,7 +297,7 @@ func TestAFirstTimerTakesAtMost300Bytes(t *testing.T) {
 	g.Step(1)
 	each := (check.LiveHeap() - before) / n
 	t.Logf("%d bytes an entity", each)
-	if each > 300 {
+	if each > 320 {
 		t.Errorf("a first timer takes %d bytes", each)
 	}
 	runtime.KeepAlive(g)

@@ -53,8 +53,8 @@ func Find(e *donburi.Entry, key string) *components.Timer {
 	return nil
 }
 
-// All yields e's running timers, in the order of scheduling. It is TimersData.All, but
-// also works before e has the component Timers. The loop may add and cancel timers; it is
+// All yields e's running timers, in the order of scheduling. Unlike TimersData.All, it
+// leaves out those that have just finished. The loop may add and cancel timers; it is
 // not given those that it adds.
 func All(e *donburi.Entry) iter.Seq[*components.Timer] {
 	eng, entity := engine.For("scheduler.All", e), e.Entity()

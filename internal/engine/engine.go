@@ -67,7 +67,7 @@ func Of(w donburi.World) *Engine {
 		e.Clocks = rate.NewClocks(e.Rates, e.move)
 		e.Timers = timerlist.New(s, e.Tree, &e.Frame, e.Rates, e.Clocks, &e.History, Types.Timers)
 		e.Fields = fieldclock.New(s, e.Clocks, &e.History)
-		e.Actions = actions.NewRunner(s, &e.Frame, e.Rates, e.Clocks, e.Timers, &e.History)
+		e.Actions = actions.NewRunner(s, &e.Frame, e.Rates, e.Clocks, &e.History)
 		s.Parts = append(s.Parts, s, &e.Frame, e.Clocks, e.Timers, e.Fields, e.Actions, &e.Removals)
 		w.OnCreate(func(_ donburi.World, entity donburi.Entity) { e.Clocks.NoteCreation(entity) })
 		w.OnRemove(e.noteRemoval)
@@ -85,10 +85,8 @@ func (e *Engine) move(entity donburi.Entity, c *rate.Clock) {
 // noteRemoval ends nothing yet, because a later OnRemove callback of the game's may
 // still use the entity's timers, or may panic and so keep the entity alive.
 func (e *Engine) noteRemoval(w donburi.World, entity donburi.Entity) {
-	entry := w.Entry(entity)
-	e.Timers.BindOf(entry)
 	e.Fields.NoteRemoval(entity)
-	e.Rates.NoteRemoval(entry)
+	e.Rates.NoteRemoval(w.Entry(entity))
 	e.Store.Removed.Ref(entity)
 }
 
@@ -112,14 +110,11 @@ func (e *Engine) Pause(entry *donburi.Entry, reason string) {
 // Resume undoes Pause, and also ends a timed pause for the reason.
 func (e *Engine) Resume(entry *donburi.Entry, reason string) { e.Rates.Resume(entry, reason) }
 
-// Sync puts each entity on the right clock, and each timer that the game has added to a
-// component of its own on its entity. It follows ApplyDeferred, and does nothing more until
+// Sync puts each entity on the right clock. It follows ApplyDeferred, and does nothing more until
 // MarkChanged says that the game may have changed something.
 func (e *Engine) Sync() {
 	if !e.inSync {
 		e.Clocks.Sync()
-		e.Timers.DropCopies()
-		e.Timers.BindAll()
 		e.inSync = true
 	}
 }
@@ -147,7 +142,6 @@ func (e *Engine) ApplyDeferred() {
 // Capture records the state of all the parts in log. Posted functions and Lua
 // handlers are not among them.
 func (e *Engine) Capture(log *snapshot.Log) {
-	e.Timers.BindAll()
 	for _, part := range e.Store.Parts {
 		part.Capture(log)
 	}
@@ -155,7 +149,6 @@ func (e *Engine) Capture(log *snapshot.Log) {
 
 // EndHandles leaves every handle inactive and harmless, just before a log is written back over those that it knows.
 func (e *Engine) EndHandles() {
-	e.Timers.BindAll()
 	e.Timers.EndHandles()
 	e.Fields.EndHandles()
 	e.Actions.EndHandles()

@@ -51,6 +51,5 @@ func write(call string, w donburi.World, view worldcopy.View) (uint64, error) {
 	if view.Followed == nil {
 		view.Followed = eng.Store.Followed
 	}
-	eng.Timers.BindAll()
 	return d.Write(view), nil
 }

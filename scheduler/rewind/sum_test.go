@@ -242,7 +242,7 @@ func TestARecordedGameGivesTheSameSumsEverywhere(t *testing.T) {
 			got = append(got, fmt.Sprintf("%016x", all))
 		}
 	}
-	check.Equal(t, got, []string{"fcdb5b6c9b5cf69d", "9f2380a0bbe335ad", "78a9e07784bc09e0"})
+	check.Equal(t, got, []string{"d23a91a9242eb4ff", "9154cb92b62bd795", "0c1fb75e3dafeaad"})
 }
 
 func TestEntriesAsKeysCountAsTheirEntities(t *testing.T) {

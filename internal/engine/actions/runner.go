@@ -8,7 +8,6 @@ import (
 	"github.com/ecstimer/ecstimer/internal/engine/due"
 	"github.com/ecstimer/ecstimer/internal/engine/frame"
 	"github.com/ecstimer/ecstimer/internal/engine/rate"
-	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/state/snapshot"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
@@ -20,7 +19,6 @@ type Runner struct {
 	frame   *frame.Frame
 	rates   *rate.Rates
 	clocks  *rate.Clocks
-	timers  *timerlist.Lists
 	history *snapshot.History
 
 	// Each of these lists may hold runs that have ended.
@@ -75,19 +73,17 @@ func (r *Run) newEnding(call func(done bool)) ending {
 	return ending{r.entity, call, r.Done(), r.rank.serial == 0, r.runner.clocks.Moment, r.runner.frame.Number}
 }
 
-// callGame wraps each call that an action makes into the game. Whatever f starts counts
-// from the moment, even a timer that it adds to a component of its own.
+// callGame wraps each call that an action makes into the game. Whatever f starts counts from the moment.
 func (rn *Runner) callGame(moment rate.Moment, f func()) {
 	m := &rn.clocks.Moment // field by field, as copying the struct stalls the processor
 	m.Entity, m.ParentTime = moment.Entity, moment.ParentTime
 	m.Scale, m.Ahead = moment.Scale, moment.Ahead
 	f()
-	rn.timers.BindNew()
 }
 
 // NewRunner returns the runner of the world of s.
-func NewRunner(s *store.Store, f *frame.Frame, rates *rate.Rates, clocks *rate.Clocks, timers *timerlist.Lists, history *snapshot.History) *Runner {
-	return &Runner{store: s, frame: f, rates: rates, clocks: clocks, timers: timers, history: history, keyed: map[runKey]*Run{}, registry: map[string]*Step{}}
+func NewRunner(s *store.Store, f *frame.Frame, rates *rate.Rates, clocks *rate.Clocks, history *snapshot.History) *Runner {
+	return &Runner{store: s, frame: f, rates: rates, clocks: clocks, history: history, keyed: map[runKey]*Run{}, registry: map[string]*Step{}}
 }
 
 // Start starts s on the valid entry e, in place of e's run of that key.
@@ -261,7 +257,6 @@ func (rn *Runner) NotifyEnded() {
 	if len(rn.endings) == 0 {
 		return
 	}
-	rn.timers.SkipNew()
 	defer func() { rn.clocks.Moment = rate.Moment{} }()
 	for n := len(rn.endings); n > 0 && len(rn.endings) > 0; n-- {
 		e := rn.endings[0]

@@ -20,7 +20,6 @@ func (rn *Runner) Idle() bool { return len(rn.all) == 0 && len(rn.awake) == 0 }
 // clocks must be in sync, and yet to advance.
 func (rn *Runner) Play() {
 	rn.wakeDue()
-	rn.timers.SkipNew()
 	rn.busy, rn.changed = true, false
 	defer rn.endFrame()
 

@@ -8,8 +8,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/state/digest"
 )
 
-// Describe writes every timer of the world, in the order of scheduling. That order stands for
-// their ranks, whose numbers can depend on when a list was bound.
+// Describe writes every timer of the world, in the order of scheduling. That order stands for their ranks.
 func (ls *Lists) Describe(w *digest.Writer) {
 	timers := ls.appendAll(ls.toDescribe[:0])
 	slices.SortStableFunc(timers, func(a, b *Timer) int { return cmp.Compare(a.rank, b.rank) })
@@ -50,5 +49,5 @@ func (t *Timer) Describe(w *digest.Writer) {
 	}
 }
 
-// Describe writes whether d has any timers. [Lists.Describe] writes the timers themselves.
-func (d *Data) Describe(w *digest.Writer) { w.Bool("Any", !d.empty()) }
+// Describe writes nothing. [Lists.Describe] writes the timers, and the rest of d changes no result.
+func (d *Data) Describe(*digest.Writer) {}

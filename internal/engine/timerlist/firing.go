@@ -139,7 +139,7 @@ func (ls *Lists) NextDue() *Timer {
 		}
 		switch t := f.current.Item; {
 		case !t.has(inFiringOrder):
-		case t.rank != f.current.Rank: // it has been restarted or renumbered since
+		case t.rank != f.current.Rank: // it has been restarted since
 			ls.addToOrder(t, f.current.Calls)
 		default:
 			f.withdrawn = false
@@ -161,7 +161,7 @@ func (t *Timer) EndIfGone() bool {
 	switch {
 	case !t.list.Alive():
 		t.list.end()
-	case !t.hasItsReason() || t.list.losesKey(t):
+	case !t.hasItsReason():
 		t.Cancel()
 	default:
 		return false
@@ -210,15 +210,11 @@ func (ls *Lists) NoteClear(entity donburi.Entity) {
 // Cleared reports whether the entity has been cleared since the call began.
 func (c Call) Cleared() bool { return c.Timer.list.lists.firing.cleared }
 
-// finish follows the last interval of t. A keyed timer can be found until the next frame.
+// finish follows the last interval of t, which stays on its list until the next frame.
 func (t *Timer) finish() {
 	t.withdraw()
 	t.endTimedReason()
-	if ls := t.list.lists; t.key != "" {
-		ls.finished = append(ls.finished, t)
-	} else {
-		t.list.unlink(t)
-	}
+	t.list.lists.finished = append(t.list.lists.finished, t)
 }
 
 // Repeat puts the current timer t, which is due again, back into firing order.

@@ -7,7 +7,6 @@ package timerlist
 
 import (
 	"iter"
-	"runtime"
 
 	"github.com/yohamta/donburi"
 
@@ -20,8 +19,8 @@ const shortList = 8
 
 // List is the timers of one entity.
 type List struct {
-	lists  *Lists         // nil until the list is bound to an entity
-	entry  *donburi.Entry // nil until then, and again once the list has ended
+	lists  *Lists
+	entry  *donburi.Entry // nil once the list has ended
 	entity donburi.Entity
 	reader rate.Reader
 	first  *Timer // in the order of scheduling; first.prev is the last
@@ -31,12 +30,6 @@ type List struct {
 type extra struct {
 	index      map[name]*Timer `state:"cache"` // of a long list
 	parentTime rate.Reader     // has no clock until a timer needs it
-	other      *List           // a second list of the entity: see Lists.bind
-
-	// Of a list that is not yet bound.
-	original  *Data            // the value through which its first timer was added
-	viaCopies map[*Timer]*Data // the timers that were added through a copy of that value
-	cleanup   runtime.Cleanup
 }
 
 // name is a timer's key or its job. A list has at most one timer of each name.
@@ -152,7 +145,7 @@ func (l *List) takeKey(key string) (replaced Effect) {
 	return replaced
 }
 
-// Timers yields the running timers and the keyed ones that have just finished, in
+// Timers yields the running timers and those that have just finished, in
 // the order of scheduling. The loop may discard the one that it is given, and
 // change no other. It is safe on nil.
 func (l *List) Timers() iter.Seq[*Timer] {
@@ -205,19 +198,14 @@ func (l *List) unlink(t *Timer) {
 		t.prev.next = t.next
 	}
 	t.prev, t.next = nil, nil
-	if l.lists != nil {
-		t.endedIn = l.lists.history.Era()
-	}
+	t.endedIn = l.lists.history.Era()
 	if l.first == nil && l.extra != nil {
 		l.extra.index = nil
 	}
 }
 
-// Alive reports whether l is still its entity's, or may yet become an entity's.
+// Alive reports whether l is still its entity's.
 func (l *List) Alive() bool {
-	if l.lists == nil {
-		return true
-	}
 	if !l.entityAlive() {
 		return false
 	}
@@ -228,7 +216,7 @@ func (l *List) entityAlive() bool {
 	return l.entry != nil && l.lists.store.StillAlive(l.entry, l.entity)
 }
 
-// end cancels the timers of the bound list l, for good.
+// end cancels the timers of l, for good.
 func (l *List) end() {
 	for t := range l.Timers() {
 		t.Discard()

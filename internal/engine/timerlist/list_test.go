@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/features/transform"
 	"pgregory.net/rapid"
 
 	"github.com/ecstimer/ecstimer/components"
@@ -40,17 +41,18 @@ func TestKeysAgreeWithAMap(t *testing.T) {
 	})
 }
 
-func TestATimerOfAnUnboundListKeepsItsPlaceInTheOrder(t *testing.T) {
-	w := donburi.NewWorld()
-	eng := engine.Of(w)
-	bound := eng.Timers.Ensure(w.Entry(w.Create(components.Timers)))
-	var timers []*timerlist.Timer
-	for range 3 {
-		data := components.Timers.Get(w.Entry(w.Create(components.Timers)))
-		timers = append(timers, (*timerlist.Data)(data).Add(timer.Spec{}, "", nil), bound.Add(timer.Spec{}, "", nil))
-	}
-	eng.Timers.BindAll()
-	for i, each := range timers {
-		check.Is(t, "the rank", each.Save().Rank, int64(i+1))
+func TestADeadListFiresNothing(t *testing.T) {
+	for name, end := range map[string]func(*donburi.Entry){
+		"the component is overwritten": func(e *donburi.Entry) { components.Timers.SetValue(e, components.TimersData{}) },
+		"the component is removed":     func(e *donburi.Entry) { e.RemoveComponent(components.Timers) },
+		"the entity is removed":        (*donburi.Entry).Remove,
+	} {
+		w := donburi.NewWorld()
+		e := w.Entry(w.Create(components.Timers, transform.Transform))
+		doomed := engine.Of(w).Timers.Ensure(e).Add(timer.Spec{}, "", nil)
+		check.Is(t, "a live list's timer is gone", doomed.EndIfGone(), false)
+		end(e)
+		check.Is(t, name+": it is gone", doomed.EndIfGone(), true)
+		check.Is(t, name+": its status", doomed.State().Status, timer.Cancelled)
 	}
 }

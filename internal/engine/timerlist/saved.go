@@ -24,7 +24,7 @@ func (t *Timer) Save() Saved {
 	return Saved{state, t.key, t.rank, t.JustFired()}
 }
 
-// Load adds a timer that goes on from saved to the end of the bound list l.
+// Load adds a timer that goes on from saved to the end of l.
 // Every timer that is scheduled later ranks after it.
 func (l *List) Load(saved Saved, effect Effect) {
 	ls, t := l.lists, l.newTimer(saved.State, saved.Key, effect)
@@ -42,13 +42,13 @@ func (l *List) Load(saved Saved, effect Effect) {
 
 // Capture records every timer of the world in log.
 func (ls *Lists) Capture(log *snapshot.Log) {
+	ls.claimAll()
 	ls.byID.Capture(log)
 	ls.deadlines.Capture(log)
 	snapshot.Value(log, &ls.Ranks)
 	snapshot.Slice(log, &ls.finished)
-	snapshot.Slice(log, &ls.seenRows)
 	lists, extras, timers := snapshot.ValuesOf[List](log), snapshot.ValuesOf[extra](log), snapshot.HandlesOf[Timer](log)
-	ls.eachBound(func(l *List) {
+	for l := range ls.each {
 		lists.Add(l)
 		if l.extra != nil {
 			extras.Add(l.extra)
@@ -56,26 +56,26 @@ func (ls *Lists) Capture(log *snapshot.Log) {
 		for t := l.first; t != nil; t = t.next {
 			timers.Add(t)
 		}
-	})
+	}
 }
 
 // EndHandles leaves every handle of the world inactive and harmless, for a restore
 // to overwrite those that it knows.
 func (ls *Lists) EndHandles() {
 	era := ls.history.Era()
-	ls.eachBound(func(l *List) {
+	for l := range ls.each {
 		for t := range l.Timers() {
 			*t = Timer{endedIn: era}
 		}
 		l.entry, l.first = nil, nil
-	})
+	}
 }
 
 // Restored follows a restore. An index is a map, which the log has not recorded.
 func (ls *Lists) Restored() {
-	ls.eachBound(func(l *List) {
+	for l := range ls.each {
 		if l.extra != nil {
 			l.extra.index = nil
 		}
-	})
+	}
 }

@@ -44,7 +44,6 @@ type Timer struct {
 	prev, next *Timer     `save:"cache"` // prev is nil once it is off its list
 	key        string
 
-	serial  int64        `state:"cache"` // see serials; 0 once its rank is final
 	endedIn snapshot.Era `state:"cache"` // when it last left its list
 }
 
@@ -70,20 +69,20 @@ func (t *Timer) now() clock.Time {
 func (t *Timer) begin() {
 	t.connectParentTime()
 	t.state.Begin(t.now().Add(t.ahead()))
-	t.giveRank()
+	t.rank = t.list.lists.Ranks.Take(1, t.list.lists.HighestRank)
 	t.enter()
 	t.offer()
 }
 
 // ahead returns how far ahead of its clock t starts, if it starts now.
 func (t *Timer) ahead() clock.Time {
-	switch ls := t.list.lists; {
-	case ls == nil || t.state.Kind == timer.Cocos:
+	switch {
+	case t.state.Kind == timer.Cocos:
 		return clock.Time{}
 	case t.has(timedReason):
 		return t.timedReasonAhead()
 	default:
-		return ls.clocks.AheadOn(t.list.entry, t.OnParentTime())
+		return t.list.lists.clocks.AheadOn(t.list.entry, t.OnParentTime())
 	}
 }
 
@@ -102,7 +101,7 @@ func (t *Timer) Cancel() {
 	}
 }
 
-// Discard is Cancel, but also forgets a keyed timer that has just finished.
+// Discard is Cancel, but also forgets a timer that has just finished.
 func (t *Timer) Discard() {
 	if t == nil || t.prev == nil {
 		return
@@ -138,7 +137,7 @@ func (t *Timer) SetInterval(d time.Duration) {
 		return
 	}
 	t.state.Interval = max(d, 0)
-	if ls := t.list.lists; ls != nil && ls.isCurrent(t) && t.state.Kind != timer.During {
+	if t.list.lists.isCurrent(t) && t.state.Kind != timer.During {
 		t.SetIntervalNow(d)
 	}
 }
@@ -165,7 +164,7 @@ func (t *Timer) SetRemaining(d time.Duration) {
 // OnParentTime reports whether t counts on its entity's rate.Clocks.ParentTime.
 func (t *Timer) OnParentTime() bool { return t.has(timer.ParentTime) }
 
-// UseParentTime has the bound, running timer t count what is left of its wait on the parent's time.
+// UseParentTime has the running timer t count what is left of its wait on the parent's time.
 func (t *Timer) UseParentTime() {
 	t.dequeue()
 	passed, ahead := t.state.Passed(t.now()), t.ahead()
@@ -201,16 +200,14 @@ func (t *Timer) changeable() bool {
 	if t == nil || t.list == nil || t.undone() {
 		return false
 	}
-	if ls := t.list.lists; ls != nil {
-		snapshot.Preserve(ls.history, t)
-	}
+	snapshot.Preserve(t.list.lists.history, t)
 	return true
 }
 
 // undone reports whether t began and ended in frames that a checkpoint has undone.
 func (t *Timer) undone() bool {
 	era, ended := t.EndedIn()
-	return ended && t.list.lists != nil && t.list.lists.history.Undone(era)
+	return ended && t.list.lists.history.Undone(era)
 }
 
 // EndedIn implements snapshot.Handle.
@@ -218,7 +215,7 @@ func (t *Timer) EndedIn() (snapshot.Era, bool) { return t.endedIn, t.prev == nil
 
 // Active reports whether t has calls to come.
 func (t *Timer) Active() bool {
-	return t != nil && t.state.Status == timer.Running && t.list.Alive() && t.hasItsReason() && !t.list.losesKey(t)
+	return t != nil && t.state.Status == timer.Running && t.list.Alive() && t.hasItsReason()
 }
 
 // Done reports whether t ran to its end.

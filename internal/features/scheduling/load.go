@@ -57,7 +57,6 @@ func (s *State) Prepare(f savefile.File, patch Patch) (load func(*donburi.Entry)
 // replace gives e all of f but its actions.
 func (s *State) replace(e *donburi.Entry, f savefile.File, timers []loadedTimer) {
 	eng := s.engine
-	eng.Timers.BindAll()
 	s.Reset(e)
 	eng.Store.KeepData(e) // a buff that the file also has keeps its data
 	if f.Root != nil && eng.Rates.IsRoot(e) {

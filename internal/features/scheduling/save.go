@@ -5,6 +5,7 @@ import (
 	"path"
 	"reflect"
 	"runtime"
+	"slices"
 
 	"github.com/yohamta/donburi"
 
@@ -19,7 +20,6 @@ import (
 // FileOf returns all that is saved of the valid entry e.
 func (s *State) FileOf(e *donburi.Entry) (savefile.File, error) {
 	eng := s.engine
-	eng.Timers.BindAll()
 	runs, err := eng.Actions.Save(e.Entity())
 	if err != nil {
 		return savefile.File{}, err
@@ -37,7 +37,7 @@ func (s *State) FileOf(e *donburi.Entry) (savefile.File, error) {
 		}
 	}
 
-	for i, t := range eng.Timers.Timers(nil, e) {
+	for i, t := range slices.DeleteFunc(eng.Timers.Timers(nil, e), isSpent) {
 		saved, err := s.saveTimer(e, t)
 		if err != nil {
 			return f, fmt.Errorf("%s, due in %v, %w", saved.Describe(i), t.Remaining(), err)
@@ -53,6 +53,9 @@ func (s *State) FileOf(e *donburi.Entry) (savefile.File, error) {
 	}
 	return f, nil
 }
+
+// isSpent reports whether t has finished, and has no key by which a loaded game could find it.
+func isSpent(t *timerlist.Timer) bool { return t.Done() && t.Key() == "" }
 
 func (s *State) saveRoot() *savefile.Root {
 	eng := s.engine

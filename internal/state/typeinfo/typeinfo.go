@@ -19,7 +19,7 @@ type Role uint16
 const (
 	Entity        Role = 1 << iota // donburi.Entity
 	Entry                          // *donburi.Entry
-	ComponentType                  // *donburi.ComponentType[T]
+	ComponentType                  // *donburi.ComponentType[T], or a component type of the library's own
 	ClockField                     // it has a fieldclock.Marker, as a Cooldown does
 	Handle                         // a pointer to a type of the library's, such as a Timer
 	Sync                           // a type of package sync
@@ -174,7 +174,7 @@ func roleOf(t reflect.Type) (role Role) {
 		return Entity
 	case t == reflect.TypeFor[*donburi.Entry]():
 		return role&^Pointer | Entry
-	case isPointer && t.Elem().PkgPath() == DonburiPath && t.Implements(reflect.TypeFor[donburi.IComponentType]()):
+	case isPointer && (t.Elem().PkgPath() == DonburiPath || IsLibrary(t.Elem().PkgPath())) && t.Implements(reflect.TypeFor[donburi.IComponentType]()):
 		return role&^Pointer | ComponentType
 	case asClockField(t) != nil:
 		return ClockField

@@ -108,6 +108,12 @@ func (c *Column[T]) At(e *donburi.Entry) *T {
 	return nil
 }
 
+// DataAt is [Column.At] for a component type c that has no column at hand.
+func DataAt[T any](e *donburi.Entry, c donburi.IComponentType) *T {
+	column := Column[T]{storage: storageOf[T](e.World.StorageAccessor(), c)}
+	return column.At(e)
+}
+
 // Put replaces the data of e, which has the component.
 func (c *Column[T]) Put(e *donburi.Entry, data *T) {
 	loc := Locate(e)

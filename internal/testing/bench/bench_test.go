@@ -143,18 +143,6 @@ var growth = []struct {
 			check.OK(b, s.Update(time.Hour))
 		}
 	}},
-	{"merge", []int{1000, 10_000}, func(b *testing.B, world donburi.World, s *scheduler.Scheduler, n int) func() {
-		return func() {
-			e, data := node(world), new(components.TimersData)
-			for i := range n {
-				scheduler.After(e, time.Hour, nil, scheduler.Key(strconv.Itoa(2*i)))
-				data.Add(components.TimerSpec{Key: strconv.Itoa(3 * i), Delay: time.Hour})
-			}
-			donburi.Add(e, components.Timers, data)
-			check.OK(b, s.Update(dt))
-			e.Remove()
-		}
-	}},
 	{"load", []int{1000, 10_000}, func(b *testing.B, _ donburi.World, s *scheduler.Scheduler, n int) func() {
 		data := []byte(`{"version":2,"timers":[` + strings.Repeat(`{"left":"1s","wait":"1s"},`, n) + `{}]}`)
 		return func() { check.Fails(b, scheduler.Load(s.Root(), data), "left is missing") }

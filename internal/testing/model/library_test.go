@@ -16,6 +16,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine"
+	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
@@ -33,7 +34,7 @@ func TestTheLibraryAgainstTheModel(t *testing.T) {
 			want.observeEntities()
 			got.observeEntities()
 			for i, w := range want.events {
-				if g := got.events[i]; w != unspecified && (g.What != w.What || (g.Time-w.Time).Abs() > 1) {
+				if g := got.events[i]; g.What != w.What || (g.Time-w.Time).Abs() > 1 {
 					t.Fatalf("step %d, frame %d:\n got %v\nwant %v", step, want.frame, g, w)
 				}
 			}
@@ -160,7 +161,7 @@ func (l *library) reload() {
 		if err != nil {
 			continue // it is gone, or has a timer from TimersData.Add
 		}
-		before := lists.Timers(nil, e)
+		before := slices.DeleteFunc(lists.Timers(nil, e), func(t *timerlist.Timer) bool { return t.Done() && t.Key() == "" })
 		if err := scheduler.Load(e, saved); err != nil {
 			l.t.Fatal(err)
 		}

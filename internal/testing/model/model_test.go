@@ -51,10 +51,7 @@ type entity struct {
 }
 
 // list stands for one value of the Timers component.
-type list struct {
-	used  bool // a timer has been added to it
-	bound bool // and the library knows whose it is
-}
+type list struct{ _ byte } // a size, so that two have different addresses
 
 type hook struct {
 	op
@@ -104,18 +101,11 @@ func (m *model) spawn(slot int, timers bool) {
 
 func (e *entity) has(l *list) bool { return e.alive && l != nil && (l == e.list || l == e.waitingList) }
 
-func (t *timer) listed() bool { return t.running && t.e.has(t.list) }
-
-// active is false for a timer whose key a later one has, on the list that is yet to be merged with its own.
-func (m *model) active(t *timer) bool {
-	return t.listed() && (t.key == "" || !slices.ContainsFunc(m.timers, func(rival *timer) bool {
-		return rival.e == t.e && rival.key == t.key && rival.seq > t.seq && rival.listed()
-	}))
-}
+func (m *model) active(t *timer) bool { return t.running && t.e.has(t.list) }
 
 func (m *model) each(e *entity, match func(*timer) bool, do func(*timer)) {
 	for _, t := range m.timers {
-		if t.e == e && t.listed() && match(t) {
+		if t.e == e && m.active(t) && match(t) {
 			do(t)
 		}
 	}
@@ -174,20 +164,15 @@ func (m *model) rate(e *entity, timed bool) (scale *big.Rat, paused bool) {
 	return scale, paused
 }
 
-// ensureList merges e's two lists, and returns the one that remains.
+// ensureList gives a component that the game has added the list that is waiting, and returns e's list.
 func (m *model) ensureList(e *entity) *list {
 	if e.list != nil && e.waitingList != nil {
-		m.each(e, func(*timer) bool { return true }, func(t *timer) { t.list = e.waitingList })
-		m.cancel(e, func(t *timer) bool { return !m.active(t) })
-		e.list.bound = true
 		e.list, e.waitingList = e.waitingList, nil
 	}
 	if e.list == nil && e.waitingList == nil {
 		e.waitingList = new(list)
 	}
-	l := cmp.Or(e.list, e.waitingList)
-	l.bound = true
-	return l
+	return cmp.Or(e.list, e.waitingList)
 }
 
 func (e *entity) mergePaused() {
@@ -264,9 +249,7 @@ func (m *model) advance(dt *big.Rat) {
 		if e.stepScale, e.stood = m.rate(e, false); !e.stood && e.alive {
 			e.step = mul(dt, e.stepScale)
 		}
-		if e.now = add(e.now, e.step); e.list != nil && e.list.used {
-			e.list.bound = true
-		}
+		e.now = add(e.now, e.step)
 	}
 	for _, t := range m.timers {
 		scale, paused := m.rate(t.e, onParentTime(t))
@@ -365,9 +348,7 @@ func (m *model) remove(e *entity) {
 	if e.alive {
 		m.stopFields(e)
 	}
-	if e.alive = false; e.list != nil {
-		e.list.bound = true
-	}
+	e.alive = false
 }
 
 func (m *model) observeFrame() {
@@ -379,11 +360,7 @@ func (m *model) observeFrame() {
 		if m.active(t) {
 			left = floor(sub(t.left, t.ahead()))
 		}
-		e := timerIs(t.id, m.active(t), t.done, t.fired == m.frame, t.count, left)
-		if !t.list.bound { // its component went before a frame saw it, and Active cannot tell
-			e = unspecified
-		}
-		m.events = append(m.events, e)
+		m.events = append(m.events, timerIs(t.id, m.active(t), t.done, t.fired == m.frame, t.count, left))
 	}
 }
 

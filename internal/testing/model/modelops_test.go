@@ -40,7 +40,7 @@ func (m *model) onEntity(e *entity, o op) {
 	switch o.Kind {
 	case "add":
 		e.list = cmp.Or(e.list, new(list))
-		m.schedule(e, e.list, o, o.Name, o.Interval)
+		m.schedule(e, m.ensureList(e), o, o.Name, o.Interval)
 	case "every":
 		m.schedule(e, m.ensureList(e), o, o.Name, o.Interval)
 	case "during":
@@ -146,7 +146,7 @@ func (m *model) keepLaterEnd(e *entity, o op) {
 
 func (m *model) schedule(e *entity, l *list, o op, key string, interval time.Duration) {
 	t := &timer{op: o, id: len(m.timers), e: e, list: l, key: key, delay: o.D, interval: interval}
-	m.timers, l.used = append(m.timers, t), true
+	m.timers = append(m.timers, t)
 	m.restart(t)
 }
 
@@ -170,7 +170,7 @@ func (m *model) restart(t *timer) {
 		ahead = rat(0)
 	}
 	m.cancel(t.e, func(rival *timer) bool {
-		return sameJob(rival, t) || t.key != "" && rival.key == t.key && rival.list == t.list
+		return sameJob(rival, t) || t.key != "" && rival.key == t.key
 	})
 	m.seq++
 	t.seq, t.running, t.done, t.owed, t.count = m.seq, true, false, false, 0

@@ -75,9 +75,6 @@ func tried(slot int, ok bool, left time.Duration) event {
 
 func acted(id int, now time.Duration) event { return event{fmt.Sprintf("action %d", id), now} }
 
-// unspecified matches any event.
-var unspecified = event{What: "unspecified"}
-
 // kinds repeats those that should come more often.
 var kinds = []string{
 	"every", "every", "every", "add", "during", "hook", "reparent", "reparent", "scale", "scale",
@@ -91,7 +88,7 @@ var spans = rapid.SampledFrom([]time.Duration{100 * ms, 50 * ms, 300 * ms, 0, 30
 
 // notInActions are the plain Donburi edits that an action's callback may make with
 // a result that is off by up to a frame, as docs/timing-reference.md says.
-var notInActions = map[string]bool{"reparent": true, "orphan": true, "add": true}
+var notInActions = map[string]bool{"reparent": true, "orphan": true}
 
 // palette is what one program draws from. A program that has few kinds and few
 // entities meets their rare combinations much sooner than one that has all.
