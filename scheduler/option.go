@@ -7,6 +7,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/engine/callback"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/features/scheduling"
 	"github.com/ecstimer/ecstimer/internal/timing/timer"
@@ -90,7 +91,7 @@ func ParentTime() Option { return Option{kind: parentTimeOption} }
 type request struct {
 	spec      timer.Spec
 	key       string
-	callbacks scheduling.Callbacks
+	callbacks callback.Callbacks
 	ifAbsent  bool
 	never     bool // Times(0)
 }
@@ -109,9 +110,9 @@ func (r *request) apply(s *Scheduler, options []Option) {
 		case missedOption:
 			r.spec.Policy = timer.Policy(o.number)
 		case handlerOption:
-			r.callbacks.Handler = s.state.Handler(o.text)
+			r.callbacks.Handler = s.engine.Handlers.Named(o.text)
 		case onDoneOption:
-			r.callbacks.OnDone = scheduling.Callback(*o.f)
+			r.callbacks.OnDone = scheduling.EffectOf(*o.f)
 		case parentTimeOption:
 			r.spec.ParentTime = true
 		case dataOption:

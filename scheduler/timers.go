@@ -8,6 +8,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine"
+	"github.com/ecstimer/ecstimer/internal/engine/callback"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/features/scheduling"
 	"github.com/ecstimer/ecstimer/internal/timing/timer"
@@ -33,7 +34,7 @@ func During(e *donburi.Entry, d time.Duration, f components.Func, options ...Opt
 }
 
 func schedule(call string, e *donburi.Entry, f components.Func, spec timer.Spec, options []Option) *components.Timer {
-	r := request{spec: spec, callbacks: scheduling.Callbacks{Unnamed: scheduling.Callback(f)}}
+	r := request{spec: spec, callbacks: callback.Callbacks{Unnamed: scheduling.EffectOf(f)}}
 	list, instead := r.prepare(of(call, e), e, options)
 	if list == nil {
 		return instead

@@ -8,6 +8,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/engine/actions"
+	"github.com/ecstimer/ecstimer/internal/engine/callback"
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 	"github.com/ecstimer/ecstimer/internal/engine/frame"
 	"github.com/ecstimer/ecstimer/internal/engine/rate"
@@ -29,8 +30,9 @@ type Engine struct {
 	Fields   *fieldclock.Clocks
 	Actions  *actions.Runner
 	Removals Removals
-	Lua      LuaHandlers `state:"kept"` // nil until package lua is used
-	Posts    Mailbox     `state:"kept"`
+	Handlers *callback.Handlers `state:"kept"`
+	Lua      LuaHandlers        `state:"kept"` // nil until package lua is used
+	Posts    Mailbox            `state:"kept"`
 
 	inSync bool `state:"cache"` // see Sync
 }
@@ -63,6 +65,7 @@ func For(call string, e *donburi.Entry) *Engine {
 func Of(w donburi.World) *Engine {
 	return store.Attach(store.Of(w), func(s *store.Store) *Engine {
 		e := &Engine{Store: s, Tree: hierarchy.New(s), Frame: frame.Frame{Number: 1}}
+		e.Handlers = callback.NewHandlers(&e.Frame)
 		e.Rates = rate.NewRates(s, e.Tree, &e.Frame, Types.Paused, Types.TimeScale, Types.Independent)
 		e.Clocks = rate.NewClocks(e.Rates, e.move)
 		e.Timers = timerlist.New(s, e.Tree, &e.Frame, e.Rates, e.Clocks, &e.History, Types.Timers)

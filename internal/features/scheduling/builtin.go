@@ -3,6 +3,7 @@ package scheduling
 import (
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/engine/callback"
 	"github.com/ecstimer/ecstimer/internal/engine/rate"
 	"github.com/ecstimer/ecstimer/internal/engine/savefile"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
@@ -12,18 +13,18 @@ import (
 
 // builtinTimer is the effect of a RemoveAfter, AddFor, PauseFor or ScaleFor. It never changes.
 type builtinTimer struct {
-	Callbacks
+	callback.Callbacks
 	s     *State `save:"shared"`
 	job   timerlist.Job
 	scale float64 // of a ScaleFor
 }
 
 // CallbacksOf returns the callbacks of the built-in timer t.
-func CallbacksOf(t *timerlist.Timer) Callbacks { return t.Effect().(*builtinTimer).Callbacks }
+func CallbacksOf(t *timerlist.Timer) callback.Callbacks { return t.Effect().(*builtinTimer).Callbacks }
 
 // Builtin returns the effect of a built-in timer.
-func (s *State) Builtin(job timerlist.Job, scale float64, cs Callbacks) timerlist.Builtin {
-	if job.Kind == timerlist.RemoveAfter && cs.empty() {
+func (s *State) Builtin(job timerlist.Job, scale float64, cs callback.Callbacks) timerlist.Builtin {
+	if job.Kind == timerlist.RemoveAfter && cs.Empty() {
 		return &s.plainRemoval
 	}
 	return &builtinTimer{cs, s, job, scale}
@@ -60,7 +61,7 @@ type endingJob struct {
 // Fire has nothing to undo for a timed pause or scale, which lasts as long as its timer.
 func (b *builtinTimer) Fire(call timerlist.Call) {
 	s := b.s
-	if b.empty() {
+	if b.Empty() {
 		s.finish(call.Entry, b.job)
 		return
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine/actions"
+	"github.com/ecstimer/ecstimer/internal/engine/callback"
 	"github.com/ecstimer/ecstimer/internal/engine/frame"
 	"github.com/ecstimer/ecstimer/internal/engine/savefile"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
@@ -108,9 +109,10 @@ func (s *State) resolve(saved *savefile.Timer, patch Patch) (effect timerlist.Ef
 			return nil, false, fmt.Errorf("addFor cannot add %s", job.Component.Name())
 		}
 	}
-	cs := Callbacks{Handler: s.handlers[saved.Handler], Text: saved.Data}
-	if saved.Handler != "" && (cs.Handler == nil || cs.Handler.Func == nil) {
-		cs.Handler = nil // a built-in timer goes on without it, or a poison would never end
+	cs := callback.Callbacks{Text: saved.Data}
+	if s.engine.Handlers.HasFunction(saved.Handler) {
+		cs.Handler = s.engine.Handlers.Named(saved.Handler)
+	} else if saved.Handler != "" { // a built-in timer goes on without it, or a poison would never end
 		unknown := fmt.Errorf("handler %.64q is unknown; register it with Scheduler.Handle before Load", saved.Handler)
 		if err := patch.Lacks(Handler, saved.Handler, saved.Key, unknown); err != nil || job.Kind == timerlist.NoJob {
 			return nil, false, err

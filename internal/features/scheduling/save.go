@@ -10,6 +10,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/engine/callback"
 	"github.com/ecstimer/ecstimer/internal/engine/frame"
 	"github.com/ecstimer/ecstimer/internal/engine/rate"
 	"github.com/ecstimer/ecstimer/internal/engine/savefile"
@@ -83,11 +84,11 @@ func funcName(effect timerlist.Effect) string {
 
 func (s *State) saveTimer(e *donburi.Entry, t *timerlist.Timer) (savefile.Timer, error) {
 	saved := savefile.NewTimer(t.Save())
-	var cs Callbacks
+	var cs callback.Callbacks
 	var unnamed timerlist.Effect
 	switch effect := t.Effect().(type) {
 	case nil:
-	case *Callbacks:
+	case *callback.Callbacks:
 		cs = *effect
 		if cs.Handler == nil && cs.Unnamed != nil {
 			unnamed = cs.Unnamed
@@ -112,7 +113,7 @@ func (s *State) saveTimer(e *donburi.Entry, t *timerlist.Timer) (savefile.Timer,
 	switch {
 	case t.Done():
 	case unnamed != nil:
-		return saved, fmt.Errorf("has an unnamed callback (%s); register it with Scheduler.Handle, and schedule it with the option Handler", funcName(unnamed))
+		return saved, fmt.Errorf("has an unnamed callback (%s); register it with Scheduler.Handle, and schedule it with the option Handler or TimerSpec.Handler", funcName(unnamed))
 	case cs.OnDone != nil:
 		return saved, fmt.Errorf("has an OnDone (%s), which like any unnamed callback cannot be saved; use a Handler that checks Timer.Done", funcName(cs.OnDone))
 	}
@@ -137,7 +138,7 @@ func (s *State) SavePart(e *donburi.Entry) ([]byte, error) {
 		if t.Done {
 			t.Handler = "" // it is never called again
 		}
-		if h := s.handlers[t.Handler]; h != nil && h.Func == nil {
+		if t.Handler != "" && !s.engine.Handlers.HasFunction(t.Handler) {
 			return nil, fmt.Errorf("%s: its Handler %q has no function; give it one with Scheduler.Handle", t.Describe(i), t.Handler)
 		}
 		if _, _, err := s.resolve(t, Patch{}); err != nil {

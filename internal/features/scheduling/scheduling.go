@@ -1,5 +1,5 @@
-// Package scheduling holds what package scheduler adds to the engine: named handlers, the built-in
-// timers such as RemoveAfter, and the saving and loading of one entity. Package savegame uses it too.
+// Package scheduling holds what package scheduler adds to the engine: the built-in timers
+// such as RemoveAfter, and the saving and loading of one entity. Package savegame uses it too.
 package scheduling
 
 import (
@@ -10,21 +10,20 @@ import (
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// State is one world's handlers, remover and built-in timers.
+// State is one world's remover and built-in timers.
 type State struct {
 	// Remover removes an entity, if it is not nil.
 	Remover func(*donburi.Entry) `state:"kept"`
 
 	engine       *engine.Engine
-	handlers     map[string]*handler `state:"kept"`
-	plainRemoval builtinTimer        // shared by the RemoveAfter timers that have no options
+	plainRemoval builtinTimer // shared by the RemoveAfter timers that have no options
 	ending       endingJob
 }
 
 // Of returns the State of the world of eng.
 func Of(eng *engine.Engine) *State {
 	return store.Attach(eng.Store, func(*store.Store) *State {
-		s := &State{engine: eng, handlers: map[string]*handler{}}
+		s := &State{engine: eng}
 		s.plainRemoval = builtinTimer{s: s, job: timerlist.Job{Kind: timerlist.RemoveAfter}}
 		eng.Removals.Remove = s.remove
 		return s

@@ -1,56 +1,68 @@
-package scheduling
+// Package callback holds what a timer calls: a named handler, an unnamed function, and its OnDone.
+package callback
 
 import (
 	"fmt"
 
-	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine/frame"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-type handler struct {
+// Handler is a name that timers call.
+type Handler struct {
+	Func timerlist.Effect // nil until Scheduler.Handle
+
 	frame *frame.Frame `save:"shared"`
 	name  string
-	Func  components.Func // nil until Scheduler.Handle
-	alone Callbacks       // shared by the timers that have nothing but this handler
+	alone Callbacks // shared by the timers that have nothing but this handler
 }
 
-// Handler returns the world's one handler of that name, or nil for "".
-func (s *State) Handler(name string) *handler {
+// Handlers holds the handlers of one world.
+type Handlers struct {
+	frame  *frame.Frame
+	byName map[string]*Handler
+}
+
+// NewHandlers returns handlers that report a lost call to f.
+func NewHandlers(f *frame.Frame) *Handlers { return &Handlers{f, map[string]*Handler{}} }
+
+// Named returns the one handler of that name, or nil for "".
+func (hs *Handlers) Named(name string) *Handler {
 	if name == "" {
 		return nil
 	}
-	h := s.handlers[name]
+	h := hs.byName[name]
 	if h == nil {
-		h = &handler{frame: &s.engine.Frame, name: name}
-		h.alone.Handler, s.handlers[name] = h, h
+		h = &Handler{frame: hs.frame, name: name}
+		h.alone.Handler = h
+		hs.byName[name] = h
 	}
 	return h
 }
 
-// Callback is the effect of a timer that has nothing but an unnamed callback.
-type Callback components.Func
-
-func (f Callback) Fire(c timerlist.Call) {
-	f(components.Tick{Entry: c.Entry, Timer: (*components.Timer)(c.Timer), Delta: c.Delta, Count: c.Count, Missed: c.Missed})
+// HasFunction reports whether Scheduler.Handle has been called for name.
+func (hs *Handlers) HasFunction(name string) bool {
+	h := hs.byName[name]
+	return h != nil && h.Func != nil
 }
 
 // Callbacks is the effect of a timer that has options. It never changes, so timers
 // and checkpoints may share it. Any field may be empty.
 type Callbacks struct {
-	Handler *handler
-	Unnamed Callback // called while Handler has no function
-	OnDone  Callback
+	Handler *Handler
+	Unnamed timerlist.Effect // called while Handler has no function
+	OnDone  timerlist.Effect
 	Text    string // of the option Data
 }
 
+// Fire implements timerlist.Effect.
 func (cs *Callbacks) Fire(c timerlist.Call) {
 	entity := c.Entry.Entity()
 	switch h := cs.Handler; {
 	case h != nil && h.Func != nil:
-		Callback(h.Func).Fire(c)
+		h.Func.Fire(c)
 	case cs.Unnamed != nil:
 		cs.Unnamed.Fire(c)
 	case h != nil:
@@ -86,14 +98,15 @@ func (cs *Callbacks) Describe(w *digest.Writer) {
 	w.Bool("OnDone", cs.OnDone != nil)
 }
 
-func (cs *Callbacks) empty() bool {
+// Empty reports whether cs has nothing at all.
+func (cs *Callbacks) Empty() bool {
 	return cs.Handler == nil && cs.Unnamed == nil && cs.OnDone == nil && cs.Text == ""
 }
 
 // Effect returns the smallest effect that does what cs does, or nil.
 func (cs Callbacks) Effect() timerlist.Effect {
 	switch {
-	case cs.empty():
+	case cs.Empty():
 		return nil
 	case cs.OnDone != nil || cs.Text != "" || cs.Handler != nil && cs.Unnamed != nil:
 		own := cs
