@@ -127,7 +127,7 @@ func TestExtendingByRemainingIsExactAt60TPS(t *testing.T) {
 
 func TestSetRemainingZeroInTheCallbackWaitsForTheNextFrame(t *testing.T) {
 	r := newRig(t)
-	r.add(components.TimerSpec{Interval: time.Hour, Repeat: 2, Func: func(tick components.Tick) {
+	r.add(components.TimerSpec{Delay: components.NoWait, Interval: time.Hour, Repeat: 2, Func: func(tick components.Tick) {
 		r.record(tick)
 		tick.Timer.SetRemaining(0)
 	}})

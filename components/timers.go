@@ -1,6 +1,7 @@
 package components
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/engine"
+	"github.com/ecstimer/ecstimer/internal/engine/callback"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/timing/timer"
 )
@@ -23,6 +25,10 @@ func (d *TimersData) owner() *donburi.Entry { return (*timerlist.Data)(d).Owner(
 // Forever is the Repeat of a timer that runs until it is cancelled.
 const Forever = -1
 
+// NoWait is a Delay that ends as soon as timers next run: in the next frame, or from a hook
+// in the same one. As an Interval it means once a frame.
+const NoWait time.Duration = -1
+
 // MissedPolicy says what a repeating timer does when a frame is longer than its interval.
 type MissedPolicy int
 
@@ -36,17 +42,17 @@ const (
 	Drop
 )
 
-// TimerSpec describes a timer. A negative duration counts as 0, and math.MaxInt64 never comes.
-// With no Delay it fires as soon as timers next run: in the next frame, or from a hook in the same
-// one. With no Repeat it fires once, whatever its Interval. It has no Handler, so it can be saved
-// only if it is polled.
+// TimerSpec describes a timer. Whichever of Delay and Interval is 0 takes the other's value,
+// so with no Delay the first call comes after one Interval. If both are 0, or one is negative,
+// that means [NoWait]. A duration of math.MaxInt64 never ends.
 type TimerSpec struct {
 	Key      string        // optional; replaces the entity's running timer of that key
 	Delay    time.Duration // until the first call
-	Interval time.Duration // between later calls; 0 is once a frame
-	Repeat   int           // intervals after the first call, so 3 makes four calls; or Forever
+	Interval time.Duration // between later calls
+	Repeat   int           // intervals after the first call, so 0 makes one call and 3 four; or Forever
 	OnMissed MissedPolicy
-	Func     Func // nil for a timer that is only polled
+	Func     Func   // nil for a timer that is only polled, or has a Handler
+	Handler  string // as the option scheduler.Handler, so that the timer can be saved
 }
 
 // Add starts a timer, and returns its handle. If the entity or its component has gone, the timer
@@ -66,12 +72,16 @@ func (d *TimersData) Add(spec TimerSpec) *Timer {
 	if e == nil {
 		return new(Timer)
 	}
-	var does timerlist.Effect
+	eng := engine.Of(e.World)
+	calls := callback.Callbacks{Handler: eng.Handlers.Named(spec.Handler)}
 	if spec.Func != nil {
-		does = effect(spec.Func)
+		calls.Unnamed = effect(spec.Func)
 	}
-	timing := timer.Spec{Delay: spec.Delay, Interval: spec.Interval, Repeat: int64(spec.Repeat), Policy: timer.Policy(spec.OnMissed)}
-	return (*Timer)(engine.Of(e.World).Timers.Ensure(e).Add(timing, spec.Key, does))
+	timing := timer.Spec{
+		Delay: cmp.Or(spec.Delay, spec.Interval), Interval: cmp.Or(spec.Interval, spec.Delay),
+		Repeat: int64(spec.Repeat), Policy: timer.Policy(spec.OnMissed),
+	}
+	return (*Timer)(eng.Timers.Ensure(e).Add(timing, spec.Key, calls.Effect()))
 }
 
 // All yields the running timers, and those whose last call was in the latest frame, in the order

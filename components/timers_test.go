@@ -1,6 +1,7 @@
 package components_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -68,6 +69,40 @@ func TestDelayIntervalAndRepeat(t *testing.T) {
 	check.Equal(t, r.calls, []int{2, 5, 8})
 	check.Equal(t, r.ticks[0], components.Tick{Entry: r.e, Timer: timer, Delta: 200 * ms, Count: 1})
 	check.Equal(t, r.ticks[2], components.Tick{Entry: r.e, Timer: timer, Delta: 300 * ms, Count: 3})
+}
+
+func TestDelayAndIntervalStandInForEachOther(t *testing.T) {
+	const sec, noWait, forever = time.Second, components.NoWait, components.Forever
+	for _, test := range []struct {
+		spec components.TimerSpec
+		want []int
+	}{
+		{components.TimerSpec{Interval: sec, Repeat: forever}, []int{60, 120, 180}},
+		{components.TimerSpec{Delay: sec, Repeat: forever}, []int{60, 120, 180}},
+		{components.TimerSpec{Interval: sec}, []int{60}},
+		{components.TimerSpec{Delay: noWait, Interval: sec, Repeat: 2}, []int{1, 60, 120}},
+		{components.TimerSpec{Delay: sec, Interval: noWait, Repeat: 2}, []int{60, 61, 62}},
+		{components.TimerSpec{Delay: -sec, Repeat: 2}, []int{1, 2, 3}},
+		{components.TimerSpec{Repeat: 2}, []int{1, 2, 3}},
+	} {
+		r := newRig(t)
+		r.add(test.spec)
+		r.run(180, sec/60)
+		check.Is(t, fmt.Sprintf("%+v", test.spec), r.calls, test.want)
+	}
+}
+
+func TestASpecWithAHandlerCanBeSaved(t *testing.T) {
+	first, second := newRig(t), newRig(t)
+	first.add(components.TimerSpec{Interval: 300 * ms, Repeat: 1, Handler: "beat"})
+	first.step(4)
+	check.Is(t, "the calls of Func, while the name has no function", first.calls, []int{3})
+	data, err := scheduler.Save(first.e)
+	check.OK(t, err)
+	scheduler.New(second.w).Handle("beat", second.record)
+	check.OK(t, scheduler.Load(second.e, data))
+	second.step(9)
+	check.Is(t, "the calls after the load", second.calls, []int{2})
 }
 
 func TestAllListsTheRunningInOrder(t *testing.T) {

@@ -242,7 +242,7 @@ func TestARecordedGameGivesTheSameSumsEverywhere(t *testing.T) {
 			got = append(got, fmt.Sprintf("%016x", all))
 		}
 	}
-	check.Equal(t, got, []string{"d23a91a9242eb4ff", "9154cb92b62bd795", "0c1fb75e3dafeaad"})
+	check.Equal(t, got, []string{"43aeaf028f862819", "2073292a4c543ad2", "ecc06c464dc3ede5"})
 }
 
 func TestEntriesAsKeysCountAsTheirEntities(t *testing.T) {

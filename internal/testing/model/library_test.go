@@ -122,11 +122,15 @@ func (l *library) rollBack(o op) {
 	l.notes = before
 }
 
-// handler names f for the next timer.
-func (l *library) handler(f components.Func) scheduler.Option {
+// handlerName names f for the next timer.
+func (l *library) handlerName(f components.Func) string {
 	name := fmt.Sprint("timer ", len(l.handles))
 	l.s.Handle(name, f)
-	return scheduler.Handler(name)
+	return name
+}
+
+func (l *library) handler(f components.Func) scheduler.Option {
+	return scheduler.Handler(l.handlerName(f))
 }
 
 // shape returns one of several actions that all make the call after each of o.N+2 waits of o.D.
@@ -159,7 +163,7 @@ func (l *library) reload() {
 		e := l.entry(slot)
 		saved, err := scheduler.Save(e)
 		if err != nil {
-			continue // it is gone, or has a timer from TimersData.Add
+			continue // it is gone, or has a timer with no Handler
 		}
 		before := slices.DeleteFunc(lists.Timers(nil, e), func(t *timerlist.Timer) bool { return t.Done() && t.Key() == "" })
 		if err := scheduler.Load(e, saved); err != nil {
@@ -181,6 +185,9 @@ func (l *library) callGetters(e *donburi.Entry, o op) {
 	scheduler.Delta(e)
 	scheduler.Scale(e)
 	scheduler.Save(e)
+	if e.HasComponent(components.Timers) {
+		components.Timers.Get(e)
+	}
 	scheduler.Dump(io.Discard, l.world)
 }
 
@@ -228,10 +235,19 @@ func (l *library) update(o op) {
 		l.events = append(l.events, fieldsAre(slot, e.Valid() && e.HasComponent(shield), l.cooldowns[slot].Remaining()))
 		l.events = append(l.events, watchIs(slot, l.watches[slot].Running(), l.watches[slot].Elapsed()))
 		l.events = append(l.events, animatorIs(slot, l.animators[slot].Frame(), l.animators[slot].Elapsed()))
+		l.events = append(l.events, l.observeComponents(slot))
 	}
 	for id, t := range l.handles {
 		l.events = append(l.events, timerIs(id, t.Active(), t.Done(), t.JustFired(), t.Count(), t.Remaining()))
 	}
+}
+
+func (l *library) observeComponents(slot int) event {
+	e, listed := l.entry(slot), 0
+	if e.Valid() && e.HasComponent(components.Timers) {
+		listed = len(slices.Collect(components.Timers.Get(e).All()))
+	}
+	return componentsAre(slot, e.Valid() && e.HasComponent(components.Paused), listed)
 }
 
 func (l *library) observeEntities() {
@@ -262,9 +278,11 @@ func (l *library) onEntity(e *donburi.Entry, o op) {
 		l.handles = append(l.handles, scheduler.Every(e, o.Interval, nil, append(options, l.handler(f))...))
 	case "add":
 		e.AddComponent(components.Timers)
-		l.handles = append(l.handles, components.Timers.Get(e).Add(components.TimerSpec{
-			Key: o.Name, Delay: o.D, Interval: o.Interval, Repeat: o.N, OnMissed: o.Policy, Func: f,
-		}))
+		spec := components.TimerSpec{Key: o.Name, Delay: o.D, Interval: o.Interval, Repeat: o.N, OnMissed: o.Policy, Func: f}
+		if o.Other > 1 {
+			spec.Func, spec.Handler = nil, l.handlerName(f)
+		}
+		l.handles = append(l.handles, components.Timers.Get(e).Add(spec))
 	case "during":
 		l.handles = append(l.handles, scheduler.During(e, o.D, nil, scheduler.Key(o.Name), l.handler(f), clock))
 	case "removeAfter":

@@ -67,6 +67,7 @@ type timer struct {
 	key                     string
 	delay, interval         time.Duration
 	running, done, paused   bool
+	forgotten               bool     // it is done, and its key has been cancelled or taken
 	left, since, step, rate *big.Rat // since is the time that no call has reported
 	count, calls, fired     int
 	inFrame                 int  // calls
@@ -112,7 +113,11 @@ func (m *model) each(e *entity, match func(*timer) bool, do func(*timer)) {
 }
 
 func (m *model) cancel(e *entity, match func(*timer) bool) {
-	m.each(e, match, func(t *timer) { t.running = false })
+	for _, t := range m.timers {
+		if t.e == e && t.e.has(t.list) && match(t) {
+			t.running, t.forgotten = false, true
+		}
+	}
 }
 
 func isStun(t *timer) bool  { return t.Kind == "pauseFor" }
@@ -353,7 +358,7 @@ func (m *model) remove(e *entity) {
 
 func (m *model) observeFrame() {
 	for slot, e := range m.slots {
-		m.events = append(m.events, fieldsAre(slot, e.alive && e.shielded, m.cooldownLeft(e)), m.observeWatch(slot), m.observeAnimator(slot))
+		m.events = append(m.events, fieldsAre(slot, e.alive && e.shielded, m.cooldownLeft(e)), m.observeWatch(slot), m.observeAnimator(slot), m.observeComponents(slot))
 	}
 	for _, t := range m.timers {
 		var left time.Duration
@@ -362,6 +367,16 @@ func (m *model) observeFrame() {
 		}
 		m.events = append(m.events, timerIs(t.id, m.active(t), t.done, t.fired == m.frame, t.count, left))
 	}
+}
+
+func (m *model) observeComponents(slot int) event {
+	e, listed := m.slots[slot], 0
+	for _, t := range m.timers {
+		if t.e == e && e.has(t.list) && (t.running || t.done && t.fired == m.frame && !t.forgotten) {
+			listed++
+		}
+	}
+	return componentsAre(slot, e.alive && e.reasons[""], listed)
 }
 
 // ahead returns the time until t starts.

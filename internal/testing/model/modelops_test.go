@@ -40,6 +40,7 @@ func (m *model) onEntity(e *entity, o op) {
 	switch o.Kind {
 	case "add":
 		e.list = cmp.Or(e.list, new(list))
+		o.D, o.Interval = max(cmp.Or(o.D, o.Interval), 0), max(cmp.Or(o.Interval, o.D), 0)
 		m.schedule(e, m.ensureList(e), o, o.Name, o.Interval)
 	case "every":
 		m.schedule(e, m.ensureList(e), o, o.Name, o.Interval)
@@ -91,7 +92,7 @@ func (m *model) onEntity(e *entity, o op) {
 			e.mergePaused()
 		}
 		delete(e.reasons, o.Name)
-		m.cancel(e, func(t *timer) bool { return isStun(t) && t.Name == o.Name })
+		m.cancel(e, func(t *timer) bool { return t.running && isStun(t) && t.Name == o.Name })
 	case "addPaused":
 		if !e.hasPaused {
 			e.hasPaused, e.addedPaused = true, true
@@ -170,9 +171,10 @@ func (m *model) restart(t *timer) {
 		ahead = rat(0)
 	}
 	m.cancel(t.e, func(rival *timer) bool {
-		return sameJob(rival, t) || t.key != "" && rival.key == t.key
+		return rival.running && sameJob(rival, t) || t.key != "" && rival.key == t.key
 	})
 	m.seq++
+	t.forgotten = false
 	t.seq, t.running, t.done, t.owed, t.count = m.seq, true, false, false, 0
 	t.left, t.since, t.eachFrame = add(rat(t.delay), ahead), sub(rat(0), ahead), t.delay == 0
 	if t.Kind == "during" {

@@ -65,6 +65,10 @@ func fieldsAre(slot int, shielded bool, cooldown time.Duration) event {
 	return event{fmt.Sprintf("slot %d: shielded %v, and the cooldown", slot, shielded), cooldown}
 }
 
+func componentsAre(slot int, hasPaused bool, listed int) event {
+	return event{What: fmt.Sprintf("slot %d: has Paused %v, and TimersData.All yields %d", slot, hasPaused, listed)}
+}
+
 func watchIs(slot int, running bool, elapsed time.Duration) event {
 	return event{fmt.Sprintf("slot %d: the stopwatch runs %v", slot, running), elapsed}
 }
@@ -123,6 +127,11 @@ func (p palette) ops(depth, fewest, most int) *rapid.Generator[[]op] {
 			Percent: []int{50, 200, 30, 100, 0, 300}[check.Pick(t, "scale", 6)],
 		}
 		o.ParentTime = o.Kind != "add" && check.Pick(t, "parent time", 3) == 1
+		if o.Kind == "add" && o.Percent == 30 {
+			o.D = components.NoWait
+		} else if o.Kind == "add" && o.Percent == 50 {
+			o.Interval = components.NoWait
+		}
 		if depth > 0 && (o.Kind == "rollBack" || o.Kind == "reload") {
 			o.Kind = "getters"
 		}
