@@ -1,19 +1,23 @@
-// Package systems runs the frames of a world. [Update] is the whole frame, and is
-// what a Scheduler calls:
+// Package systems runs the frames of a world, and gives the game's own systems its time.
+//
+// [Update] is the whole frame, and is what a Scheduler calls:
 //
 //	func (g *Game) Update() error { return systems.Update(g.world, time.Second/60) }
 //
-// A game that wants systems of its own between the hooks and the timers calls
-// [Hooks] and [Timers] instead. Each follows pause and scale, and makes the component
-// changes that were waiting. But even together they run no tween or other action, no
-// Lua handler and no posted function: only Update does.
+// A game that wants systems of its own in the middle of the frame calls [Hooks] and then
+// [Timers] instead. With Donburi's ecs.ECS, add Scheduler.System.
 //
-// These functions do not fit AddSystem of Donburi's ecs.ECS. Use Scheduler.System there.
-//
-// All three return an error, and change nothing, for a negative dt or a call from
+// Those three return an error, and change nothing, for a negative dt or a call from
 // a callback. A NaN, infinite or negative scale stops that entity's clock; the rest
 // of the frame runs, and the error names the entity. All three may move entities
 // between archetypes, so do not call them inside a query.
+//
+// These are for the systems that come after the frame:
+//
+//   - Run a system at an interval: [Every].
+//   - Skip it in a pause or a hit-stop: [Unpaused].
+//   - Loop over what is not paused, each entity with its own dt: [Running].
+//   - React to the timers that have fired: [Fired].
 package systems
 
 import (
@@ -34,12 +38,53 @@ func Update(w donburi.World, dt time.Duration) error {
 	}
 	defer end(eng)
 
-	hooks := gatherHooks(eng) // a hook that is set from here on waits for the next frame
-	acted := runActions(eng)
-	if hooked := runHooks(eng, hooks); acted || hooked {
+	if runActionsAndHooks(eng) {
 		eng.MarkChanged()
 		takeInChanges(eng)
 	}
+	return runSecondHalf(eng)
+}
+
+// Hooks is the first half of [Update]. It steps the actions, and then calls the
+// UpdateHook of each entity that is not paused, by rising priority.
+func Hooks(w donburi.World, dt time.Duration) error {
+	eng, err := begin("systems.Hooks", w, dt, frame.HooksOnly)
+	if err != nil {
+		return err
+	}
+	defer end(eng)
+	runActionsAndHooks(eng)
+	return finish(eng)
+}
+
+// Timers is the second half of [Update]. It advances each entity's clock by its share of dt,
+// and calls the timers that are due, the Lua handlers and the posted functions. If [Hooks]
+// has not come before it, it first steps the actions.
+//
+// A RemoveLater or a change of the root's scale from before Timers takes effect as it begins.
+func Timers(w donburi.World, dt time.Duration) error {
+	afterHooks := engine.Of(w).Frame.Scope == frame.HooksOnly
+	eng, err := begin("systems.Timers", w, dt, frame.WithTimers)
+	if err != nil {
+		return err
+	}
+	defer end(eng)
+	if !afterHooks && runActions(eng) {
+		eng.MarkChanged()
+		takeInChanges(eng)
+	}
+	return runSecondHalf(eng)
+}
+
+// runActionsAndHooks reports whether it may have run the game's code.
+func runActionsAndHooks(eng *engine.Engine) bool {
+	hooks := gatherHooks(eng) // a hook that is set from here on waits for the next frame
+	acted := runActions(eng)
+	return runHooks(eng, hooks) || acted
+}
+
+// runSecondHalf runs all that follows the hooks.
+func runSecondHalf(eng *engine.Engine) error {
 	advanceClocks(eng)
 	runTimers(eng)
 	if eng.Lua != nil {
@@ -49,30 +94,6 @@ func Update(w donburi.World, dt time.Duration) error {
 	eng.RemoveMarked()
 	eng.DropRemoved()
 	eng.Actions.NotifyEnded()
-	return finish(eng)
-}
-
-// Hooks calls the UpdateHook of each entity that is not paused, by rising priority.
-func Hooks(w donburi.World, dt time.Duration) error {
-	eng, err := begin("systems.Hooks", w, dt, frame.HooksOnly)
-	if err != nil {
-		return err
-	}
-	defer end(eng)
-	runHooks(eng, gatherHooks(eng))
-	return finish(eng)
-}
-
-// Timers advances each entity's clock by its share of dt. It then calls the timers
-// that are due, in the order in which they fell due.
-func Timers(w donburi.World, dt time.Duration) error {
-	eng, err := begin("systems.Timers", w, dt, frame.WithTimers)
-	if err != nil {
-		return err
-	}
-	defer end(eng)
-	advanceClocks(eng)
-	runTimers(eng)
 	return finish(eng)
 }
 
