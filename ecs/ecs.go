@@ -43,19 +43,15 @@ func Remove(e *donburi.Entry, c donburi.IComponentType) {
 // must not run inside World.OnCreate.
 func Each(w donburi.World, q *donburi.Query, visit func(*donburi.Entry)) {
 	s := store.Of(w)
-	stack := store.Attach(s, func(*store.Store) *loops { return new(loops) })
-	first := len(stack.entities)
-	defer func() { stack.entities = stack.entities[:first] }()
-
+	buffers := store.BuffersOf[donburi.Entity](s)
+	entities := buffers.Take()
 	for e := range q.Iter(w) {
-		stack.entities = append(stack.entities, e.Entity())
+		entities = append(entities, e.Entity())
 	}
-	for _, entity := range stack.entities[first:] {
+	for _, entity := range entities {
 		if e := s.Entry(entity); e != nil {
 			visit(e)
 		}
 	}
+	buffers.Return(entities)
 }
-
-// loops holds the entities of a world's running loops, the innermost last.
-type loops struct{ entities []donburi.Entity }

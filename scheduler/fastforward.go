@@ -45,7 +45,9 @@ func (s *Scheduler) FastForward(total, maxStep time.Duration) error {
 		maxStep = clock.Never
 	}
 	eng.Frame.FastForward = true
+	wasPaused := s.setECSPause(false)
 	defer func() {
+		s.setECSPause(wasPaused)
 		eng.Frame.FastForward = false
 		eng.Clocks.SetLatestDt(clock.Time{})
 	}()

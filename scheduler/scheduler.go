@@ -73,14 +73,29 @@ func (s *Scheduler) Update(dt time.Duration) error {
 }
 
 // System returns a system for Donburi's ecs package that calls [Scheduler.Update]
-// with dt, and panics with its error. It ignores ECS.Time and ECS.Pause: pause
-// the root instead.
+// with dt, and panics with its error. It ignores the speed of ECS.Time.
+//
+// It pauses the root while ECS.IsPaused. That pause has a reason of its own, which no
+// save holds, and which does not stop a [Scheduler.FastForward].
 func (s *Scheduler) System(dt time.Duration) ecs.System {
-	return func(*ecs.ECS) {
+	return func(game *ecs.ECS) {
+		s.setECSPause(game != nil && game.IsPaused())
 		if err := s.Update(dt); err != nil {
 			panic(err)
 		}
 	}
+}
+
+// setECSPause gives the root the pause of Donburi's ECS or lifts it, and reports whether the root had it.
+func (s *Scheduler) setECSPause(paused bool) (was bool) {
+	root := s.engine.Rates.Root()
+	was = root != nil && s.engine.Rates.PausedBy(root, scheduling.ECSPause)
+	if paused && !was {
+		Pause(s.Root(), scheduling.ECSPause)
+	} else if was && !paused {
+		Resume(s.Root(), scheduling.ECSPause)
+	}
+	return was
 }
 
 // Root returns the entity above every other: its pause and scale reach all that

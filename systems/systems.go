@@ -107,6 +107,7 @@ func begin(call string, w donburi.World, dt time.Duration, scope frame.Scope) (*
 	eng.Frame.Begin(dt, scope)
 	if scope == frame.WithTimers {
 		eng.Timers.BeginFrame()
+		eng.Fired.BeginFrame()
 	}
 	takeInChanges(eng)
 	eng.Rates.BeginFrame()

@@ -10,6 +10,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/engine/actions"
 	"github.com/ecstimer/ecstimer/internal/engine/callback"
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
+	"github.com/ecstimer/ecstimer/internal/engine/fired"
 	"github.com/ecstimer/ecstimer/internal/engine/frame"
 	"github.com/ecstimer/ecstimer/internal/engine/rate"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
@@ -27,6 +28,7 @@ type Engine struct {
 	Rates    *rate.Rates
 	Clocks   *rate.Clocks
 	Timers   *timerlist.Lists
+	Fired    *fired.Log
 	Fields   *fieldclock.Clocks
 	Actions  *actions.Runner
 	Removals Removals
@@ -68,10 +70,11 @@ func Of(w donburi.World) *Engine {
 		e.Handlers = callback.NewHandlers(&e.Frame)
 		e.Rates = rate.NewRates(s, e.Tree, &e.Frame, Types.Paused, Types.TimeScale, Types.Independent)
 		e.Clocks = rate.NewClocks(e.Rates, e.move)
-		e.Timers = timerlist.New(s, e.Tree, &e.Frame, e.Rates, e.Clocks, &e.History, Types.Timers)
+		e.Fired = fired.New(s, &e.Frame)
+		e.Timers = timerlist.New(s, e.Tree, &e.Frame, e.Rates, e.Clocks, e.Fired, &e.History, Types.Timers)
 		e.Fields = fieldclock.New(s, e.Clocks, &e.History)
 		e.Actions = actions.NewRunner(s, &e.Frame, e.Rates, e.Clocks, &e.History)
-		s.Parts = append(s.Parts, s, &e.Frame, e.Clocks, e.Timers, e.Fields, e.Actions, &e.Removals)
+		s.Parts = append(s.Parts, s, &e.Frame, e.Clocks, e.Timers, e.Fired, e.Fields, e.Actions, &e.Removals)
 		w.OnCreate(func(_ donburi.World, entity donburi.Entity) { e.Clocks.NoteCreation(entity) })
 		w.OnRemove(e.noteRemoval)
 		return e
@@ -163,5 +166,6 @@ func (e *Engine) Restored() {
 	e.Store.Restored()
 	e.Clocks.Restored()
 	e.Timers.Restored()
+	e.Fired.Restored()
 	e.Actions.Restored()
 }

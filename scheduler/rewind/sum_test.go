@@ -242,7 +242,7 @@ func TestARecordedGameGivesTheSameSumsEverywhere(t *testing.T) {
 			got = append(got, fmt.Sprintf("%016x", all))
 		}
 	}
-	check.Equal(t, got, []string{"43aeaf028f862819", "2073292a4c543ad2", "ecc06c464dc3ede5"})
+	check.Equal(t, got, []string{"b1e2d9f77c3dc520", "2e457433cc06eaed", "3994668697c54df1"})
 }
 
 func TestEntriesAsKeysCountAsTheirEntities(t *testing.T) {

@@ -65,9 +65,11 @@ func TestCaptureRefusesAScriptThatHasYetToUnwind(t *testing.T) {
 			s.Wait(time.Hour)
 		}))
 		sim.Step(1)
-		e.Remove()
 		if forgotten {
-			check.OK(t, systems.Timers(sim.World, 0))
+			scheduler.OnUpdate(sim.Spawn(), 0, func(scheduler.Tick) { e.Remove() })
+			check.OK(t, systems.Hooks(sim.World, 0))
+		} else {
+			e.Remove()
 		}
 		var checkpoint rewind.Checkpoint
 		check.Fails(t, checkpoint.Capture(sim.World), "Script")

@@ -27,6 +27,7 @@ type Clocks struct {
 	Advances uint64 // the number of times that the clocks have advanced
 	latestDt clock.Time
 	epoch    clock.Time // the root's time when Now was 0
+	latest   latestFrame
 
 	// Delta needs these beside the clocks. Each value is a frame's number.
 	born        store.ByID[uint32] // for an entity created after that frame's clocks advanced
@@ -211,6 +212,7 @@ func (c *Clocks) clockAbove(k *Clock) *Clock {
 // Advance moves every clock to the end of the frame. It follows a Sync.
 func (c *Clocks) Advance() {
 	f := c.rates.frame
+	c.noteLatestFrame()
 	scale, gain := 1.0, f.Dt
 	for _, k := range c.All {
 		if k.Rate.Scale != scale {
@@ -228,9 +230,10 @@ func (c *Clocks) Advance() {
 func (c *Clocks) LatestDt() clock.Time { return c.latestDt }
 
 // SetLatestDt makes it seem that the latest frame had the length dt. In a frame it
-// leaves Delta alone.
+// leaves Delta alone. It empties the LatestSpan, as the game has not just played that frame.
 func (c *Clocks) SetLatestDt(dt clock.Time) {
 	c.latestDt = dt
+	c.latest.start = c.Root.Now
 	if !c.rates.frame.Running {
 		c.rates.frame.SetDt(dt)
 	}
@@ -251,6 +254,7 @@ func (c *Clocks) Capture(log *snapshot.Log) {
 	c.pausedAtEnd.Capture(log)
 	snapshot.Value(log, &c.latestDt)
 	snapshot.Value(log, &c.epoch)
+	snapshot.Value(log, &c.latest)
 	snapshot.Value(log, &c.Advances)
 	clocks := snapshot.ValuesOf[Clock](log)
 	for _, k := range c.All {

@@ -14,18 +14,62 @@ import (
 // clock gained, or 0 if e has been given an untimed pause since the frame ended.
 // An entity that is newer than the advance gets what its rate would have given it.
 func (c *Clocks) Delta(e *donburi.Entry) time.Duration {
-	r, f := c.rates, c.rates.frame
-	rate := r.Of(e)
-	if f.Advanced {
+	delta, _ := Deltas{clocks: c}.Of(e)
+	return delta
+}
+
+// Deltas gives the Deltas of many entities, while the world does not change.
+type Deltas struct {
+	clocks *Clocks
+	// fromClocks says that no pause is newer than the clocks. An entity's clock then tells all, unless the entity is new.
+	fromClocks bool
+}
+
+// Deltas looks once at every pause, so that most entities need no look at their ancestors.
+func (c *Clocks) Deltas() Deltas {
+	r := c.rates
+	fromClocks := r.frame.Advanced
+	look := func(entity donburi.Entity) {
+		fromClocks = fromClocks && !c.hasNewPause(r.store.World.Entry(entity), entity)
+	}
+	r.paused.Each(func(entity donburi.Entity, _ *Pause) { look(entity) })
+	r.pauseReasons.Each(func(entity donburi.Entity, _ *Reasons) { look(entity) })
+	return Deltas{c, fromClocks}
+}
+
+// Of returns [Clocks.Delta], and whether a pause has made that 0.
+func (d Deltas) Of(e *donburi.Entry) (delta time.Duration, paused bool) {
+	c := d.clocks
+	var rate Rate
+	if d.fromClocks && !c.isNew(e.Entity()) {
+		rate = c.Of(e.Entity()).Rate
+	} else {
+		rate = c.rateOfDelta(e)
+	}
+	if rate.Paused {
+		return 0, true
+	}
+	return c.rates.frame.Delta(rate.Scale), false
+}
+
+func (c *Clocks) rateOfDelta(e *donburi.Entry) Rate {
+	rate := c.rates.Of(e)
+	if c.rates.frame.Advanced {
 		rate.Paused = rate.Paused && c.pauseStopsDelta(e)
 		if !rate.Paused && !c.isNew(e.Entity()) {
 			rate = c.Of(e.Entity()).Rate
 		}
 	}
-	if rate.Paused {
-		return 0
+	return rate
+}
+
+// hasNewPause reports whether e itself has a pause that the clocks have not seen, and that stops Delta at once.
+func (c *Clocks) hasNewPause(e *donburi.Entry, entity donburi.Entity) bool {
+	r := c.rates
+	if c.isNew(entity) {
+		return r.pausedItself(e)
 	}
-	return f.Delta(rate.Scale)
+	return !r.frame.Running && c.pausedAtEnd.Get(entity) != uint32(r.frame.Number) && r.HasUntimedPause(e)
 }
 
 func (c *Clocks) isNew(entity donburi.Entity) bool {
@@ -35,16 +79,10 @@ func (c *Clocks) isNew(entity donburi.Entity) bool {
 // pauseStopsDelta is false if the pauses that now reach e all wait for the next frame.
 func (c *Clocks) pauseStopsDelta(e *donburi.Entry) bool {
 	r := c.rates
-	stops := func(e *donburi.Entry, entity donburi.Entity) bool {
-		if c.isNew(entity) {
-			return r.pausedItself(e)
-		}
-		return !r.frame.Running && r.HasUntimedPause(e) && c.pausedAtEnd.Get(entity) != uint32(r.frame.Number)
-	}
 	chain, underRoot, _ := r.climb(e, nil)
 	allNew := true // so far up the chain; these entities have no clocks yet
 	for _, item := range chain {
-		if stops(item.Value, item.Entity) {
+		if c.hasNewPause(item.Value, item.Entity) {
 			return true
 		}
 		if allNew && !c.isNew(item.Entity) {
@@ -55,7 +93,7 @@ func (c *Clocks) pauseStopsDelta(e *donburi.Entry) bool {
 		}
 	}
 	root := r.Root()
-	return underRoot && root != nil && (allNew && c.Root.Rate.Paused || stops(root, r.store.EntityOf(root)))
+	return underRoot && root != nil && (allNew && c.Root.Rate.Paused || c.hasNewPause(root, r.store.EntityOf(root)))
 }
 
 // NoteCreation is told of each new entity.

@@ -188,6 +188,9 @@ func (ls *Lists) Fire(t *Timer) (again bool) {
 	ls.firing.cleared = false
 	t.firedIn = ls.frameMark()
 	entry := store.Repair(t.list.entry, t.list.entity)
+	if t.key != "" {
+		ls.calls.Note(entry, t.key)
+	}
 	if t.Done() {
 		t.finish()
 	}

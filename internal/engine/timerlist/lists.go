@@ -6,6 +6,7 @@ import (
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/engine/due"
+	"github.com/ecstimer/ecstimer/internal/engine/fired"
 	"github.com/ecstimer/ecstimer/internal/engine/frame"
 	"github.com/ecstimer/ecstimer/internal/engine/rate"
 	"github.com/ecstimer/ecstimer/internal/state/snapshot"
@@ -20,6 +21,7 @@ type Lists struct {
 	frame   *frame.Frame
 	rates   *rate.Rates
 	clocks  *rate.Clocks
+	calls   *fired.Log
 	history *snapshot.History
 
 	component donburi.IComponentType `state:"kept"`
@@ -35,8 +37,8 @@ type Lists struct {
 }
 
 // New returns the lists of the world of s, which are in the component type timers.
-func New(s *store.Store, tree *hierarchy.Tree, f *frame.Frame, rates *rate.Rates, clocks *rate.Clocks, history *snapshot.History, timers donburi.IComponentType) *Lists {
-	ls := &Lists{store: s, tree: tree, frame: f, rates: rates, clocks: clocks, history: history, component: timers}
+func New(s *store.Store, tree *hierarchy.Tree, f *frame.Frame, rates *rate.Rates, clocks *rate.Clocks, calls *fired.Log, history *snapshot.History, timers donburi.IComponentType) *Lists {
+	ls := &Lists{store: s, tree: tree, frame: f, rates: rates, clocks: clocks, calls: calls, history: history, component: timers}
 	ls.column.Init(s, store.Rules[Data]{Type: timers, First: true, Merge: ls.merge, Empty: (*Data).empty})
 	return ls
 }

@@ -33,7 +33,7 @@ func (s *State) FileOf(e *donburi.Entry) (savefile.File, error) {
 		f.Scale = &scale
 	}
 	for _, r := range eng.Rates.Reasons(e, rate.Pauses) {
-		if r.Untimed {
+		if r.Untimed && !(r.Name == ECSPause && f.Root != nil) {
 			f.Paused = append(f.Paused, r.Name)
 		}
 	}

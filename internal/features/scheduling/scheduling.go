@@ -10,6 +10,10 @@ import (
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
+// ECSPause is the reason for which the root is paused while Donburi's ecs.ECS is. That is a
+// state of the program and not of the game, so no save holds it, and FastForward ignores it.
+const ECSPause = "ecs.ECS.Pause"
+
 // State is one world's remover and built-in timers.
 type State struct {
 	// Remover removes an entity, if it is not nil.
@@ -47,7 +51,7 @@ func (s *State) remove(e *donburi.Entry) {
 	removed = true
 }
 
-// Reset takes from e its timers, pauses and scales, and the components of its AddFor timers.
+// Reset takes from e its timers with their calls, its pauses and scales, and the components of its AddFor timers.
 func (s *State) Reset(e *donburi.Entry) {
 	eng := s.engine
 	takeAway := func(job timerlist.Job) {
@@ -65,6 +69,7 @@ func (s *State) Reset(e *donburi.Entry) {
 		}
 		return true
 	})
+	eng.Fired.Forget(e.Entity())
 	eng.Rates.Reset(e)
 	eng.Removals.Unmark(e.Entity())
 }

@@ -99,6 +99,14 @@ func (s *Store) EntityOf(e *donburi.Entry) donburi.Entity {
 	return s.access.Archetypes[loc.Archetype].Entities()[loc.Component]
 }
 
+// EntryIfAlive is Entry for an entity whose entry is known to be e, and is faster.
+func (s *Store) EntryIfAlive(e *donburi.Entry, entity donburi.Entity) *donburi.Entry {
+	if s.EntityOf(e) != entity {
+		return nil
+	}
+	return Repair(e, entity)
+}
+
 // StillAlive reports whether entity, whose entry is e, is alive. It must have been
 // alive when Removed was last emptied, or have been created since.
 func (s *Store) StillAlive(e *donburi.Entry, entity donburi.Entity) bool {

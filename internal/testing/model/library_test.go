@@ -12,6 +12,7 @@ import (
 
 	"github.com/yohamta/donburi"
 	"github.com/yohamta/donburi/features/transform"
+	"github.com/yohamta/donburi/filter"
 	"pgregory.net/rapid"
 
 	"github.com/ecstimer/ecstimer/components"
@@ -21,6 +22,7 @@ import (
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
 	"github.com/ecstimer/ecstimer/scheduler/rewind"
+	"github.com/ecstimer/ecstimer/systems"
 )
 
 func TestTheLibraryAgainstTheModel(t *testing.T) {
@@ -46,10 +48,11 @@ var shield = donburi.NewTag("Shield")
 
 // library plays a program through the public API and plain Donburi calls.
 type library struct {
-	t     *rapid.T
-	world donburi.World
-	s     *scheduler.Scheduler
-	crowd donburi.Entity // its timers call nothing, and only give the root's clock a timing wheel
+	t          *rapid.T
+	world      donburi.World
+	s          *scheduler.Scheduler
+	everything *donburi.Query
+	crowd      donburi.Entity // its timers call nothing, and only give the root's clock a timing wheel
 	notes
 }
 
@@ -72,7 +75,7 @@ type callback struct {
 }
 
 func newLibrary(t *rapid.T) *library {
-	l := &library{t: t, world: donburi.NewWorld()}
+	l := &library{t: t, world: donburi.NewWorld(), everything: donburi.NewQuery(filter.Contains())}
 	l.builtin, l.calls = map[*components.Timer]bool{}, map[callback]int{}
 	l.s = scheduler.New(l.world)
 	for slot := range slots {
@@ -163,7 +166,8 @@ func (l *library) reload() {
 		e := l.entry(slot)
 		saved, err := scheduler.Save(e)
 		if err != nil {
-			continue // it is gone, or has a timer with no Handler
+			l.forgetCalls(e) // so that the model need not know which are loaded
+			continue         // it is gone, or has a timer with no Handler
 		}
 		before := slices.DeleteFunc(lists.Timers(nil, e), func(t *timerlist.Timer) bool { return t.Done() && t.Key() == "" })
 		if err := scheduler.Load(e, saved); err != nil {
@@ -176,6 +180,12 @@ func (l *library) reload() {
 		}
 	}
 	l.s.Flush()
+}
+
+func (l *library) forgetCalls(e *donburi.Entry) {
+	if e.Valid() {
+		engine.Of(l.world).Fired.Forget(e.Entity())
+	}
 }
 
 // callGetters must change nothing, so the model leaves it out.
@@ -254,6 +264,18 @@ func (l *library) observeEntities() {
 	for slot := range slots {
 		e := l.entry(slot)
 		l.events = append(l.events, entityIs(slot, e.Valid(), scheduler.IsPaused(e), scheduler.PausedBy(e, "a"), len(slices.Collect(scheduler.All(e))), scheduler.Delta(e)))
+	}
+	running := maps.Collect(systems.Running(l.world, l.everything))
+	for slot := range slots {
+		delta, yielded := running[l.entry(slot)]
+		l.events = append(l.events, runningIs(slot, yielded, delta))
+	}
+	for _, key := range keys {
+		var found []int
+		for e := range systems.Fired(l.world, key) {
+			found = append(found, slices.Index(l.slots[:], e.Entity()))
+		}
+		l.events = append(l.events, firedAre(key, found))
 	}
 }
 

@@ -24,6 +24,7 @@ type model struct {
 	early     bool     // a frame is running, and its clocks have not advanced
 	rootScale *big.Rat // fixed for the frame; nil between frames
 	calling   *timer
+	fired     []*timer // for each call of the latest frame, unless its entity has since been cleared or loaded
 	moment    moment
 	events    []event
 }
@@ -200,6 +201,7 @@ func (m *model) flush() {
 func (m *model) update(dt *big.Rat) {
 	m.removeMarked()
 	m.frame++
+	m.fired = nil
 	m.dt, m.early, m.rootScale = dt, true, m.ownScale(m.slots[root])
 	m.flush()
 	hooks := m.gatherHooks()
@@ -286,6 +288,7 @@ func (m *model) earliest(dt *big.Rat) (first *timer) {
 
 func (m *model) fire(t *timer) {
 	t.fired = m.frame
+	m.fired = append(m.fired, t)
 	t.inFrame++
 	late, missed, last := sub(rat(0), t.left), 0, t.count == t.N // late is what this call leaves unreported
 	switch {
@@ -392,23 +395,37 @@ func (m *model) observeEntities() {
 			byA = byA || isStun(t) && t.Name == "a"
 			timers++
 		})
-		m.events = append(m.events, entityIs(slot, e.alive, e.alive && paused, e.alive && byA, timers, m.delta(e)))
+		delta, _ := m.delta(e)
+		m.events = append(m.events, entityIs(slot, e.alive, e.alive && paused, e.alive && byA, timers, delta))
+	}
+	for slot, e := range m.slots {
+		delta, running := m.delta(e)
+		m.events = append(m.events, runningIs(slot, running, delta))
+	}
+	for _, key := range keys {
+		var found []int
+		for _, t := range m.fired {
+			if key != "" && t.key == key && t.e.alive {
+				found = append(found, slices.Index(m.slots[:], t.e))
+			}
+		}
+		m.events = append(m.events, firedAre(key, found))
 	}
 }
 
-// delta is Delta between two frames.
-func (m *model) delta(e *entity) time.Duration {
+// delta is Delta between two frames. running is false if e is gone, or a pause has made its Delta 0.
+func (m *model) delta(e *entity) (delta time.Duration, running bool) {
 	scale, paused := m.rate(e, false)
 	allNew := true
 	for _, at := range m.line(e) {
 		isNew := at.step == nil
 		if isNew && m.pausedItself(at) || !isNew && (at.untimed() && !at.endPaused || paused && allNew && at.stood) {
-			return 0
+			return 0, false
 		}
 		allNew = allNew && isNew
 	}
-	if !e.alive {
-		return 0
+	if !e.alive || e.stood {
+		return 0, false
 	}
-	return floor(cmp.Or(e.step, mul(m.dt, scale)))
+	return floor(cmp.Or(e.step, mul(m.dt, scale))), true
 }

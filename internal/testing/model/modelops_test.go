@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"math/big"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +21,7 @@ func (m *model) play(ops []op) {
 		case o.Kind == "reload":
 			m.removeMarked()
 			m.flush()
+			m.fired = nil
 		case strings.HasPrefix(o.Kind, "t."):
 			if len(m.timers) > 0 {
 				m.onTimer(m.timers[o.handle(len(m.timers))], o)
@@ -79,6 +81,7 @@ func (m *model) onEntity(e *entity, o op) {
 		m.cancelActions(e, func(*run) bool { return true })
 		e.hook, e.reasons, e.addedPaused, e.scale = nil, map[string]bool{}, false, rat(1)
 		e.marked = false
+		m.fired = slices.DeleteFunc(m.fired, func(t *timer) bool { return t.e == e })
 		m.stopFields(e)
 	case "cancelUpdate":
 		e.hook = nil

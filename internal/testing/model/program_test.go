@@ -69,6 +69,17 @@ func componentsAre(slot int, hasPaused bool, listed int) event {
 	return event{What: fmt.Sprintf("slot %d: has Paused %v, and TimersData.All yields %d", slot, hasPaused, listed)}
 }
 
+func firedAre(key string, slots []int) event {
+	return event{What: fmt.Sprintf("Fired %q yields the slots %v", key, slots)}
+}
+
+func runningIs(slot int, yielded bool, delta time.Duration) event {
+	return event{fmt.Sprintf("slot %d: Running yields it %v", slot, yielded), delta}
+}
+
+// keys are those that a program gives its timers.
+var keys = []string{"", "a", "b"}
+
 func watchIs(slot int, running bool, elapsed time.Duration) event {
 	return event{fmt.Sprintf("slot %d: the stopwatch runs %v", slot, running), elapsed}
 }
@@ -122,7 +133,7 @@ func (p palette) ops(depth, fewest, most int) *rapid.Generator[[]op] {
 		}
 		o := op{
 			Kind: p.kinds[check.Pick(t, "kind", len(p.kinds))], Slot: (1 + check.Pick(t, "slot", p.slots)) % p.slots, Other: 1 + check.Pick(t, "other", p.slots-1),
-			Name: []string{"", "a", "b"}[check.Pick(t, "name", 3)], D: spans.Draw(t, "d"), Interval: spans.Draw(t, "interval"),
+			Name: keys[check.Pick(t, "name", len(keys))], D: spans.Draw(t, "d"), Interval: spans.Draw(t, "interval"),
 			N: check.Pick(t, "n", 5) - 1, Policy: components.MissedPolicy(check.Pick(t, "policy", 3)),
 			Percent: []int{50, 200, 30, 100, 0, 300}[check.Pick(t, "scale", 6)],
 		}
