@@ -17,10 +17,12 @@ import (
 	"github.com/yohamta/donburi/ecs"
 	"github.com/yohamta/donburi/features/math"
 	"github.com/yohamta/donburi/features/transform"
+	"github.com/yohamta/donburi/filter"
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
+	"github.com/ecstimer/ecstimer/systems"
 )
 
 const width, height = 480, 360
@@ -30,7 +32,7 @@ const (
 	layerHUD
 )
 
-// All of the game's state is in components, so that it can be rewound.
+// All of the game's state is in components, so that it can be saved and rewound.
 type (
 	InputData struct{ Left, Right, Fire, Pause bool }
 	ShipData  struct {
@@ -47,8 +49,11 @@ var (
 	Input      = donburi.NewComponentType[InputData]()
 	Ship       = donburi.NewComponentType[ShipData]()
 	Circle     = donburi.NewComponentType[CircleData]()
+	Velocity   = donburi.NewComponentType[math.Vec2]().SetName("Velocity")
 	Spawner    = donburi.NewComponentType[rand.PCG](*rand.NewPCG(1, 2))
 	Rock, Shot = donburi.NewTag("Rock"), donburi.NewTag("Shot")
+
+	movers = donburi.NewQuery(filter.Contains(Velocity))
 )
 
 type game struct{ ecs *ecs.ECS }
@@ -56,36 +61,45 @@ type game struct{ ecs *ecs.ECS }
 func newGame() game {
 	g := ecs.NewECS(donburi.NewWorld())
 	g.AddSystem(togglePause).AddSystem(scheduler.New(g.World).System(time.Second / 60))
-	g.AddSystem(steer).AddSystem(shoot).AddSystem(collide)
+	g.AddSystem(systems.Every(time.Second/2, dropRock)).AddSystem(splitRocks)
+	g.AddSystem(steer).AddSystem(shoot).AddSystem(move).AddSystem(systems.Unpaused(collide))
 	g.AddRenderer(layerActors, drawCircles).AddRenderer(layerHUD, drawHUD)
 
-	g.World.Create(Input)
-	spawn(g, Ship, math.Vec2{X: width / 2, Y: height - 20}, CircleData{10, color.RGBA{0x4f, 0xd6, 0xbe, 0xff}})
-	spawner := g.World.Entry(g.World.Create(Spawner, components.Timers))
-	components.Timers.Get(spawner).Add(components.TimerSpec{
-		Delay: 500 * time.Millisecond, Interval: 500 * time.Millisecond, Repeat: components.Forever,
-		Func: func(t components.Tick) { dropRock(g, rand.New(Spawner.Get(t.Entry))) },
-	})
+	g.World.Create(Input, Spawner)
+	ship := spawn(g, Ship, math.Vec2{X: width / 2, Y: height - 20}, math.Vec2{}, CircleData{0, color.RGBA{0x4f, 0xd6, 0xbe, 0xff}})
+	radius := func(e *donburi.Entry) *float64 { return &Circle.Get(e).Radius }
+	action.Run(ship, action.Register(g.World, "appear", action.To(radius, 10, time.Second/2, action.OutBack)))
 	return game{g}
 }
 
-func spawn(g *ecs.ECS, kind donburi.IComponentType, at math.Vec2, circle CircleData) *donburi.Entry {
-	e := g.World.Entry(g.Create(layerActors, kind, Circle, transform.Transform, components.Timers))
+func spawn(g *ecs.ECS, kind donburi.IComponentType, at, velocity math.Vec2, circle CircleData) *donburi.Entry {
+	e := g.World.Entry(g.Create(layerActors, kind, Circle, Velocity, transform.Transform, components.Timers))
 	transform.SetWorldPosition(e, at)
+	Velocity.SetValue(e, velocity)
 	Circle.SetValue(e, circle)
 	return e
 }
 
-// dropRock makes a rock that falls by a tween, and goes when its lifetime ends.
-func dropRock(g *ecs.ECS, random *rand.Rand) {
-	e := spawn(g, Rock, math.Vec2{X: float64(20 + random.IntN(width-40)), Y: -20}, CircleData{14, color.RGBA{0xff, 0x75, 0x7f, 0xff}})
-	action.Run(e, action.MoveBy(math.Vec2{Y: height + 40}, 4*time.Second, action.InQuad))
-	scheduler.RemoveAfter(e, 4*time.Second)
+func dropRock(g *ecs.ECS) {
+	x := 20 + rand.New(Spawner.Get(Spawner.MustFirst(g.World))).IntN(width-40)
+	rock := spawn(g, Rock, math.Vec2{X: float64(x), Y: -20}, math.Vec2{Y: 80}, CircleData{14, color.RGBA{0xff, 0x75, 0x7f, 0xff}})
+	components.Timers.Get(rock).Add(components.TimerSpec{Key: "split", Delay: 2 * time.Second})
+}
+
+// splitRocks turns each rock whose timer has fired into two small ones.
+func splitRocks(g *ecs.ECS) {
+	for rock := range systems.Fired(g.World, "split") {
+		for _, side := range []float64{-40, 40} {
+			half := spawn(g, Rock, transform.WorldPosition(rock), math.Vec2{X: side, Y: 120}, CircleData{8, Circle.Get(rock).Color})
+			scheduler.RemoveAfter(half, 2*time.Second)
+		}
+		rock.Remove()
+	}
 }
 
 func input(g *ecs.ECS) *InputData { return Input.Get(Input.MustFirst(g.World)) }
 
-// togglePause pauses the root, which stops every timer, tween and cooldown.
+// togglePause pauses the root, which stops every timer, tween, cooldown and mover.
 func togglePause(g *ecs.ECS) {
 	if root := scheduler.New(g.World).Root(); input(g).Pause && scheduler.PausedBy(root, "menu") {
 		scheduler.Resume(root, "menu")
@@ -95,23 +109,30 @@ func togglePause(g *ecs.ECS) {
 }
 
 func steer(g *ecs.ECS) {
-	ship := Ship.MustFirst(g.World)
-	at, radius := &transform.GetTransform(ship).LocalPosition, Circle.Get(ship).Radius
-	distance := 240 * scheduler.Delta(ship).Seconds() // which is 0 in a pause
+	velocity := Velocity.Get(Ship.MustFirst(g.World))
+	velocity.X = 0
 	if input(g).Left {
-		at.X = max(at.X-distance, radius)
+		velocity.X -= 240
 	}
 	if input(g).Right {
-		at.X = min(at.X+distance, width-radius)
+		velocity.X += 240
 	}
 }
 
 func shoot(g *ecs.ECS) {
 	ship := Ship.MustFirst(g.World)
 	if input(g).Fire && Ship.Get(ship).Reload.Try(ship, 300*time.Millisecond) {
-		e := spawn(g, Shot, transform.WorldPosition(ship), CircleData{4, color.RGBA{0xff, 0xc7, 0x77, 0xff}})
-		action.Run(e, action.MoveBy(math.Vec2{Y: -height}, time.Second, nil))
-		scheduler.RemoveAfter(e, time.Second)
+		shot := spawn(g, Shot, transform.WorldPosition(ship), math.Vec2{Y: -height}, CircleData{4, color.RGBA{0xff, 0xc7, 0x77, 0xff}})
+		scheduler.RemoveAfter(shot, time.Second)
+	}
+}
+
+// move skips whatever is paused, and keeps the rest between the side walls.
+func move(g *ecs.ECS) {
+	for e, dt := range systems.Running(g.World, movers) {
+		at, radius := &transform.GetTransform(e).LocalPosition, Circle.Get(e).Radius
+		*at = at.Add(Velocity.Get(e).MulScalar(dt.Seconds()))
+		at.X = min(max(at.X, radius), width-radius)
 	}
 }
 

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -10,6 +13,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/rewind"
+	"github.com/ecstimer/ecstimer/scheduler/savegame"
 	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
 )
 
@@ -40,11 +44,16 @@ func TestAPauseStopsTheSpawnerAndTheGun(t *testing.T) {
 	sim.Expect("Shot", 1, 19, 37, 155)
 }
 
+func TestARockSplitsAfterTwoSeconds(t *testing.T) {
+	sim := play(t, newGame(), func(int) InputData { return InputData{} })
+	sim.Step(150)
+	sim.Expect("Rock", 30, 60, 90, 120, 150, 150, 150)
+}
+
 func TestAShotRemovesARock(t *testing.T) {
 	g := newGame()
 	w := g.ecs.World
-	scheduler.CancelAll(Spawner.MustFirst(w)) // no other rocks
-	target := spawn(g.ecs, Rock, math.Vec2{X: width / 2, Y: 100}, CircleData{Radius: 14}).Entity()
+	target := spawn(g.ecs, Rock, math.Vec2{X: width / 2, Y: 200}, math.Vec2{}, CircleData{Radius: 14}).Entity()
 	scheduler.PauseFor(w.Entry(target), time.Minute, "stun") // which must not put off its removal
 	play(t, g, func(int) InputData { return InputData{Fire: true} }).RunUntil(func() bool { return !w.Valid(target) }, time.Second)
 	if score := Ship.Get(Ship.MustFirst(w)).Score; score != 1 {
@@ -62,14 +71,46 @@ func TestTheShipStaysOnTheScreen(t *testing.T) {
 	}
 }
 
+// keysIn weaves, fires, and pauses for 20 frames.
+func keysIn(frame int) InputData {
+	return InputData{Left: frame%90 < 40, Right: frame%90 >= 50, Fire: true, Pause: frame == 100 || frame == 120}
+}
+
 func TestTheGameCanBeRewound(t *testing.T) {
 	err := rewind.Check(400, func() (donburi.World, func(int) error) {
 		g := newGame()
-		return g.ecs.World, func(frame int) error {
-			return g.step(InputData{Left: frame%90 < 40, Right: frame%90 >= 50, Fire: true, Pause: frame == 100 || frame == 120})
-		}
+		return g.ecs.World, func(frame int) error { return g.step(keysIn(frame)) }
 	})
 	if err != nil {
 		t.Error(err)
+	}
+}
+
+// picture lists all that g would draw.
+func (g game) picture() (lines []string) {
+	for e := range Circle.Iter(g.ecs.World) {
+		lines = append(lines, fmt.Sprint(transform.WorldPosition(e), Circle.GetValue(e)))
+	}
+	slices.Sort(lines)
+	return append(lines, fmt.Sprint(Ship.Get(Ship.MustFirst(g.ecs.World)).Score, scheduler.New(g.ecs.World).Now()))
+}
+
+func TestASaveInMidPlayGoesOnAlike(t *testing.T) {
+	for _, savedIn := range []int{10, 110, 200} { // in the tween, in the pause, and as rocks split
+		first, second := newGame(), newGame()
+		for frame := range savedIn {
+			first.step(keysIn(frame))
+		}
+		data, err := savegame.Save(first.ecs.World, Input, Spawner, Ship, Circle, Velocity, Rock, Shot)
+		if err := cmp.Or(err, savegame.Load(second.ecs.World, data, Input, Spawner, Ship, Circle, Velocity, Rock, Shot)); err != nil {
+			t.Fatal(err)
+		}
+		for frame := savedIn; frame < 600; frame++ {
+			first.step(keysIn(frame))
+			second.step(keysIn(frame))
+			if got, want := second.picture(), first.picture(); !slices.Equal(got, want) {
+				t.Fatalf("saved in frame %d, frame %d shows\n%v, want\n%v", savedIn, frame, got, want)
+			}
+		}
 	}
 }
