@@ -304,24 +304,6 @@ func Example_testingASystem() {
 	// Output: [1 61 121]
 }
 
-func Example_effectsStoppingYourOwnSystemsInPauseOrHitStop() {
-	newGame()
-	play(7, func() {
-		if scheduler.Delta(s.Root()) == 0 {
-			return
-		}
-		fmt.Println("physics in frame", frame)
-		if frame == 2 { // a hit
-			scheduler.PauseFor(s.Root(), scheduler.Frames(3, 60), "hit")
-		}
-	})
-	// Output:
-	// physics in frame 1
-	// physics in frame 2
-	// physics in frame 6
-	// physics in frame 7
-}
-
 func Example_effectsAndSpeedWithTheSameResult() {
 	newGame()
 	for _, speed := range []int{1, 2, 4} {

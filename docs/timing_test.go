@@ -5,6 +5,9 @@ import (
 	"time"
 
 	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/ecs"
+	"github.com/yohamta/donburi/features/transform"
+	"github.com/yohamta/donburi/filter"
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/scheduler"
@@ -75,22 +78,30 @@ func Example_timingInsideQuery() {
 	// Output: any left: false
 }
 
-func Example_withYourOwnSystemList() {
+func Example_timingYourOwnSystems() {
 	newGame()
-	world := donburi.NewWorld()
-	e := world.Entry(world.Create(components.Timers))
-	beat := components.Timers.Get(e).Add(components.TimerSpec{Delay: time.Second})
+	game := ecs.NewECS(world)
+	bomb := donburi.NewTag("Bomb")
+	bombs := donburi.NewQuery(filter.Contains(bomb))
 
-	drum := func(donburi.World, time.Duration) error {
-		if beat.JustFired() {
-			fmt.Println("boom")
+	game.AddSystem(s.System(time.Second / 60))
+	game.AddSystem(systems.Every(time.Second, func(*ecs.ECS) {
+		e := world.Entry(world.Create(bomb, transform.Transform, components.Timers))
+		components.Timers.Get(e).Add(components.TimerSpec{Key: "fuse", Delay: 500 * time.Millisecond})
+	}))
+	game.AddSystem(func(*ecs.ECS) {
+		for e := range systems.Fired(world, "fuse") {
+			fmt.Printf("boom at %v, %.0f pixels down\n", s.Now(), transform.WorldPosition(e).Y)
+			e.Remove()
 		}
-		return nil
-	}
-	for range 120 {
-		for _, system := range []func(donburi.World, time.Duration) error{systems.Update, drum} {
-			must(system(world, time.Second/60))
+		for e, dt := range systems.Running(world, bombs) {
+			transform.GetTransform(e).LocalPosition.Y += 100 * dt.Seconds()
 		}
+	})
+	for range 150 {
+		game.Update()
 	}
-	// Output: boom
+	// Output:
+	// boom at 1.5s, 50 pixels down
+	// boom at 2.5s, 50 pixels down
 }
