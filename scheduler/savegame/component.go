@@ -171,6 +171,7 @@ func (l *loadedComponent) findInPart(v, byDefault anyvalue.Value, text []byte, f
 		if (kind == reflect.Pointer || kind == reflect.Func || kind == reflect.Interface) && v.IsNil() {
 			l.defaults = append(l.defaults, defaulted{v, byDefault})
 		}
+	case f.TakesOtherKeys:
 	case f.NoJSON, text == nil && from == byJSON && !f.OmitEmpty:
 		l.defaults = append(l.defaults, defaulted{v, byDefault})
 	case f.OmitEmpty && kind == reflect.Map && text == nil && v.IsNil() && !byDefault.IsNil():

@@ -132,3 +132,39 @@ func TestSaveRefusesAGameThatWouldNotComeBack(t *testing.T) {
 	check.Panics(t, func() { savegame.Save(nil) }, "savegame.Save", "nil")
 	check.Panics(t, func() { savegame.LeftOut(g.world, nil) }, "savegame.LeftOut", "nil")
 }
+
+func TestSaveRefusesAHugeNestingAtOnce(t *testing.T) {
+	type (
+		waypoint struct{ Skip, Next *waypoint }
+		tree     []tree
+	)
+	long := new(chain)
+	for range 1_000_000 {
+		long = &chain{long}
+	}
+	path := make([]waypoint, 1100)
+	for i := range len(path) - 2 {
+		path[i].Next = &path[i+1]
+		if i >= len(path)-45 {
+			path[i].Skip = &path[i+2]
+		}
+	}
+	var doubled tree
+	for range 45 {
+		doubled = tree{doubled, doubled}
+	}
+	cycle := new(chain)
+	cycle.Next = cycle
+	check.Fails(t, saveOf(*long), "is nested more than 1000 deep")
+	check.Fails(t, saveOf(path[0]), "is nested more than 1000 deep")
+	check.Fails(t, saveOf(binaryWith[*chain]{long}), "is nested more than 1000 deep")
+	check.Fails(t, saveOf(doubled), "64 MiB", "shared")
+	check.Fails(t, saveOf(*cycle), "reached twice")
+
+	g := newGame(t).start(1)
+	choose := func(*donburi.Entry) *chain { return long }
+	action.Run(g.spawn(), action.Register(g.world, "long", action.With(choose, func(*chain) action.Action { return action.Wait(time.Hour) })))
+	check.OK(t, g.s.Update(ms))
+	_, err := savegame.Save(g.world, saved...)
+	check.Fails(t, err, "a With", "is nested more than 1000 deep")
+}

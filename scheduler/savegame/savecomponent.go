@@ -24,7 +24,6 @@ func faultAt(path string, err error) error { return fmt.Errorf("%s %w", path, er
 
 var (
 	errReachedTwice = errors.New(`is a pointer that is reached twice, and would load as two copies; keep an index or a donburi.Entity instead, or leave it out with the tag json:"-"`)
-	errTooDeep      = fmt.Errorf("is nested more than %d deep; use a slice for a long chain", anyvalue.MaxDepth)
 	errAltered      = errors.New("would load with another value, as JSON cannot carry this one; give it a plainer type and tag, or JSON methods")
 )
 
@@ -52,13 +51,19 @@ func (s *saver) saveComponent(c *savedType, data anyvalue.Value) (failed error) 
 		// Any Cooldown can be read again. The other kinds hold numbers that the game can spoil.
 		readsBack = readsBack || v.Type.Go != reflect.TypeFor[components.Cooldown]()
 	}
-	w.Walk(data)
+	tooBig := anyvalue.CheckSize(data)
+	if tooBig != anyvalue.ErrTooLarge {
+		w.Walk(data) // which has the better message for a cycle
+	}
+	if tooBig != nil {
+		failed = cmp.Or(failed, faultAt("", tooBig))
+	}
 	if failed != nil {
 		return failed
 	}
 	text, err := anyvalue.Marshal(data)
 	if w.TooDeep || err == nil && isTooDeep(text) {
-		return faultAt("", errTooDeep)
+		return faultAt("", anyvalue.ErrTooDeep)
 	}
 	if err == nil && readsBack {
 		failed, err = readBack(c, data, text, saved.Fields)

@@ -66,7 +66,20 @@ func (s *scanner) partNamed(t *typeinfo.Type, key, path string) (*typeinfo.Type,
 	if m := t.Member(key); m != nil {
 		return m.Type, path
 	}
+	for _, m := range t.Members {
+		if m.TakesOtherKeys {
+			return otherKeysType(m.Type.Pointee()), path
+		}
+	}
 	return nil, path
+}
+
+// otherKeysType returns the type of each value that a field with TakesOtherKeys gets.
+func otherKeysType(field *typeinfo.Type) *typeinfo.Type {
+	if field.Kind == reflect.Map {
+		return field.Elem
+	}
+	return field // raw JSON
 }
 
 // skipped takes any JSON, and keeps none of it.

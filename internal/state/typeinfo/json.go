@@ -2,12 +2,11 @@ package typeinfo
 
 import (
 	"cmp"
-	"encoding"
 	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
-	"unicode"
+	"time"
 )
 
 // This file says how encoding/json sees a type.
@@ -77,65 +76,60 @@ func (t *Type) Pointee() *Type {
 	return t
 }
 
-// obeysInline is true if encoding/json is built with GOEXPERIMENT=jsonv2.
-func obeysInline() bool {
-	text, _ := json.Marshal(struct {
-		Field struct{} `json:",inline"`
-	}{})
-	return string(text) == "{}"
-}
-
 // readJSONTag fills in what JSON makes of the field. It reports whether the tag
 // or the embedding is one that can lose a value.
 func (field *Field) readJSONTag(f reflect.StructField) (unusual bool) {
-	name, rest, _ := strings.Cut(f.Tag.Get("json"), ",")
+	tag := f.Tag.Get("json")
+	written, rest, _ := strings.Cut(tag, ",")
 	options := strings.Split(rest, ",")
-	field.NoJSON = f.Tag.Get("json") == "-"
+	field.NoJSON = tag == "-"
 	field.OmitEmpty = slices.Contains(options, "omitempty") || slices.Contains(options, "omitzero")
 	if field.NoJSON {
 		return false
 	}
-	ignored := strings.ContainsFunc(name, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
-	})
-	if ignored {
-		name = ""
-	}
+	name, inlines := askJSON(f.Tag)
 	inner := f.Type
 	if inner.Kind() == reflect.Pointer {
 		inner = inner.Elem()
 	}
 	// JSON also reaches into an embedded private struct, but cannot make one for a pointer.
 	if f.IsExported() || f.Anonymous && f.Type.Kind() == reflect.Struct {
-		field.Flattened = name == "" && inner.Kind() == reflect.Struct && (f.Anonymous || slices.Contains(options, "inline") && obeysInline())
+		field.Flattened = name == "" && inner.Kind() == reflect.Struct && (f.Anonymous || inlines)
+		field.TakesOtherKeys = inlines && !field.Flattened
 		if !field.Flattened {
 			field.JSONName, field.named = cmp.Or(name, f.Name), name != ""
 		}
 	}
-	return ignored || rest != "" && rest != "omitempty" || field.Flattened && inner != f.Type
+	return name != written || rest != "" && rest != "omitempty" || field.Flattened && inner != f.Type
 }
 
-// isUnusual reports whether JSON can lose a value of the type t, whatever lies inside it.
+// askJSON has package json write a field that has the tag, since its rules differ between releases
+// of Go. It returns the name that the tag gives, if any, and whether the field's own fields take its place.
+func askJSON(tag reflect.StructTag) (name string, inlines bool) {
+	if tag.Get("json") == "" {
+		return "", false
+	}
+	type inner struct{ EcstimerInner int }
+	probe := reflect.New(reflect.StructOf([]reflect.StructField{{Name: "EcstimerOuter", Type: reflect.TypeFor[inner](), Tag: tag}}))
+	probe.Elem().Field(0).Set(reflect.ValueOf(inner{1}))
+	var members map[string]json.RawMessage
+	text, _ := json.Marshal(probe.Interface()) // a tag that JSON refuses fails with the real value too
+	json.Unmarshal(text, &members)
+	for key := range members {
+		if key != "EcstimerOuter" && key != "EcstimerInner" {
+			return key, false
+		}
+	}
+	return "", members["EcstimerInner"] != nil
+}
+
+// isUnusual reports whether JSON can lose a value of the type t, whatever lies inside it. Any method
+// counts, as a later release of Go may call one that this package does not know.
 func isUnusual(t reflect.Type) bool {
 	if t.Kind() == reflect.Pointer { // one that leads to a nil is written as a nil
 		return slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Map}, t.Elem().Kind())
 	}
-	return readsJSON(t) || writesJSON(t, true) || t == reflect.TypeFor[json.Number]()
-}
-
-// UsesOwnJSON reports whether t has JSON or text methods, and JSON calls all of them.
-// It calls the methods of a pointer only on an addressable value.
-func (t *Type) UsesOwnJSON(addressable bool) bool {
-	return t.HasJSON && writesJSON(t.Go, addressable) == writesJSON(t.Go, true)
-}
-
-func readsJSON(t reflect.Type) bool {
-	return implements[json.Unmarshaler](t) || implements[encoding.TextUnmarshaler](t)
-}
-
-func writesJSON(t reflect.Type, addressable bool) bool {
-	if addressable {
-		t = reflect.PointerTo(t)
-	}
-	return t.Implements(reflect.TypeFor[json.Marshaler]()) || t.Implements(reflect.TypeFor[encoding.TextMarshaler]())
+	path := t.PkgPath()
+	knownPlain := t == reflect.TypeFor[time.Duration]() || IsDonburi(path) || strings.HasPrefix(path, libraryPath+"internal/") && !strings.Contains(path, "test")
+	return readsJSON(t) || writesJSON(t, true) || reflect.PointerTo(t).NumMethod() > 0 && !knownPlain
 }

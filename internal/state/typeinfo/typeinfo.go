@@ -25,10 +25,12 @@ const (
 	Sync                           // a type of package sync
 	Binary                         // it has MarshalBinary and its inverse, but no JSON methods
 	Unusual                        // some values of it may not come back from JSON, as it has methods or odd tags
-	Text                           // a string, or it has MarshalText
+	Text                           // a string, or it has MarshalText or AppendText
 	Reference                      // any pointer, slice, map, interface, function, channel or string
 	Pointer                        // any pointer or channel, apart from an Entry or a ComponentType, which count by what they name
 	Container                      // any pointer, slice or map
+	Array                          // any array
+	Recursive                      // it leads back to itself
 )
 
 // Type describes a Go type. It never changes.
@@ -48,6 +50,8 @@ type Type struct {
 	Len       int          // of an array
 	HasClone  bool         // a pointer to it has the method Clone() T
 	HasJSON   bool         // it can be read through JSON or text methods of its own
+
+	describing bool
 }
 
 // Field is a field of a struct.
@@ -59,11 +63,12 @@ type Field struct {
 
 	NoFollow, NoSum bool // as the tag rewind says
 
-	JSONName  string // "" if the field is left out, or if its fields stand in its place
-	Flattened bool   // its fields stand in its place
-	NoJSON    bool   // the tag json leaves it out
-	OmitEmpty bool   // it has omitempty or omitzero
-	named     bool   // its JSONName is from the tag
+	JSONName       string // "" if the field is left out, or if its fields stand in its place
+	Flattened      bool   // its fields stand in its place
+	NoJSON         bool   // the tag json leaves it out
+	OmitEmpty      bool   // it has omitempty or omitzero
+	TakesOtherKeys bool   // it is a map or raw JSON that gets the keys of no other field
+	named          bool   // its JSONName is from the tag
 }
 
 var (
@@ -99,10 +104,15 @@ func (b builder) describe(t reflect.Type) *Type {
 		return found.(*Type)
 	}
 	if found := b[t]; found != nil {
+		if found.describing {
+			found.Holds |= Recursive
+		}
 		return found
 	}
 	d := &Type{Go: t, Kind: t.Kind(), Size: t.Size(), AsField: asClockField(t), HasJSON: readsJSON(t)}
 	b[t] = d
+	d.describing = true
+	defer func() { d.describing = false }()
 	d.Role = roleOf(t)
 	d.Holds = d.Role
 	clone, ok := reflect.PointerTo(t).MethodByName("Clone")
@@ -166,8 +176,11 @@ func roleOf(t reflect.Type) (role Role) {
 	if isUnusual(t) {
 		role |= Unusual
 	}
-	if t.Kind() == reflect.String || implements[encoding.TextMarshaler](t) {
+	if t.Kind() == reflect.String || implements[encoding.TextMarshaler](t) || implements[encoding.TextAppender](t) {
 		role |= Text
+	}
+	if t.Kind() == reflect.Array {
+		role |= Array
 	}
 	switch {
 	case t == reflect.TypeFor[donburi.Entity]():
@@ -200,6 +213,9 @@ func IsLibrary(path string) bool {
 	return !strings.HasSuffix(path, "_test") && slices.ContainsFunc([]string{"components", "ecs", "systems", "scheduler", "internal/engine"},
 		func(folder string) bool { return strings.HasPrefix(path+"/", libraryPath+folder+"/") })
 }
+
+// IsDonburi reports whether a package is part of Donburi.
+func IsDonburi(path string) bool { return strings.HasPrefix(path+"/", DonburiPath+"/") }
 
 // IsEbitengine reports whether a package is part of Ebitengine.
 func IsEbitengine(path string) bool {
