@@ -156,7 +156,7 @@ func Example_effectsSpriteByState() {
 
 var (
 	Level, Knight, Guard = donburi.NewTag("Level"), donburi.NewTag("Knight"), donburi.NewTag("Guard")
-	Cutscene             = donburi.NewTag("Cutscene") // all four are saved
+	Cutscene             = donburi.NewTag("Cutscene")
 )
 
 // direct is a system. To start the scene, create a Cutscene.
@@ -175,7 +175,7 @@ func direct(w donburi.World) {
 }
 
 func TestACutsceneEndsWhateverHappensInIt(t *testing.T) {
-	types := []donburi.IComponentType{Level, Knight, Guard, Cutscene}
+	types := []donburi.IComponentType{savegame.Blank(savegame.UnregisteredActions)}
 	system := func() { direct(world) }
 	reload := func(between func()) {
 		data, err := savegame.Save(world, types...)

@@ -48,11 +48,12 @@ func TestTheFeaturesOfTheReadme(t *testing.T) {
 	door.Remove()
 	must(checkpoint.Restore()) // the door is back
 
-	data, err := savegame.Save(world, Gun)
+	opened := transform.WorldPosition(door).Y
+	data, err := savegame.Save(world)
 	must(err)
-	must(savegame.Load(world, data, Gun))
+	must(savegame.Load(world, data))
 
-	got := fmt.Sprint(shots, transform.WorldPosition(door).Y, Gun.Get(Gun.MustFirst(world)).Reload.Remaining())
+	got := fmt.Sprint(shots, opened, Gun.Get(Gun.MustFirst(world)).Reload.Remaining())
 	if want := "[1 19 37 55] -64 216.666666ms"; got != want { // 13 of the last wait's 18 frames are left
 		t.Errorf("got %s, want %s", got, want)
 	}

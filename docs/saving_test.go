@@ -2,26 +2,36 @@ package docs_test
 
 import (
 	"fmt"
+	"image"
 	"strings"
 	"time"
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
 	"github.com/ecstimer/ecstimer/scheduler/savegame"
 )
 
 // These are the examples of saving.md.
 
-func Example_savingTestingForWhatIsLeftOut() {
+func Example_savingDoingWithout() {
 	newGame()
-	tower, target := donburi.NewTag("Tower"), donburi.NewComponentType[donburi.Entity]().SetName("Target")
-	e := world.Entry(world.Create(tower, target))
-	scheduler.OnUpdate(e, 0, func(scheduler.Tick) {})
-	fmt.Println(strings.Join(savegame.LeftOut(world, tower), "\n"))
+	type SpriteData struct{ image *image.RGBA }
+	sprite, particle := donburi.NewComponentType[SpriteData](), donburi.NewTag("Particle")
+	scheduler.OnUpdate(world.Entry(world.Create(sprite)), 0, func(scheduler.Tick) {})
+	action.Run(world.Entry(world.Create(particle)), action.Wait(time.Second))
+	_, err := savegame.Save(world)
+	fmt.Println(strings.Count(err.Error(), "\n")+1, "causes")
+
+	list := []donburi.IComponentType{savegame.Blank(sprite, components.UpdateHook), savegame.Without(particle)}
+	data, err := savegame.Save(world, list...)
+	must(err)
+	fmt.Println(savegame.Load(world, data, list...))
 	// Output:
-	// component Target: it is not among the saved types (1, such as #2)
-	// hook of Target+Tower: start it again after Load (1, such as #2)
+	// 3 causes
+	// <nil>
 }
 
 func Example_savingOneEntity() {

@@ -1,17 +1,20 @@
 package docs_test
 
 import (
-	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"image"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/features/events"
 	"github.com/yohamta/donburi/features/math"
+	"github.com/yohamta/donburi/features/transform"
 	"github.com/yohamta/donburi/filter"
 
 	"github.com/ecstimer/ecstimer/components"
@@ -20,25 +23,64 @@ import (
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
 	"github.com/ecstimer/ecstimer/scheduler/savegame"
+	"github.com/ecstimer/ecstimer/systems"
 )
 
 // These are the examples of shipping.md.
 
-// autosave is a system that runs after Update. The channel written holds the result of the latest write.
-func autosave(w donburi.World, path string, written chan error, types ...donburi.IComponentType) error {
-	s := scheduler.New(w)
-	if !scheduler.Every(s.Root(), 5*time.Second, nil, scheduler.Key("autosave"), scheduler.IfAbsent()).JustFired() {
+// saveFile is the player's save. Call its update at the end of your game's Update, and its close as the game quits.
+type saveFile struct {
+	Dropped []savegame.Dropped // what a patch could not load
+	Refusal error              // why nothing has loaded; tell the player
+
+	world   donburi.World
+	path    string
+	frames  int
+	written chan error // holds the result of the latest write
+}
+
+// openSave loads the game at path, if there is one. If that does not load whole, it first keeps a copy.
+func openSave(w donburi.World, path string) (*saveFile, error) {
+	f := &saveFile{world: w, path: path, written: make(chan error, 1)}
+	f.written <- nil
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return f, nil // a new player
+	}
+	if err == nil {
+		f.Dropped, f.Refusal = savegame.LoadOld(w, data, saved...)
+	}
+	if f.Refusal != nil || len(f.Dropped) > 0 {
+		err = writeFile(fmt.Sprintf("%s.%x.kept", path, sha256.Sum256(data)), data)
+	}
+	if err != nil {
+		return nil, err // so that nothing overwrites the file
+	}
+	return f, nil
+}
+
+// update counts frames and not game time, so it also saves in the pause menu.
+func (f *saveFile) update() error {
+	f.frames++
+	if f.frames%300 != 0 {
 		return nil
 	}
-	s.Flush() // so that a pool has what RemoveLater has marked
-	data, err := savegame.Save(w, types...)
+	return f.save()
+}
+
+func (f *saveFile) save() error {
+	scheduler.New(f.world).Flush() // so that a pool has what RemoveLater has marked
+	events.ProcessAllEvents(f.world)
+	data, err := savegame.Save(f.world, saved...)
 	if err != nil {
 		return err
 	}
-	err = <-written // so that the saves land in order
-	go func() { written <- writeFile(path, data) }()
+	err = <-f.written // so that the saves land in order
+	go func() { f.written <- writeFile(f.path, data) }()
 	return err
 }
+
+func (f *saveFile) close() error { return errors.Join(f.save(), <-f.written) }
 
 // writeFile leaves the old save or the new one after a crash, and never half of either.
 func writeFile(path string, data []byte) error {
@@ -54,39 +96,56 @@ func writeFile(path string, data []byte) error {
 	return os.Rename(file.Name(), path)
 }
 
-func TestAutosaveKeepsItsRhythmAndThePool(t *testing.T) {
-	bullet, pooled := donburi.NewTag("Bullet"), donburi.NewTag("Pooled")
-	path, written := filepath.Join(t.TempDir(), "save.json"), make(chan error, 1)
-	written <- nil
-	system := func() { check.OK(t, autosave(world, path, written, bullet)) }
-	loadedTime := func() time.Duration {
-		check.OK(t, <-written)
-		written <- nil
+func TestTheSaveFileAutosavesInAPauseAndSavesOnQuitting(t *testing.T) {
+	pooled, path := donburi.NewTag("Pooled"), filepath.Join(t.TempDir(), "save.json")
+	open := func() *saveFile {
 		newGame()
-		check.OK(t, savegame.Load(world, []byte(check.ReadFile(t, path)), bullet, pooled))
-		return s.Now()
+		f, err := openSave(world, path)
+		check.OK(t, err)
+		check.Is(t, "the refusal, and what is dropped", []any{f.Refusal, len(f.Dropped)}, []any{nil, 0})
+		return f
 	}
-
-	newGame()
+	f := open()
 	s.SetRemover(func(e *donburi.Entry) { ecs.Add(e, pooled) })
-	e := world.Entry(world.Create(bullet))
-	play(1+600, func() {
-		if frame == 601 {
-			scheduler.RemoveLater(e)
+	play(300, func() {
+		if frame == 120 {
+			scheduler.Pause(s.Root(), "menu")
+		} else if frame == 300 {
+			scheduler.RemoveLater(spawn())
 		}
-		check.OK(t, autosave(world, path, written, bullet, pooled))
+		check.OK(t, f.update())
 	})
-	check.Is(t, "the time of the second save", loadedTime(), scheduler.Frames(601, 60))
+	check.OK(t, <-f.written)
+
+	f = open()
+	check.Is(t, "the time of the autosave", s.Now(), 2*time.Second)
 	check.Is(t, "bullets in the pool", donburi.NewQuery(filter.Contains(pooled)).Count(world), 1)
+	scheduler.Resume(s.Root(), "menu")
+	play(60)
+	check.OK(t, f.close())
 
-	scheduler.PauseFor(s.Root(), time.Second, "menu")
-	play(60+300+100, system)
-	check.Is(t, "the time of the first save after a load", loadedTime(), scheduler.Frames(901, 60))
+	f = open()
+	check.Is(t, "the time of the save on quitting", s.Now(), 3*time.Second)
+	f.path = filepath.Join(path, "no folder", "save.json")
+	check.Fails(t, f.close(), "no folder")
+}
 
-	s.Clear()
-	path = filepath.Join(path, "no folder", "save.json")
-	play(1+300, system)
-	check.Fails(t, <-written, "no folder")
+func TestASaveThatDoesNotLoadWholeIsKept(t *testing.T) {
+	old := check.ReadFile(t, "testdata/build1.json")
+	for text, refused := range map[string]bool{old: false, old[:40]: true} {
+		newGame()
+		path := filepath.Join(t.TempDir(), "save.json")
+		check.OK(t, os.WriteFile(path, []byte(text), 0o600))
+		f, err := openSave(world, path)
+		check.OK(t, errors.Join(err, f.close()))
+		check.Is(t, "refused", f.Refusal != nil, refused)
+		kept, _ := filepath.Glob(path + ".*.kept")
+		check.Is(t, "the copies", len(kept), 1)
+		check.Is(t, "the copy", check.ReadFile(t, kept[0]), text)
+	}
+	unreadable, err := openSave(world, t.TempDir())
+	check.Fails(t, err)
+	check.Is(t, "a file that cannot be read can be overwritten", unreadable != nil, false)
 }
 
 type CrateData struct {
@@ -94,50 +153,61 @@ type CrateData struct {
 	Image *image.RGBA `json:"-"` // an *ebiten.Image or a *resolv.Object, in your game
 }
 
-var Crate = donburi.NewComponentType[CrateData]().SetName("Crate")
+var (
+	Crate   = donburi.NewComponentType[CrateData]().SetName("Crate")
+	Weather = donburi.NewTag("Weather")
+)
 
-// attach gives a crate all that a save leaves out.
-func attach(e *donburi.Entry) {
-	crate := Crate.Get(e)
-	crate.Image = image.NewRGBA(image.Rect(0, 0, crate.Size, crate.Size))
-	scheduler.OnUpdate(e, 0, func(scheduler.Tick) { fmt.Println("a crate of", crate.Image.Rect.Size()) })
+// setUp gives a new or a loaded game all that it lacks.
+func setUp(w donburi.World) {
+	if _, found := Weather.First(w); !found {
+		w.Create(Weather)
+	}
+	const interval = 2 * time.Second // a saved timer would keep its old one
+	scheduler.Every(scheduler.New(w).Root(), interval, nil, scheduler.Key("income"), scheduler.IfAbsent()).SetInterval(interval)
+	for e := range Crate.Iter(w) {
+		crate := Crate.Get(e)
+		crate.Image = image.NewRGBA(image.Rect(0, 0, crate.Size, crate.Size))
+	}
 }
 
-func Example_shippingImagesAndPhysicsObjects() {
+func TestSetUpGivesAnOldSaveWhatAPatchHasAdded(t *testing.T) {
 	newGame()
-	e := world.Entry(world.Create(Crate))
-	Crate.Get(e).Size = 16
-	attach(e) // on spawning
-
-	data, err := savegame.Save(world, Crate)
-	must(cmp.Or(err, savegame.Load(world, data, Crate)))
-	ecs.Each(world, donburi.NewQuery(filter.Contains(Crate)), attach) // after loading
-	play(1)
-	// Output: a crate of (16,16)
+	Crate.Get(world.Entry(world.Create(Crate))).Size = 16
+	scheduler.Every(s.Root(), time.Second, nil, scheduler.Key("income"))
+	var incomes []int
+	for range 2 {
+		data, err := savegame.Save(world, saved...)
+		check.OK(t, errors.Join(err, savegame.Load(world, data, saved...)))
+		setUp(world)
+		play(150, func() {
+			for range systems.Fired(world, "income") {
+				incomes = append(incomes, frame)
+			}
+		})
+	}
+	check.Is(t, "the frames of the income", incomes, []int{60, 180, 300})
+	check.Is(t, "the root, the crate and the weather", world.Len(), 3)
+	check.Is(t, "the image's width", Crate.Get(Crate.MustFirst(world)).Image.Rect.Dx(), 16)
 }
 
 type HeroData struct {
 	Health       int `json:"HP"` // renamed
 	Reload       components.Cooldown
-	ReloadFrames int // only build 1 sets it
+	ReloadFrames int       // only build 1 sets it
+	Post         math.Vec2 // where the patrol starts
 }
 
 var (
 	Hero   = donburi.NewComponentType[HeroData]().SetName("Player") // renamed
 	Armour = donburi.NewComponentType[int]().SetName("Armour")      // Shield has replaced it
 	Shield = donburi.NewComponentType[float64]().SetName("Shield")
-	Build  = donburi.NewComponentType[int]().SetName("Build") // on the root
 
-	saved = []donburi.IComponentType{Hero, Armour, Shield, Build}
+	saved = []donburi.IComponentType{savegame.Blank(components.UpdateHook)}
 )
 
-func loadAnyBuild(w donburi.World, data []byte) ([]savegame.Dropped, error) {
-	patrol := action.Register(w, "patrol", action.Forever(action.Sequence( // the Wait is new
-		action.Yoyo(action.MoveBy(math.Vec2{X: 60}, time.Second, nil)), action.Wait(time.Second))))
-	dropped, err := savegame.LoadOld(w, data, saved...)
-	if err != nil {
-		return nil, err
-	}
+// convert follows each load.
+func convert(w donburi.World, dropped []savegame.Dropped, patrol action.Action) {
 	ecs.Each(w, donburi.NewQuery(filter.Contains(Hero)), func(e *donburi.Entry) {
 		if hero := Hero.Get(e); hero.ReloadFrames > 0 {
 			hero.Reload.Start(e, scheduler.Frames(hero.ReloadFrames, 60))
@@ -151,61 +221,31 @@ func loadAnyBuild(w donburi.World, data []byte) ([]savegame.Dropped, error) {
 	})
 	for _, d := range dropped {
 		if d.Kind == "action" && d.Name == "patrol" {
+			transform.GetTransform(d.Entry).LocalPosition = Hero.Get(d.Entry).Post // or it would sway from where it was saved
 			action.RunKeyed(d.Entry, d.Key, patrol)
 		}
 	}
-	root := scheduler.New(w).Root()
-	ecs.Add(root, Build)
-	Build.SetValue(root, 2) // a new game does this too
-	return dropped, nil
-}
-
-// buildOf returns 0 for a file from before Build was added.
-func buildOf(data []byte) (int, error) {
-	w := donburi.NewWorld()
-	_, err := savegame.LoadOld(w, data, Build)
-	if root, found := Build.First(w); found {
-		return Build.GetValue(root), nil
-	}
-	return 0, err
 }
 
 func Example_shippingLoadingAnOldSave() {
 	newGame()
+	patrol := action.Register(world, "patrol", action.Forever(action.Sequence( // the Wait is new
+		action.Yoyo(action.MoveBy(math.Vec2{X: 60}, time.Second, nil)), action.Wait(time.Second))))
 	data, err := os.ReadFile("testdata/build1.json")
 	must(err)
-	dropped, err := loadAnyBuild(world, data)
+	dropped, err := savegame.LoadOld(world, data, saved...)
 	must(err)
+	convert(world, dropped, patrol)
 	for _, d := range dropped {
 		fmt.Println(d.Kind, d.Name)
 	}
+	play(15)
 	hero := Hero.MustFirst(world)
-	fmt.Println(Hero.Get(hero).Health, Hero.Get(hero).Reload.Remaining(), Shield.GetValue(hero), action.Find(hero, "move").Active())
+	fmt.Println(Hero.Get(hero).Health, Hero.Get(hero).Reload.Remaining(), Shield.GetValue(hero), transform.WorldPosition(hero).X)
 	// Output:
 	// component Pet
 	// field Player.Mana
 	// handler regenerate
 	// action patrol
-	// 80 500ms 0.75 true
-}
-
-func TestAConvertedSaveLoadsWholeAndTellsItsBuild(t *testing.T) {
-	newGame()
-	data := []byte(check.ReadFile(t, "testdata/build1.json"))
-	for _, want := range []struct{ build, dropped int }{{0, 4}, {2, 0}, {2, 0}} {
-		build, err := buildOf(data)
-		check.OK(t, err)
-		check.Is(t, "the build", build, want.build)
-		dropped, err := loadAnyBuild(world, data)
-		check.OK(t, err)
-		check.Is(t, "the items dropped", len(dropped), want.dropped)
-		play(6)
-		data, err = savegame.Save(world, saved...)
-		check.OK(t, err)
-	}
-	hero := Hero.MustFirst(world)
-	check.Is(t, "the reload after 18 of its 30 frames", Hero.Get(hero).Reload.Remaining(), 200*time.Millisecond)
-	check.Is(t, "the shield", Shield.GetValue(hero), 0.75)
-	_, err := buildOf(data[:40])
-	check.Fails(t, err, "cut off")
+	// 80 250ms 0.75 15
 }

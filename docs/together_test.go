@@ -105,9 +105,9 @@ func TestTheBuffRecipesTogetherOnOneEnemy(t *testing.T) {
 				scheduler.Resume(b.s.Root(), "menu")
 				c.menu = false
 			case 16:
-				data, err := savegame.Save(b.world, damageTaken, Poison)
+				data, err := savegame.Save(b.world)
 				b = newBuffedEnemy()
-				check.OK(t, errors.Join(err, savegame.Load(b.world, data, damageTaken, Poison)))
+				check.OK(t, errors.Join(err, savegame.Load(b.world, data)))
 			case 17:
 				var checkpoint rewind.Checkpoint
 				check.OK(t, checkpoint.Capture(b.world))

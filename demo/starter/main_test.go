@@ -101,8 +101,8 @@ func TestASaveInMidPlayGoesOnAlike(t *testing.T) {
 		for frame := range savedIn {
 			first.step(keysIn(frame))
 		}
-		data, err := savegame.Save(first.ecs.World, Input, Spawner, Ship, Circle, Velocity, Rock, Shot)
-		if err := cmp.Or(err, savegame.Load(second.ecs.World, data, Input, Spawner, Ship, Circle, Velocity, Rock, Shot)); err != nil {
+		data, err := savegame.Save(first.ecs.World)
+		if err := cmp.Or(err, savegame.Load(second.ecs.World, data)); err != nil {
 			t.Fatal(err)
 		}
 		for frame := savedIn; frame < 600; frame++ {

@@ -51,9 +51,9 @@ func (f *field[T]) save() savefile.Round {
 }
 
 // load undoes save. If the program no longer has the holder, address looks for it again.
-func (f *field[T]) load(saved savefile.Round) {
+func (f *field[T]) load(w donburi.World, saved savefile.Round) {
 	f.read = !saved.Unread
 	if saved.Component != "" {
-		f.holder, _ = savefile.FindComponent(saved.Component, saved.Namesake)
+		f.holder, _ = savefile.FindComponent(w, saved.Component, saved.Namesake)
 	}
 }

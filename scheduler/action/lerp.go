@@ -83,8 +83,8 @@ func (l *lerp[T]) Save() (saved savefile.Round, err error) {
 	return saved, err
 }
 
-func (l *lerp[T]) Load(saved savefile.Round) error {
-	l.field.load(saved)
+func (l *lerp[T]) Load(w donburi.World, saved savefile.Round) error {
+	l.field.load(w, saved)
 	return loadValue(saved, &l.from)
 }
 

@@ -87,8 +87,8 @@ func (s *numberState[T]) Save() (savefile.Round, error) {
 	return saved, nil
 }
 
-func (s *numberState[T]) Load(saved savefile.Round) error {
-	s.field.load(saved)
+func (s *numberState[T]) Load(w donburi.World, saved savefile.Round) error {
+	s.field.load(w, saved)
 	return s.setValues(saved.Values)
 }
 
@@ -198,7 +198,7 @@ func (m *move) Save() (savefile.Round, error) {
 	return savefile.Round{Values: m.values(), Unread: !m.read}, nil
 }
 
-func (m *move) Load(saved savefile.Round) error {
+func (m *move) Load(_ donburi.World, saved savefile.Round) error {
 	m.read = !saved.Unread
 	return m.setValues(saved.Values)
 }

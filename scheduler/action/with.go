@@ -52,4 +52,6 @@ func (c *choice[T]) Save() (savefile.Round, error) {
 	return savefile.Round{Value: value}, err
 }
 
-func (c *choice[T]) Load(saved savefile.Round) error { return loadValue(saved, &c.value) }
+func (c *choice[T]) Load(_ donburi.World, saved savefile.Round) error {
+	return loadValue(saved, &c.value)
+}

@@ -30,7 +30,7 @@ var (
 	shadow = donburi.NewTag("Shadow")
 	died   = events.NewEventType[poisonData]()
 
-	savedWithMinions = append([]donburi.IComponentType{minion, coin}, saved...)
+	savedWithMinions = append([]donburi.IComponentType{minion, coin, savegame.Blank(components.UpdateHook), savegame.Without(shadow)}, saved...)
 )
 
 // layeredGame is a game on ecs.ECS, whose callbacks build and drop things.
@@ -38,10 +38,11 @@ type layeredGame struct {
 	*game
 	ecs     *decs.ECS
 	loading bool
+	list    []donburi.IComponentType
 }
 
 func newLayeredGame(t testing.TB) *layeredGame {
-	g := &layeredGame{game: newGame(t)}
+	g := &layeredGame{game: newGame(t), list: savedWithMinions}
 	g.ecs = decs.NewECS(g.world).AddSystem(g.spawnMinion).AddSystem(func(*decs.ECS) { g.frame() })
 	g.ecs.AddSystem(func(*decs.ECS) { events.ProcessAllEvents(g.world) })
 	died.Subscribe(g.world, func(donburi.World, poisonData) {
@@ -114,7 +115,7 @@ func (g *layeredGame) state() string {
 
 func (g *layeredGame) load(data []byte) *layeredGame {
 	g.t.Helper()
-	check.OK(g.t, savegame.Load(g.world, data, savedWithMinions...))
+	check.OK(g.t, savegame.Load(g.world, data, g.list...))
 	g.loading = true
 	events.ProcessAllEvents(g.world) // those of the old game's removal
 	g.loading = false
@@ -133,11 +134,15 @@ func TestAGameWithLayersEventsAndCallbacksPlaysOnLikeItsTwin(t *testing.T) {
 			each.s.Flush()
 			events.ProcessAllEvents(each.world)
 		}
-		data, err := savegame.Save(g.world, savedWithMinions...)
+		if rapid.Bool().Draw(rt, "whole") {
+			g.list = []donburi.IComponentType{savegame.Blank(components.UpdateHook), savegame.Without(shadow)}
+		}
+		data, err := savegame.Save(g.world, g.list...)
 		check.OK(t, err)
 		want := twin.state() + twin.play(15)
 		g.play(3)
 		for name, loaded := range map[string]*layeredGame{"a new world": newLayeredGame(t), "the same world": g} {
+			loaded.list = g.list
 			entities := loaded.load(data).world.Len()
 			check.Is(t, "entities after a second load", loaded.load(data).world.Len(), entities)
 			check.SameLines(rt, name, loaded.state()+loaded.play(15), want)
@@ -217,7 +222,7 @@ func TestALayerIsKnownByItsTypeAndSelectsOnlyAmongTheTypes(t *testing.T) {
 	check.Is(t, "in the layer, from version 1", decs.NewQuery(7, nil).Count(loaded), 1)
 }
 
-func TestLoadUndoesWhatOnCreateDoesButKeepsWhatItAdds(t *testing.T) {
+func TestLoadUndoesWhatOnCreateDoesButKeepsItsActions(t *testing.T) {
 	g := newGame(t).start(1)
 	g.spawn()
 	data := g.save()
@@ -241,7 +246,7 @@ func TestLoadUndoesWhatOnCreateDoesButKeepsWhatItAdds(t *testing.T) {
 	_, hasParent := transform.GetParent(e)
 	children, _ := transform.GetChildren(scene)
 	check.Equal(t, []any{e.Valid(), hasParent, len(children), scheduler.IsPaused(e), scheduler.Scale(e), ended}, []any{true, false, 0, false, 1.0, 0})
-	check.Is(t, "Independent, Poison, Timers, Coin", []bool{e.HasComponent(components.Independent), e.HasComponent(poison), e.HasComponent(components.Timers), e.HasComponent(coin)}, []bool{false, false, false, true})
+	check.Is(t, "Independent, Poison, Timers, Coin", []bool{e.HasComponent(components.Independent), e.HasComponent(poison), e.HasComponent(components.Timers), e.HasComponent(coin)}, []bool{false, false, false, false})
 	check.Is(t, "patrol, fade, scene", []bool{action.Find(e, "patrol").Active(), action.Find(e, "fade").Active(), scene.Valid()}, []bool{false, true, true})
 }
 
@@ -317,7 +322,12 @@ func TestLoadCreatesOnlyWhatCouldBeSavedAgain(t *testing.T) {
 	unit.Get(farmer).Guns[0].Start(crop, time.Second)
 	data := mustSave(t, g.world, savedWithMinions...)
 
-	patched := newGame(t).load(data).load(data)
+	patched := newGame(t)
+	check.Fails(t, savegame.Load(patched.world, data, saved...), `"Coin"`, "do not choose it", "LoadOld")
+	for range 2 {
+		_, err := savegame.LoadOld(patched.world, data, saved...)
+		check.OK(t, err)
+	}
 	check.OK(t, patched.s.Update(100*ms))
 	u := unit.Get(patched.units()[0])
 	check.Equal(t, []any{patched.world.Len(), u.Target, u.Guns[0].Remaining()}, []any{2, donburi.Null, 900 * ms})

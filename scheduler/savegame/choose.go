@@ -10,29 +10,68 @@ import (
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-func (g *game) hasSavedType(e *donburi.Entry) bool {
-	return slices.ContainsFunc(g.types, func(c donburi.IComponentType) bool { return g.Store.WillHave(e, c) })
+// choice is what the list makes of an entity.
+type choice uint8
+
+const (
+	notChosen choice = iota // it is saved only if it is an ancestor of one that is chosen
+	chosen
+	leftOut // it is a bus, or Without names one of its components
+)
+
+// choiceFor returns what the list makes of the entities that have these components.
+func (g *game) choiceFor(layout []donburi.IComponentType) choice {
+	switch {
+	case isRoots(layout):
+		return chosen
+	case store.IsBus(layout):
+		return leftOut
+	}
+	hasPlain := false
+	for _, c := range layout {
+		t := g.typeOf(c)
+		if t.without {
+			return leftOut
+		}
+		hasPlain = hasPlain || t.plain
+	}
+	if hasPlain || g.choosesAll {
+		return chosen
+	}
+	return notChosen
+}
+
+func (g *game) choiceOf(e *donburi.Entry) choice {
+	found := g.choiceFor(g.componentsOf(e))
+	// A built-in type, such as Timers, may be waiting to be added.
+	if found == notChosen && g.Store.Pending() != 0 && slices.ContainsFunc(g.list.plain, func(c donburi.IComponentType) bool { return g.Store.WillHave(e, c) }) {
+		return chosen
+	}
+	return found
 }
 
 // selected returns the entities that a save holds, apart from the root. Those that have the same
 // components come in the order of a query. It returns an error for a cycle of parents.
 func (g *game) selected() (entries []*donburi.Entry, err error) {
-	var chosen store.Sparse[struct{}]
+	var saved store.Sparse[struct{}]
 	g.marked.Clear()
 	all := g.all()
 	for _, e := range all {
-		if !g.hasSavedType(e) {
+		if g.choiceOf(e) != chosen {
 			continue
 		}
 		marked, cyclic := g.selfOrAncestor(e, g.Removals.Marked, &g.marked)
 		if cyclic {
 			err = fmt.Errorf("%s is in or below a cycle of parents; break the cycle with transform.RemoveParent", digest.EntityText(e.Entity()))
 		}
-		for above := e; !marked && above != nil && chosen.Find(g.Store.EntityOf(above)) == nil; above = g.parentOf(above) {
-			chosen.Ref(g.Store.EntityOf(above))
+		for above := e; !marked && above != nil && saved.Find(g.Store.EntityOf(above)) == nil; above = g.parentOf(above) {
+			if above != e && g.choiceOf(above) == leftOut {
+				break
+			}
+			saved.Ref(g.Store.EntityOf(above))
 		}
 	}
-	return slices.DeleteFunc(all, func(e *donburi.Entry) bool { return chosen.Find(e.Entity()) == nil || g.Rates.IsRoot(e) }), err
+	return slices.DeleteFunc(all, func(e *donburi.Entry) bool { return saved.Find(e.Entity()) == nil || g.Rates.IsRoot(e) }), err
 }
 
 func (g *game) all() []*donburi.Entry {

@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/engine/savefile"
 	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
+	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
 // loadedComponent is the data of one component, which still has the entities of the file.
@@ -20,6 +24,7 @@ type loadedComponent struct {
 	data     anyvalue.Value
 	fields   map[fieldKey]*savedField
 	defaults []defaulted
+	dropped  []string // the JSON paths, without indexes, of the values that the type has no place for
 }
 
 // fieldKey has the kind, so that a field is not given the state of a type that a patch has replaced.
@@ -28,40 +33,111 @@ type fieldKey struct{ goPath, kind string }
 // decodeComponent decodes into a zero value, because Donburi shares a default's maps and slices.
 // Its error starts with the path of the field.
 func decodeComponent(c *savedType, text json.RawMessage, fields []*savedField, version int) (l *loadedComponent, err error) {
-	l = &loadedComponent{typ: c, data: anyvalue.New(c.byDefault.Type), fields: map[fieldKey]*savedField{}}
-	if err := json.Unmarshal(text, l.data.Pointer()); err != nil {
+	defer func() { // as when a method is promoted through a pointer, which is nil in a new value
+		if value := recover(); value != nil {
+			err = fmt.Errorf(": reading it panics: %v", value)
+		}
+	}()
+	l = &loadedComponent{typ: c}
+	if err := l.decodeJSON(text); err != nil {
 		return nil, fmt.Errorf(": %w", err)
 	}
-	w := anyvalue.Walker{Roles: typeinfo.Binary, OnlyJSON: true, Writes: true}
+	err = l.decodeFields(fields, version)
+	l.findDefaults(l.data, c.byDefault, text, byJSON)
+	return l, err
+}
+
+// decodeJSON also notes the values that it drops. Listing those is slow, so it first has package json
+// say whether there are any. That does not notice the elements beyond the end of an array.
+func (l *loadedComponent) decodeJSON(text []byte) error {
+	t := l.typ.byDefault.Type
+	l.data = anyvalue.New(t)
+	if savefile.DecodeStrictly(text, l.data.Pointer()) != nil {
+		l.data = anyvalue.New(t)
+		if err := json.Unmarshal(text, l.data.Pointer()); err != nil {
+			return err
+		}
+	} else if t.Holds&typeinfo.Array == 0 {
+		return nil
+	}
+	scan(t, text, l.drop)
+	return nil
+}
+
+func (l *loadedComponent) drop(path string) {
+	if len(l.dropped) == 0 || l.dropped[len(l.dropped)-1] != path {
+		l.dropped = append(l.dropped, path)
+	}
+}
+
+// decodeFields finds the places of the entity's saved fields, and reads the binary ones.
+func (l *loadedComponent) decodeFields(fields []*savedField, version int) (err error) {
+	w := anyvalue.Walker{Roles: typeinfo.Binary | typeinfo.ClockField, OnlyJSON: true, Writes: true}
 	makeEmptyMap := func(v anyvalue.Value) {
 		if isOmittedMap(&w, v) && l.fields[fieldKey{w.Path(), emptyMap}] != nil {
 			v.Reflect().Set(reflect.MakeMap(v.Type.Go))
 		}
 	}
+	waits := make([]time.Duration, 0, 4) // what is left of each saved cooldown
 	for _, f := range fields {
-		if f.Component != c.Name() {
+		if f.Component != l.typ.Name() {
 			continue
 		}
-		if goPath, _, ok := anyvalue.GoPath(l.data.Type, f.Path, version == 1); ok {
-			l.fields[fieldKey{goPath, f.Kind}] = f
-		}
+		l.placeField(f, version)
 		if f.Kind == emptyMap {
 			w.Container = makeEmptyMap
+		} else if f.Length > 0 {
+			waits = append(waits, max(clock.Time(f.Ago).Neg().Left(), 1))
 		}
 	}
+	slices.Sort(waits)
 	w.Visit = func(v anyvalue.Value) {
-		f := l.fieldAt(&w, v)
-		if f == nil {
-			return
-		}
-		f.used = true
-		if fault := loadBinary(v, f.Bytes); fault != nil && err == nil {
-			err = fmt.Errorf("%s: %w", w.Path(), fault)
+		if isCooldown(v) {
+			l.dropPlainNumber(&w, v, waits, version)
+		} else if f := l.fieldAt(&w, v); f != nil && v.Type.Role&typeinfo.Binary != 0 {
+			if fault := loadBinary(v, f.Bytes); fault != nil && err == nil {
+				err = fmt.Errorf("%s: %w", w.Path(), fault)
+			}
 		}
 	}
 	w.Walk(l.data)
-	l.findDefaults(l.data, c.byDefault, text, byJSON)
-	return l, err
+	return err
+}
+
+// placeField notes where f belongs. It drops bytes whose field a patch has given another type.
+func (l *loadedComponent) placeField(f *savedField, version int) {
+	goPath, names, part := anyvalue.GoPath(l.data.Type, f.Path, version == 1)
+	if part == nil {
+		return
+	}
+	if l.fields == nil {
+		l.fields = map[fieldKey]*savedField{}
+	}
+	l.fields[fieldKey{goPath, f.Kind}] = f
+	for depth := 0; part.Kind == reflect.Pointer && depth < anyvalue.MaxDepth; depth++ {
+		part = part.Elem
+	}
+	if f.Bytes != nil && (part.Role&typeinfo.Binary == 0 || kindOf(anyvalue.Value{Type: part}) != f.Kind) {
+		l.drop(names)
+	}
+}
+
+// dropPlainNumber drops the number that the Cooldown v, at which w stands, has read, unless a Cooldown wrote
+// it. A count of 30 frames would otherwise load as 30 ns. waits is in order.
+func (l *loadedComponent) dropPlainNumber(w *anyvalue.Walker, v anyvalue.Value, waits []time.Duration, version int) {
+	cooldown := anyvalue.As[components.Cooldown](v)
+	left := cooldown.Remaining()
+	// A patch may have moved a cooldown, so it is known by its time left as well as by its path.
+	if _, saved := slices.BinarySearch(waits, left); left == 0 || saved || l.fieldAt(w, v) != nil {
+		return
+	}
+	// Before version 3, a cooldown on the clock of an entity that RemoveLater had marked had only its number.
+	if version < 3 && left >= time.Millisecond {
+		return
+	}
+	cooldown.Clear()
+	_, names, _ := anyvalue.GoPath(l.data.Type, w.JSONPath(), false)
+	l.drop(names)
 }
 
 // fieldAt returns the saved state of v, at which w stands, or nil.
@@ -112,6 +188,9 @@ func (l *loadedComponent) install(e *donburi.Entry, created func(donburi.Entity)
 	}
 	w.Walk(l.data)
 	l.applyDefaults()
+	if e.Component(l.typ.IComponentType) == nil {
+		e.SetComponent(l.typ.IComponentType, l.typ.New())
+	}
 	// The data is copied in, so that a pointer that the game has to a component of the root stays good.
 	access.DataOf(e, slices.Index(e.Archetype().ComponentTypes(), l.typ.IComponentType)).Reflect().Set(l.data.Reflect())
 }

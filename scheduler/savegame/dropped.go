@@ -1,19 +1,19 @@
 package savegame
 
 import (
-	"maps"
-	"slices"
+	"cmp"
+	"errors"
+	"fmt"
 
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/features/scheduling"
-	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 )
 
 // Dropped is a part of a save that [LoadOld] has left out.
 type Dropped struct {
 	Entry *donburi.Entry // the loaded entity, or nil if none was created
-	Kind  string         // "component", "field", "handler" or "action"
+	Kind  string         // "component", "field", "handler", "action" or "entity"
 	Name  string         // such as "Tower", "Bag.Items.Count", "bite" or "walk"
 	Key   string         // of the timer or the action
 }
@@ -21,42 +21,52 @@ type Dropped struct {
 // LoadOld is [Load] for the save of an older build of the game. It loads all that still fits,
 // and lists the rest in the file's order:
 //
-//   - A component that is not among types. A running AddFor still brings it back, with its default data.
-//     If the program no longer declares its type, the timer goes too, and there is one item for both.
+//   - A component whose name no type has, or several that the list does not settle. The timer of
+//     its AddFor goes too, and there is one item for both.
 //   - A field that the program lacks, at any depth, once for each entity. Its name is its JSON path
-//     without indexes. Nothing is listed inside a type that has JSON methods.
+//     without indexes. Nothing is listed inside a type that has JSON methods. A plain number where a
+//     Cooldown now is counts too, and that cooldown is ready.
 //   - A handler that is unknown. Its timer is dropped, except that RemoveAfter, AddFor, PauseFor and
 //     ScaleFor lose only the handler.
 //   - A run of an action that is unknown or has other steps. The game can start a new one from Entry and Key.
+//   - An entity that the plain types do not choose, or whose ancestor [Without] leaves out. It is listed by its
+//     components, or else as an "entity" with no name.
 //
-// Of an entity that is not created, only the components are listed. Damage, a newer version, or a value
-// that no longer fits its field is an error as from Load, and nothing has changed.
+// Damage, a newer version, or a value that no longer fits its field is an error as from Load,
+// and nothing has changed.
 func LoadOld(w donburi.World, data []byte, types ...donburi.IComponentType) ([]Dropped, error) {
-	l, err := load("savegame.LoadOld", w, data, types, true)
+	const call = "savegame.LoadOld"
+	l, err := prepare(call, w, data, types)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", call, err)
 	}
+	l.replaceGame()
 	var all []Dropped
 	for _, e := range l.entities {
 		for _, item := range e.dropped.items {
 			item.Entry = l.Store.Entry(e.entity)
-			all = append(all, item)
+			all = append(all, item.Dropped)
 		}
 	}
 	return all, nil
 }
 
 type droppedList struct {
-	items []Dropped
+	items []droppedItem
 	data  map[Dropped]int // the place in items of each component and field, without its key
 }
 
+type droppedItem struct {
+	Dropped
+	cause error
+}
+
 // add lists a component or a field only once, and gives a component the key of its AddFor.
-func (d *droppedList) add(item Dropped) {
+func (d *droppedList) add(item Dropped, cause error) {
 	if item.Kind == scheduling.Component || item.Kind == scheduling.Field {
 		same := Dropped{Kind: item.Kind, Name: item.Name}
 		if i, ok := d.data[same]; ok {
-			d.items[i] = item
+			d.items[i].Dropped = item
 			return
 		}
 		if d.data == nil {
@@ -64,27 +74,42 @@ func (d *droppedList) add(item Dropped) {
 		}
 		d.data[same] = len(d.items)
 	}
-	d.items = append(d.items, item)
+	d.items = append(d.items, droppedItem{item, cause})
 }
 
-// listDroppedData lists the components and the fields of e that the program lacks.
-func (l *loader) listDroppedData(e *loadedEntity) {
-	for _, name := range slices.Sorted(maps.Keys(e.Components)) { // as Save writes them
-		i := slices.IndexFunc(e.components, func(c *loadedComponent) bool { return c.typ.Name() == name })
-		if i < 0 {
-			e.dropped.add(Dropped{Kind: scheduling.Component, Name: name})
-			continue
-		}
-		c := e.components[i]
-		dropField := func(path string) { e.dropped.add(Dropped{Kind: scheduling.Field, Name: name + path}) }
-		scan(c.data.Type, e.Components[name], dropField)
-		for _, f := range e.Fields {
-			if f.Component != name || f.Bytes == nil || f.used {
-				continue
-			}
-			if _, names, ok := anyvalue.GoPath(c.data.Type, f.Path, l.version == 1); ok {
-				dropField(names) // a patch has given it another type
+// dropEntity lists e, which is not wanted, unless the list has asked for that with Without.
+func (l *loader) dropEntity(e *loadedEntity) {
+	if e.choice == leftOut {
+		return
+	}
+	why := "the types do not choose it"
+	if e.choice == chosen {
+		why = "savegame.Without leaves out its ancestor"
+	}
+	for _, name := range e.names {
+		_, err := l.typeNamed(name)
+		e.dropped.add(Dropped{Kind: scheduling.Component, Name: name}, cmp.Or(err, fmt.Errorf("an entity has the component %.64q, and %s", name, why)))
+	}
+	if len(e.names) == 0 && !e.hasChildren {
+		e.dropped.add(Dropped{Kind: scheduling.Entity}, fmt.Errorf("an entity has only built-in components, and %s", why))
+	}
+}
+
+// refuseDropped returns an error that lists what LoadOld would drop, each cause once, or nil.
+func (l *loader) refuseDropped() error {
+	const mostLines = 50
+	var lines []error
+	listed := map[Dropped]bool{}
+	for _, e := range l.entities {
+		for _, item := range e.dropped.items {
+			if kind := (Dropped{Kind: item.Kind, Name: item.Name}); !listed[kind] && len(lines) < mostLines {
+				listed[kind] = true
+				lines = append(lines, fmt.Errorf("#%d: %w", e.ID.Id(), item.cause))
 			}
 		}
 	}
+	if lines == nil {
+		return nil
+	}
+	return fmt.Errorf("%w; savegame.LoadOld would load the rest", errors.Join(lines...))
 }

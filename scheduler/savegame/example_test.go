@@ -2,11 +2,13 @@ package savegame_test
 
 import (
 	"fmt"
+	"image"
 	"log"
 	"time"
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/savegame"
 )
@@ -27,13 +29,13 @@ func Example() {
 	if err := s.Update(2500 * time.Millisecond); err != nil {
 		log.Fatal(err)
 	}
-	data, err := savegame.Save(world, Mine)
+	data, err := savegame.Save(world)
 	if err != nil {
 		log.Fatal(err)
 	}
 
 	world, s = newGame()
-	if err := savegame.Load(world, data, Mine); err != nil {
+	if err := savegame.Load(world, data); err != nil {
 		log.Fatal(err)
 	}
 	if err := s.Update(500 * time.Millisecond); err != nil {
@@ -41,4 +43,27 @@ func Example() {
 	}
 	fmt.Println(Mine.Get(Mine.MustFirst(world)).Gold, "gold after", s.Now())
 	// Output: 3 gold after 3s
+}
+
+// A sprite and a hook cannot be saved, and a menu should not be.
+func ExampleBlank() {
+	sprite := donburi.NewComponentType[*image.RGBA]().SetName("Picture")
+	menu := donburi.NewTag("PauseMenu")
+	world := donburi.NewWorld()
+	scheduler.OnUpdate(world.Entry(world.Create(sprite)), 0, func(scheduler.Tick) {})
+	world.Create(menu)
+
+	saved := []donburi.IComponentType{savegame.Blank(sprite, components.UpdateHook), savegame.Without(menu)}
+	data, err := savegame.Save(world, saved...)
+	if err != nil {
+		log.Fatal(err)
+	}
+	world = donburi.NewWorld()
+	if err := savegame.Load(world, data, saved...); err != nil {
+		log.Fatal(err)
+	}
+	_, hasSprite := sprite.First(world)
+	_, hasMenu := menu.First(world)
+	fmt.Println(hasSprite, hasMenu)
+	// Output: true false
 }

@@ -35,6 +35,20 @@ func loadHero[T any](t *testing.T, data string, byDefault T) T {
 	return c.GetValue(c.MustFirst(w))
 }
 
+// loadOldHero is loadHero for data that Load must refuse. It also returns what LoadOld drops.
+func loadOldHero[T any](t *testing.T, data string, byDefault T) (hero T, dropped []string) {
+	t.Helper()
+	w, c := donburi.NewWorld(), donburi.NewComponentType[T](byDefault).SetName("Hero")
+	refusal := savegame.Load(w, []byte(data), c)
+	items, err := savegame.LoadOld(w, []byte(data), c)
+	check.OK(t, err)
+	for _, item := range items {
+		check.Fails(t, refusal, item.Name, "LoadOld")
+		dropped = append(dropped, item.Kind+" "+item.Name)
+	}
+	return c.GetValue(c.MustFirst(w)), dropped
+}
+
 func TestAFieldThatIsRenamedUnderATagGoesOnExactly(t *testing.T) {
 	type (
 		Arms struct {
@@ -63,13 +77,38 @@ func TestAFieldThatIsRenamedUnderATagGoesOnExactly(t *testing.T) {
 	h := loadHero(t, data, after{})
 	check.Equal(t, []any{h.Dice, h.Weapons["a"].Progress(), h.Weapons["A"].Progress()}, []any{*rand.NewPCG(1, 2), 0.25, 0.5})
 
-	old := loadHero(t, strings.NewReplacer(`{"version":2`, `{"version":1`, `".g[`, `".Arms.Guns[`).Replace(data), afterVersion1{})
+	old := loadHero(t, strings.NewReplacer(`{"version":3`, `{"version":1`, `".g[`, `".Arms.Guns[`).Replace(data), afterVersion1{})
 	check.Equal(t, []any{old.Dice, old.Guns["a"].Progress()}, []any{*rand.NewPCG(1, 2), 0.25})
 }
 
 func TestAPatchMayChangeTheTypeOfAGenerator(t *testing.T) {
 	data := saveHero(t, func(h *struct{ Random rand.PCG }, _ *donburi.Entry) { h.Random.Seed(1, 2) })
-	check.Equal(t, loadHero(t, data, struct{ Random rand.ChaCha8 }{}).Random, rand.ChaCha8{})
+	hero, dropped := loadOldHero(t, data, struct{ Random rand.ChaCha8 }{})
+	check.Equal(t, []any{hero.Random, dropped}, []any{rand.ChaCha8{}, []string{"field Hero.Random"}})
+}
+
+func TestAPlainNumberIsNoCooldown(t *testing.T) {
+	type weapons[Reload any] struct {
+		Dash components.Cooldown
+		Guns []struct{ Reload Reload }
+	}
+	data := saveHero(t, func(h *weapons[int], e *donburi.Entry) {
+		h.Dash.Start(e, time.Second)
+		h.Guns = []struct{ Reload int }{{0}, {30}}
+	})
+	for _, version := range []string{"3", "2"} {
+		hero, dropped := loadOldHero(t, strings.Replace(data, "3", version, 1), weapons[components.Cooldown]{})
+		check.Equal(t, []any{hero.Dash.Remaining(), hero.Guns[1].Reload.Ready(), dropped}, []any{750 * ms, true, []string{"field Hero.Guns.Reload"}})
+	}
+}
+
+func TestAWaitOnTheClockOfAMarkedEntityEndsWithIt(t *testing.T) {
+	w, gun := donburi.NewWorld(), donburi.NewComponentType[components.Cooldown]().SetName("MarkedGun")
+	owner := w.Entry(w.Create(coin))
+	gun.Get(w.Entry(w.Create(gun))).Start(owner, time.Second)
+	scheduler.RemoveLater(owner)
+	check.OK(t, savegame.Load(w, mustSave(t, w, gun, coin), gun, coin))
+	check.Is(t, "Ready", gun.Get(gun.MustFirst(w)).Ready(), true)
 }
 
 func TestChargesKeepTheirExcess(t *testing.T) {
@@ -135,7 +174,10 @@ func TestABuffThatAPatchHasRemovedOrGivenANamesake(t *testing.T) {
 	check.OK(t, err)
 
 	check.Fails(t, scheduler.Load(e, []byte(strings.ReplaceAll(string(single), name, "Gone"))), `"Gone" is unknown`)
-	check.OK(t, savegame.Load(w, []byte(strings.ReplaceAll(string(data), name, "Gone")), coin))
+	gone := []byte(strings.ReplaceAll(string(data), name, "Gone"))
+	check.Fails(t, savegame.Load(w, gone, coin), `"Gone" is unknown`, "LoadOld")
+	_, err = savegame.LoadOld(w, gone, coin)
+	check.OK(t, err)
 	for range scheduler.All(coin.MustFirst(w)) {
 		t.Error("the buff's timer is left")
 	}
@@ -171,11 +213,8 @@ func TestLeftOutHasOneLineForEachKindOfLoss(t *testing.T) {
 		died.Publish(w, poisonData{})
 	}
 	check.SameList(t, "the lines", savegame.LeftOut(w, arms), []string{
-		"ancestor Transform: it has timers, actions or a pause, and once its children are gone each Load doubles it; give it a saved tag (1, such as #1)",
 		"entity Coin: it is not saved, and Load leaves it alone (3, such as #5)",
 		"entity Shadow: it is not saved, and Load removes it with its parent (3, such as #4)",
-		"event poisonData: it waits in a queue; process the events before Save (3, such as #2)",
-		"hook of Arms: start it again after Load (3, such as #3)",
 		"shared data in Arms.Current: it is also in Arms.Guns, and loads as a copy (3, such as #3)",
 		"shared data in Arms.Wishes: it is also in Arms.Loot, and loads as a copy (3, such as #3)",
 	})

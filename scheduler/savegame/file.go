@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"unicode/utf8"
 
 	"github.com/yohamta/donburi"
 	"github.com/yohamta/donburi/features/transform"
@@ -17,13 +19,14 @@ import (
 )
 
 // docs/formats.md describes the file.
-var format = savefile.Format{Version: 2, MaxMiB: 64, Holds: "one game"}
+var format = savefile.Format{Version: 3, MaxMiB: 64, Holds: "one game"}
 
 // maxLayer is the highest layer in a file, as Donburi keeps a slice that is as long.
 const maxLayer = 65535
 
 type file struct {
 	Version  int                        `json:"version"`
+	Partial  bool                       `json:"partial"` // plain types have chosen the entities
 	Root     *savedEntity               `json:"root"`
 	Entities savefile.List[savedEntity] `json:"entities"`
 }
@@ -35,9 +38,12 @@ type savedEntity struct {
 	Layers      []int                      `json:"layers,omitempty"`
 	Independent bool                       `json:"independent,omitempty"`
 	HasTimers   bool                       `json:"hasTimers,omitempty"`
+	HasHook     bool                       `json:"hasHook,omitempty"`
 	Transform   *transform.TransformData   `json:"transform,omitempty"`
 	Components  map[string]json.RawMessage `json:"components,omitempty"`
+	Blank       []string                   `json:"blank,omitempty"` // the components that have no data
 	Fields      savefile.List[savedField]  `json:"fields,omitempty"`
+	Fired       savefile.List[savedCalls]  `json:"fired,omitempty"`
 	Time        json.RawMessage            `json:"time,omitempty"` // as from scheduler.Save
 }
 
@@ -47,15 +53,59 @@ func (s savedEntity) Check() error {
 	if s.ID.Id() == 0 {
 		return errors.New("id is missing, or is not that of an entity")
 	}
+	for i, f := range s.Fields {
+		if s.Components[f.Component] == nil {
+			return fmt.Errorf("%s is of a component that the entity lacks", f.Describe(i))
+		}
+	}
+	if len(s.Blank) > 0 {
+		if names := s.componentNames(); len(slices.Compact(names)) < len(names) {
+			return errors.New("it has a component twice")
+		}
+	}
+	return s.checkLimits()
+}
+
+// checkLimits is the part of Check that a running game can fail.
+func (s savedEntity) checkLimits() error {
 	for _, n := range s.Layers {
 		if n < 0 || n > maxLayer {
 			return fmt.Errorf("its layer is %d, and a save holds only those from 0 to %d", n, maxLayer)
 		}
 	}
-	for i, f := range s.Fields {
-		if s.Components[f.Component] == nil {
-			return fmt.Errorf("%s is of a component that the entity lacks", f.Describe(i))
+	for _, calls := range s.Fired {
+		if err := calls.Check(); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+// componentNames returns the names of all of s's components, in order.
+func (s savedEntity) componentNames() []string {
+	names := append(make([]string, 0, len(s.Components)+len(s.Blank)), s.Blank...)
+	for name := range s.Components {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// savedCalls is the calls that one timer made in a FastForward, and that systems.Fired has yet to yield.
+type savedCalls struct {
+	Key   string `json:"key"`
+	Count int64  `json:"count"`
+	Order int    `json:"order"`
+}
+
+func (savedCalls) Describe(i int) string { return fmt.Sprint("fired ", i+1) }
+
+func (c savedCalls) Check() error {
+	switch {
+	case c.Key == "" || c.Count < 1:
+		return errors.New("key is missing, or count is not positive")
+	case !utf8.ValidString(c.Key):
+		return fmt.Errorf("the key %.64q is not UTF-8", c.Key)
 	}
 	return nil
 }
@@ -67,7 +117,6 @@ type savedField struct {
 	Kind      string `json:"kind"` // the name of its type, or emptyMap
 	Bytes     []byte `json:"bytes,omitempty"`
 	Tied      bool   `json:"tied,omitempty"` // versions 1 and 2 have it, and it has no effect
-	used      bool   // a load has found the place for Bytes
 	fieldclock.State
 }
 
@@ -93,6 +142,7 @@ func (f savedField) Check() error {
 // fileWriter writes a file with one entity on each line.
 type fileWriter struct {
 	text    bytes.Buffer
+	partial bool
 	written int
 }
 
@@ -101,7 +151,11 @@ type fileWriter struct {
 func (w *fileWriter) add(saved *savedEntity, more int) error {
 	switch w.written {
 	case 0:
-		fmt.Fprintf(&w.text, "{\"version\":%d,\n\"root\":", format.Version)
+		fmt.Fprintf(&w.text, "{\"version\":%d,", format.Version)
+		if w.partial {
+			w.text.WriteString(`"partial":true,`)
+		}
+		w.text.WriteString("\n\"root\":")
 	case 1:
 		w.text.WriteString(",\n\"entities\":[\n")
 	default:
@@ -110,7 +164,7 @@ func (w *fileWriter) add(saved *savedEntity, more int) error {
 	timeText := saved.Time
 	saved.Time = nil // it is JSON on one line already, which the encoder would read through again
 	if err := json.NewEncoder(&w.text).Encode(saved); err != nil {
-		return fmt.Errorf("%s: %w", place(saved.ID, "Transform", ""), err)
+		return err
 	}
 	w.text.Truncate(w.text.Len() - len("}\n"))
 	if timeText != nil {
@@ -133,26 +187,25 @@ func (w *fileWriter) add(saved *savedEntity, more int) error {
 	return nil
 }
 
-// decode reads a file, and checks that its entities fit together. The root comes first.
-func decode(data []byte) (all []*savedEntity, version int, err error) {
-	var f file
+// decode reads a file, and checks that its entities fit together. It returns them with the root first.
+func decode(data []byte) (f file, all []*savedEntity, err error) {
 	text, err := format.Text(data)
 	if err == nil {
 		err = format.Decode(text, &f, &f.Version)
 	}
 	switch {
 	case err != nil:
-		return nil, 0, err
+		return f, nil, err
 	case f.Root == nil:
-		return nil, 0, errors.New("the root is missing, so the data is not from savegame.Save")
+		return f, nil, errors.New("the root is missing, so the data is not from savegame.Save")
 	case f.Root.Parent != donburi.Null:
-		return nil, 0, errors.New("the root has a parent")
+		return f, nil, errors.New("the root has a parent")
 	}
 	if err := f.Root.Check(); err != nil {
-		return nil, 0, fmt.Errorf("the root: %w", err)
+		return f, nil, fmt.Errorf("the root: %w", err)
 	}
 	all = append([]*savedEntity{f.Root}, f.Entities...)
-	return all, f.Version, checkLinks(all)
+	return f, all, checkLinks(all)
 }
 
 func checkLinks(all []*savedEntity) error {

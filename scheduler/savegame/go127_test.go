@@ -76,6 +76,15 @@ func TestTheMethodsAndTagsOfGo127LoadWholeOverADefault(t *testing.T) {
 	check.Equal(t, c.GetValue(c.MustFirst(w)), want)
 }
 
+// Go 1.26 ignores this name, and writes the field's own.
+func TestAFieldThatGo126NamedOtherwiseIsRefused(t *testing.T) {
+	data := saveHero(t, func(h *struct{ Price int }, _ *donburi.Entry) { h.Price = 5 })
+	_, dropped := loadOldHero(t, data, struct {
+		Price int `json:"price€"`
+	}{})
+	check.Equal(t, dropped, []string{"field Hero.Price"})
+}
+
 func TestTheMethodsOfGo127AreRefusedWhereTheyWouldLoseAValue(t *testing.T) {
 	check.Fails(t, saveOf(struct {
 		streamed

@@ -119,14 +119,13 @@ func TestEachBuildLoadsTheFirstSave(t *testing.T) {
 		"a field added":    {build: newBuild(added{Mana: 9}, nil), played: "3 3 4"},
 		"fields renamed":   {build: newBuild(renamed{}, nil), played: "3 3 4"},
 		"a component more": {build: newBuild(same, func(b *build) { b.types = append(b.types, coin) }), played: "3 3 4"},
-		"fields removed": {build: newBuild(removed{}, nil), played: "3 3 4",
+		"fields removed": {build: newBuild(removed{}, nil), played: "3 3 4", refusal: `"Knight.Items.Count" is unknown`,
 			dropped: []string{"field Knight.Gold  true", "field Knight.Items.Count  true", "field Knight.Slots  true", "field Knight.Luck  true"}},
 		"a component removed": {build: newBuild(same, func(b *build) { b.types = []donburi.IComponentType{b.knight, venom} }),
-			dropped: []string{"component Tower  false"}, played: "3 3 2"},
-		"a buff no longer saved": {build: newBuild(same, func(b *build) { b.types = b.types[:2] }),
-			dropped: []string{"component Venom  true"}, played: "3 3 4"},
+			dropped: []string{"component Tower  false"}, refusal: "do not choose", played: "3 3 2"},
+		"a buff no longer listed": {build: newBuild(same, func(b *build) { b.types = b.types[:2] }), played: "3 3 4"},
 		"a buff removed": {build: newBuild(same, nil), edit: [2]string{"Venom", "Acid"},
-			dropped: []string{"component Acid venom true"}, played: "2 3 4"},
+			dropped: []string{"component Acid venom true"}, refusal: `"Acid" is unknown`, played: "2 3 4"},
 		"a handler removed": {build: newBuild(same, noBite), refusal: `"bite" is unknown`, played: "-1 3 4",
 			dropped: []string{"handler bite  true", "handler bite teeth true", "handler bite venom true"}},
 		"an action removed": {build: newBuild(same, nil), edit: [2]string{`"walk"`, `"run"`}, refusal: `"run" is unknown`,
@@ -171,7 +170,7 @@ func TestLoadOldRefusesWhatNoPatchExplains(t *testing.T) {
 		edit  [2]string
 	}{
 		"Count":   {build: newBuild(struct{ Items []item[string] }{}, nil)},
-		"newer":   {newBuild(firstKnight{}, nil), [2]string{`"version":2`, `"version":3`}},
+		"newer":   {newBuild(firstKnight{}, nil), [2]string{`"version":3`, `"version":4`}},
 		"phase":   {newBuild(firstKnight{}, nil), [2]string{`"running"`, `"sleeping"`}},
 		"cut off": {newBuild(firstKnight{}, nil), [2]string{"\n]}\n", ""}},
 	} {

@@ -3,7 +3,6 @@ package savegame
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"reflect"
 	"strings"
 
@@ -11,22 +10,18 @@ import (
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
-// readBack decodes a component as Load would, and returns the first part that differs from data.
-func readBack(c *savedType, data anyvalue.Value, text []byte, fields []*savedField) (altered, err error) {
-	defer func() { // as when a method is promoted through a pointer, which is nil in a new value
-		if value := recover(); value != nil {
-			err = fmt.Errorf("reading it panics: %v", value)
-		}
-	}()
+// readBack decodes a component as Load would, and returns the first part that differs from data, or nil.
+func readBack(c *savedType, data anyvalue.Value, text []byte, fields []*savedField) (*valueFault, error) {
 	loaded, err := decodeComponent(c, text, fields, format.Version)
 	if err != nil {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), ": "))
 	}
 	loaded.applyDefaults()
-	if path, differs := firstDifference(data, loaded.data, true); differs {
-		return faultAt(path, errAltered), nil
+	path, differs := firstDifference(data, loaded.data, true)
+	if !differs && len(loaded.dropped) == 0 {
+		return nil, nil
 	}
-	return nil, nil
+	return &valueFault{path, path, errAltered}, nil
 }
 
 // firstDifference compares what JSON writes by its own rules. It trusts the methods of a type, which
@@ -95,6 +90,6 @@ func pathOfFault(v anyvalue.Value) string {
 }
 
 func canDecode(t *typeinfo.Type, text []byte) bool {
-	defer func() { recover() }() // see readBack
+	defer func() { recover() }() // see decodeComponent
 	return json.Unmarshal(text, anyvalue.New(t).Pointer()) == nil
 }

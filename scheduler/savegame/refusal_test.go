@@ -120,6 +120,7 @@ func TestSaveRefusesAGameThatWouldNotComeBack(t *testing.T) {
 
 	g := newGame(t).start(1)
 	data, namesake := g.save(), donburi.NewComponentType[int]().SetName("Level")
+	defer namesake.SetName("FormerLevel") // so that other tests find Level by its name
 	_, err := savegame.Save(g.world, level, namesake)
 	check.Fails(t, err, `two component types are named "Level"`, "SetName")
 	check.Fails(t, savegame.Load(g.world, data, level, namesake), `two component types are named "Level"`)

@@ -79,7 +79,7 @@ func (l *loader) removeCallbackEntities(loaded, existed *store.Sparse[struct{}])
 			l.Removals.Unmark(item.Entity)
 		}
 		unwanted := slices.DeleteFunc(l.savedOrMarked(), func(entity donburi.Entity) bool {
-			return loaded.Find(entity) != nil || existed.Find(entity) != nil && !l.hasSavedType(l.Store.Entry(entity))
+			return loaded.Find(entity) != nil || existed.Find(entity) != nil && l.choiceOf(l.Store.Entry(entity)) != chosen
 		})
 		for _, item := range loaded.Items {
 			if e := l.Store.Entry(item.Entity); e != nil {
@@ -128,13 +128,33 @@ func (l *loader) fill() {
 	l.DropRemoved()
 	l.ApplyDeferred()
 	l.Store.SortRows(order)
+	l.loadFired(entities)
+}
+
+// loadFired has systems.Fired yield the calls of a FastForward that the saved game had not been given.
+func (l *loader) loadFired(entities []*loadedEntity) {
+	var all []store.Item[*savedCalls]
+	for _, e := range entities {
+		for _, calls := range e.Fired {
+			all = append(all, store.Item[*savedCalls]{Entity: e.entity, Value: calls})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b store.Item[*savedCalls]) int { return cmp.Compare(a.Value.Order, b.Value.Order) })
+	for _, item := range all {
+		l.Fired.AddOffline(l.Store.Entry(item.Entity), item.Value.Key, item.Value.Count)
+	}
 }
 
 func (e *loadedEntity) layout() []donburi.IComponentType {
-	types := make([]donburi.IComponentType, 0, len(e.components)+4)
-	for _, c := range e.components {
-		types = append(types, c.typ.IComponentType)
+	types := e.appendBuiltIns(append(make([]donburi.IComponentType, 0, len(e.types)+4), e.types...))
+	if len(types) == 0 {
+		types = append(types, components.Timers) // Donburi needs one
 	}
+	return types
+}
+
+// appendBuiltIns adds to types those of e's components that are not in the file by their names.
+func (e *savedEntity) appendBuiltIns(types []donburi.IComponentType) []donburi.IComponentType {
 	if e.Transform != nil {
 		types = append(types, transform.Transform)
 	}
@@ -146,18 +166,36 @@ func (e *loadedEntity) layout() []donburi.IComponentType {
 	if e.Independent {
 		types = append(types, components.Independent)
 	}
-	if e.HasTimers || len(types) == 0 {
+	if e.HasTimers {
 		types = append(types, components.Timers)
 	}
+	if e.HasHook {
+		types = append(types, components.UpdateHook)
+	}
 	return types
+}
+
+// fileWouldHave reports whether the file would have c, had entry had it when it was saved.
+func (l *loader) fileWouldHave(entry *donburi.Entry, c donburi.IComponentType) bool {
+	switch t := l.typeOf(c); {
+	case t.without && l.Rates.IsRoot(entry):
+		return false
+	case t.layer >= 0:
+		return l.version > 1 || t.plain
+	case t.own:
+		return l.version >= 3 || t.plain
+	case c == transform.Transform:
+		children, _ := transform.GetChildren(entry) // those that are left are not saved, and need it
+		return l.version >= 3 && len(children) == 0
+	}
+	return c == components.Independent
 }
 
 // reset gives entry the components, the Transform and the time of e, whatever it has had.
 func (l *loader) reset(entry *donburi.Entry, e *loadedEntity) {
 	layout := e.layout()
 	for _, c := range entry.Archetype().ComponentTypes() {
-		_, isLayer := store.LayerOf(c)
-		if (l.owns(c) || c == components.Independent || isLayer && l.version > 1) && !slices.Contains(layout, c) {
+		if !slices.Contains(layout, c) && l.fileWouldHave(entry, c) {
 			l.Store.Remove(entry, c)
 		}
 	}

@@ -1,16 +1,17 @@
 package savegame
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/yohamta/donburi"
 	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/engine/savefile"
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
@@ -18,21 +19,28 @@ import (
 // Save returns the game in w as versioned JSON, for [Load]. It changes nothing. It counts the
 // changes that wait for the next Update as made, and leaves out what scheduler.RemoveLater has marked.
 //
-// If Save succeeds, the same program loads the same values, apart from what [LeftOut] lists. A type's own
-// JSON or binary methods are trusted. Save returns an error, which names the game's own field and
-// says how to mend it, for:
+// If Save succeeds, the same program loads the same values, apart from what the list drops and what
+// [LeftOut] lists. A type's own JSON or binary methods are trusted. Otherwise Save returns an error that has
+// a line for each cause, with the components concerned and the way to mend it. The causes are:
 //
 //   - a private field, a function, an interface, a *donburi.Entry or a handle, unless its type has
 //     JSON methods or the field has the tag json:"-";
 //   - any other value that would not come back, such as a NaN, text that is not UTF-8, a pointer that is
 //     reached twice, a Cooldown that is embedded beside other fields, or an Entity that MarshalBinary hides;
-//   - a running cooldown, charges, stopwatch or animator on the clock of an entity that is not saved;
-//   - two types of one name, a cycle of parents, a layer above 65,535, data nested more than 1,000 deep,
-//     a file of more than 64 MiB, or one that would take more than 1 GiB of memory to load;
-//   - what scheduler.Save refuses, a Handler that has no function, a running Script, or a run of an
-//     action whose name has since been registered again.
+//   - a component whose data is nil, or whose name another declared type has, unless the list has just one of them;
+//   - a hook, an unregistered action, a Script or an OnEnd, unless [Blank] drops it;
+//   - what scheduler.Save refuses, a Handler that has no function, or a run of an action whose name
+//     has since been registered again;
+//   - a queued event that has subscribers;
+//   - a child or a live referenced entity that the plain types do not choose, and such a parent if it has
+//     components, handlers or actions;
+//   - a saved child of an entity that [Without] leaves out, or a running cooldown, charges, stopwatch or
+//     animator on the clock of an entity that is not saved;
+//   - a cycle of parents, a layer above 65,535, data nested more than 1,000 deep, a file of more than
+//     64 MiB, or one that would take more than 1 GiB of memory to load.
 //
-// It also returns an error inside Update.
+// It checks the types and the hooks of every archetype that it would choose, even one that has no
+// entity now. It also returns an error inside Update.
 func Save(w donburi.World, types ...donburi.IComponentType) ([]byte, error) {
 	data, err := save(w, types)
 	if err != nil {
@@ -42,30 +50,28 @@ func Save(w donburi.World, types ...donburi.IComponentType) ([]byte, error) {
 }
 
 func save(w donburi.World, types []donburi.IComponentType) ([]byte, error) {
-	g, err := newGame("savegame.Save", w, types)
-	if err != nil {
+	g := newGame("savegame.Save", w, types)
+	if err := g.CheckBetweenFrames(); err != nil {
 		return nil, err
 	}
-	entries, err := g.selected()
-	if err != nil {
-		return nil, err
-	}
-	s := newSaver(g, entries)
-	if err := s.checkTypes(); err != nil {
-		return nil, err
-	}
-	var file fileWriter
+	s := newSaver(g)
+	s.checkArchetypes()
+	s.checkCallbacks()
+	s.checkFamilies()
+	s.checkEvents()
+
+	file := fileWriter{partial: !g.choosesAll}
+	var tooLarge error
 	if g.Rates.Root() == nil {
-		err = file.add(&savedEntity{ID: missingRoot}, len(s.entries))
+		tooLarge = file.add(&savedEntity{ID: missingRoot}, len(s.entries))
 	}
-	for i := 0; i < len(s.entries) && err == nil; i++ {
-		var saved *savedEntity
-		saved, err = s.saveEntity(s.entries[i])
-		if err == nil {
-			err = file.add(saved, len(s.entries)-i-1)
+	for i := 0; i < len(s.entries) && tooLarge == nil; i++ {
+		tooLarge = s.saveEntity(s.entries[i])
+		if tooLarge == nil && len(s.refusals.all) == 0 {
+			tooLarge = file.add(&s.saved, len(s.entries)-i-1)
 		}
 	}
-	return file.text.Bytes(), err
+	return file.text.Bytes(), errors.Join(s.refusals.err(), tooLarge)
 }
 
 // missingRoot is the id of the root of a world that has none. No entity has it.
@@ -73,17 +79,29 @@ const missingRoot = 1 << 32
 
 type saver struct {
 	*game
-	entries  []*donburi.Entry  // the root comes first, if there is one
-	siblings store.Sparse[int] // for each entity that is saved, its place among its parent's children
-	saved    savedEntity       // the one that is being written
-	walker   anyvalue.Walker   // one for all components, so that it notices a pointer that two share
+	entries   []*donburi.Entry       // the root comes first, if there is one
+	siblings  store.Sparse[int]      // for each entity that is saved, its place among its parent's children
+	notChosen store.Sparse[struct{}] // the entities that stay in the world, and are not saved for want of a plain type
+	fired     map[donburi.Entity]savefile.List[savedCalls]
+
+	refusals refusals
+	checked  map[*savedType]bool
+	saved    savedEntity     // the one that is being written
+	walker   anyvalue.Walker // one for all components, so that it notices a pointer that two share
 }
 
-func newSaver(g *game, entries []*donburi.Entry) *saver {
+func newSaver(g *game) *saver {
+	entries, cycle := g.selected()
 	if root := g.Rates.Root(); root != nil {
 		entries = slices.Insert(entries, 0, store.Repair(root, g.Store.EntityOf(root)))
 	}
-	s := &saver{game: g, entries: entries, saved: savedEntity{Components: map[string]json.RawMessage{}}}
+	s := &saver{
+		game: g, entries: entries, fired: map[donburi.Entity]savefile.List[savedCalls]{},
+		checked: map[*savedType]bool{}, saved: savedEntity{Components: map[string]json.RawMessage{}},
+	}
+	if cycle != nil {
+		s.refusals.add("", "", cycle)
+	}
 	for _, e := range entries {
 		s.siblings.Ref(e.Entity())
 	}
@@ -95,62 +113,84 @@ func newSaver(g *game, entries []*donburi.Entry) *saver {
 			}
 		}
 	}
+	for _, e := range g.all() {
+		if !s.isSaved(e.Entity()) && g.choiceOf(e) == notChosen && !g.willBeRemoved(e.Entity()) {
+			s.notChosen.Ref(e.Entity())
+		}
+	}
+	for i, calls := range g.Fired.Offline() {
+		s.fired[calls.Entity] = append(s.fired[calls.Entity], &savedCalls{calls.Key, calls.Count, i})
+	}
 	return s
 }
 
 func (s *saver) isSaved(entity donburi.Entity) bool { return s.siblings.Find(entity) != nil }
 
-// checkTypes returns an error with a line for each field that no value would bring back.
-func (s *saver) checkTypes() error {
-	var faults []error
-	for _, c := range s.own {
-		if i := slices.IndexFunc(s.entries, func(e *donburi.Entry) bool { return s.Store.WillHave(e, c.IComponentType) }); i >= 0 {
-			for _, loss := range c.byDefault.Type.JSONLosses(false) {
-				faults = append(faults, fmt.Errorf("%s %s; %s", place(s.entries[i].Entity(), c.Name(), loss.Path), loss.What, loss.Advice))
-			}
-		}
-	}
-	return errors.Join(faults...)
-}
-
-// saveEntity returns e as the file has it. The result is good until the next call.
-func (s *saver) saveEntity(e *donburi.Entry) (*savedEntity, error) {
+// saveEntity makes s.saved what the file has of e, and notes what it refuses. It returns an
+// error only if the game is too large to go on.
+func (s *saver) saveEntity(e *donburi.Entry) error {
 	saved := &s.saved
 	clear(saved.Components)
 	*saved = savedEntity{
-		ID: e.Entity(), Independent: s.Store.WillHave(e, components.Independent), HasTimers: s.Store.WillHave(e, components.Timers),
-		Components: saved.Components, Fields: saved.Fields[:0],
+		ID: e.Entity(), Independent: s.Store.WillHave(e, components.Independent),
+		HasTimers: s.Store.WillHave(e, components.Timers), HasHook: s.Store.WillHave(e, components.UpdateHook),
+		Components: saved.Components, Blank: saved.Blank[:0], Fields: saved.Fields[:0], Fired: s.fired[e.Entity()],
 	}
-	for _, c := range e.Archetype().ComponentTypes() {
-		if n, ok := store.LayerOf(c); ok && s.Store.WillHave(e, c) {
-			saved.Layers = append(saved.Layers, n)
+	var faults []error
+	saved.Time, faults = s.state.SavePart(e, s.list.blank)
+	for _, c := range s.componentsOf(e) {
+		if err := s.addComponent(e, s.typeOf(c)); err != nil {
+			return err
 		}
 	}
-	var err error
-	saved.Time, err = s.state.SavePart(e)
-	if err := cmp.Or(err, saved.Check()); err != nil {
-		return nil, fmt.Errorf("#%d %s: %w", e.Id(), componentsOf(e), err)
-	}
-	if err := s.budget.addEntity(saved); err != nil {
-		return nil, err
-	}
-	if data, ok := s.dataOf(e, transform.Transform); ok {
-		saved.Transform = anyvalue.As[transform.TransformData](data)
-	}
+	slices.Sort(saved.Blank)
 	if parent := s.parentOf(e); parent != nil && saved.Transform != nil {
 		if !s.Store.WillHave(parent, transform.Transform) {
-			return nil, fmt.Errorf("#%d has children, but no Transform; give it one", parent.Id())
+			s.refusals.addOn(parent, errors.New("it has children, but no Transform; give it one"))
 		}
 		saved.Parent, saved.Sibling = s.Store.EntityOf(parent), *s.siblings.Find(saved.ID)
 	}
-	for _, c := range s.own {
-		data, ok := s.dataOf(e, c.IComponentType)
-		if _, isLayer := store.LayerOf(c.IComponentType); !ok || isLayer {
-			continue
-		}
-		if err := s.saveComponent(c, data); err != nil {
-			return nil, fmt.Errorf("%s%w", place(saved.ID, c.Name(), ""), err)
+	if err := saved.checkLimits(); err != nil {
+		faults = append(faults, err)
+	}
+	for _, fault := range faults {
+		s.refusals.addOn(e, fault)
+	}
+	return s.budget.addEntity(saved)
+}
+
+// addComponent is saveEntity for one of e's components.
+func (s *saver) addComponent(e *donburi.Entry, t *savedType) error {
+	saved, isTransform := &s.saved, t.IComponentType == transform.Transform
+	s.checkType(saved.ID, t) // which no archetype has had if it waits to be added
+	switch {
+	case t.without || t.refused:
+	case t.layer >= 0:
+		saved.Layers = append(saved.Layers, t.layer)
+	case t.blank && isTransform:
+		saved.Transform = (*transform.TransformData)(t.New())
+	case t.blank && t.own:
+		saved.Blank = append(saved.Blank, t.Name())
+		return s.budget.addComponent(t, nil)
+	case t.own || isTransform:
+		data, ok := dataOf(e, t.IComponentType)
+		if !ok {
+			s.refuseValue(t, &valueFault{cause: errors.New("has nil data; give it a value. " + orBlank(t))})
+		} else if isTransform {
+			s.saveTransform(t, data)
+		} else {
+			return s.saveComponent(t, data)
 		}
 	}
-	return saved, nil
+	return nil
+}
+
+func (s *saver) saveTransform(t *savedType, data anyvalue.Value) {
+	s.saved.Transform = anyvalue.As[transform.TransformData](data)
+	d := s.saved.Transform
+	for _, number := range [...]float64{d.LocalPosition.X, d.LocalPosition.Y, d.LocalRotation, d.LocalScale.X, d.LocalScale.Y} {
+		if math.IsNaN(number) || math.IsInf(number, 0) {
+			s.refuseValue(t, &valueFault{cause: fmt.Errorf("holds %v, which JSON cannot write; give it another value", number)})
+		}
+	}
 }

@@ -2,7 +2,6 @@ package savegame
 
 import (
 	"bytes"
-	"cmp"
 	"encoding"
 	"encoding/json"
 	"errors"
@@ -19,63 +18,103 @@ import (
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
-func faultAt(path string, err error) error { return fmt.Errorf("%s %w", path, err) }
+// valueFault says why a part of a component's data cannot be saved.
+type valueFault struct {
+	path  string // of the part
+	field string // the same without indexes, which tells one cause from another
+	cause error
+}
+
+// refuseValue notes a fault in the component t of the entity that is being saved.
+func (s *saver) refuseValue(t *savedType, f *valueFault) {
+	s.refusals.add(t.Name()+f.field, t.Name(), fmt.Errorf("%s %w", place(s.saved.ID, t.Name(), f.path), f.cause))
+}
 
 var (
 	errReachedTwice = errors.New(`is a pointer that is reached twice, and would load as two copies; keep an index or a donburi.Entity instead, or leave it out with the tag json:"-"`)
 	errAltered      = errors.New("would load with another value, as JSON cannot carry this one; give it a plainer type and tag, or JSON methods")
+	errClockUnsaved = errors.New("which is not saved; give that entity one of the saved types, or use the field's own entity")
+	errNotChosen    = errors.New("which the types do not choose; add one of its types to the list, or to savegame.Without if the reference may load as Null")
 )
 
-// saveComponent adds the data of c to the entity that is being saved. Its error starts with the path of the field.
-func (s *saver) saveComponent(c *savedType, data anyvalue.Value) (failed error) {
+// saveComponent adds the data of c to the entity that is being saved, or notes why it cannot. It returns
+// an error only if the game is too large to go on.
+func (s *saver) saveComponent(c *savedType, data anyvalue.Value) error {
+	tooBig := anyvalue.CheckSize(data)
+	if tooBig == anyvalue.ErrTooLarge {
+		return fmt.Errorf("%s %w", place(s.saved.ID, c.Name(), ""), tooBig)
+	}
+	readsBack, sound := s.saveFields(c, data)
+	if !sound {
+		return nil
+	}
+	text, err := anyvalue.Marshal(data)
+	if tooBig != nil || s.walker.TooDeep || err == nil && isTooDeep(text) {
+		s.refuseValue(c, &valueFault{cause: anyvalue.ErrTooDeep})
+		return nil
+	}
+	var altered *valueFault
+	if err == nil && readsBack {
+		altered, err = readBack(c, data, text, s.saved.Fields)
+	}
+	if err != nil {
+		path := pathOfFault(data)
+		altered = &valueFault{path, path, fmt.Errorf("does not go through JSON: %w; give it another value", err)}
+	}
+	if altered != nil {
+		s.refuseValue(c, altered)
+		return nil
+	}
+	s.saved.Components[c.Name()] = text
+	if err := s.budget.addComponent(c, text); err != nil {
+		return fmt.Errorf("%s %w", place(s.saved.ID, c.Name(), ""), err)
+	}
+	return nil
+}
+
+// saveFields saves the parts of data that plain JSON cannot carry, and checks its pointers and references.
+// It reports whether the JSON must be read back to be trusted, and whether it has refused nothing.
+func (s *saver) saveFields(c *savedType, data anyvalue.Value) (readsBack, sound bool) {
 	w, saved := &s.walker, &s.saved
-	readsBack := data.Type.Holds&typeinfo.Unusual != 0
-	w.Roles, w.OnlyJSON = typeinfo.ClockField|typeinfo.Binary, true
-	w.Again = func(anyvalue.Value) { failed = cmp.Or(failed, faultAt(w.Path(), errReachedTwice)) }
+	readsBack, sound = data.Type.Holds&typeinfo.Unusual != 0, true
+	refuse := func(cause error) {
+		sound = false
+		s.refuseValue(c, &valueFault{w.Path(), w.FieldPath(), cause})
+	}
+	w.Roles, w.OnlyJSON, w.TooDeep = typeinfo.ClockField|typeinfo.Binary, true, false
+	if len(s.notChosen.Items) > 0 {
+		w.Roles |= typeinfo.Entity
+	}
+	w.Again = func(anyvalue.Value) { refuse(errReachedTwice) }
 	w.Container = func(v anyvalue.Value) {
 		if isOmittedMap(w, v) && !v.IsNil() {
 			saved.Fields = append(saved.Fields, &savedField{Component: c.Name(), Path: w.JSONPath(), Kind: emptyMap})
 		}
 	}
 	w.Visit = func(v anyvalue.Value) {
-		field := savedField{Component: c.Name(), Kind: kindOf(v)}
-		if err := s.fill(&field, v); err != nil {
-			failed = cmp.Or(failed, faultAt(w.Path(), err))
+		if v.Type.Role&typeinfo.Entity != 0 {
+			if other := *anyvalue.As[donburi.Entity](v); s.notChosen.Find(other) != nil {
+				refuse(fmt.Errorf("refers to %s, %w", place(other, nameOf(s.Store.Entry(other)), ""), errNotChosen))
+			}
+			return
 		}
-		if v.Type.Role&typeinfo.Binary != 0 || field.State != (fieldclock.State{}) {
+		field := savedField{Component: c.Name(), Kind: kindOf(v)}
+		needed, err := s.fill(&field, v)
+		if err != nil {
+			refuse(err)
+		} else if needed {
 			kept := field
 			kept.Path = w.JSONPath()
 			saved.Fields = append(saved.Fields, &kept)
 		}
 		// Any Cooldown can be read again. The other kinds hold numbers that the game can spoil.
-		readsBack = readsBack || v.Type.Go != reflect.TypeFor[components.Cooldown]()
+		readsBack = readsBack || !isCooldown(v)
 	}
-	tooBig := anyvalue.CheckSize(data)
-	if tooBig != anyvalue.ErrTooLarge {
-		w.Walk(data) // which has the better message for a cycle
-	}
-	if tooBig != nil {
-		failed = cmp.Or(failed, faultAt("", tooBig))
-	}
-	if failed != nil {
-		return failed
-	}
-	text, err := anyvalue.Marshal(data)
-	if w.TooDeep || err == nil && isTooDeep(text) {
-		return faultAt("", anyvalue.ErrTooDeep)
-	}
-	if err == nil && readsBack {
-		failed, err = readBack(c, data, text, saved.Fields)
-	}
-	if err != nil {
-		return faultAt(pathOfFault(data), fmt.Errorf("does not go through JSON: %w; give it another value", err))
-	}
-	saved.Components[c.Name()] = text
-	if err := s.budget.addComponent(c, text); err != nil {
-		return faultAt("", err)
-	}
-	return failed
+	w.Walk(data)
+	return readsBack, sound
 }
+
+func isCooldown(v anyvalue.Value) bool { return v.Type.Go == reflect.TypeFor[components.Cooldown]() }
 
 // isOmittedMap reports whether v, at which w stands, is a map that omitempty leaves out.
 func isOmittedMap(w *anyvalue.Walker, v anyvalue.Value) bool {
@@ -90,17 +129,18 @@ func isTooDeep(text []byte) bool {
 		!json.Valid(slices.Concat(bytes.Repeat([]byte("["), margin), text, bytes.Repeat([]byte("]"), margin)))
 }
 
-// fill gives field the state of v, which is a clock field or has MarshalBinary.
-func (s *saver) fill(field *savedField, v anyvalue.Value) (err error) {
+// fill gives field the state of v, which is a clock field or has MarshalBinary. It reports
+// whether the file needs field, which it does not for a clock field in its zero state.
+func (s *saver) fill(field *savedField, v anyvalue.Value) (needed bool, err error) {
 	if v.Type.Role&typeinfo.Binary != 0 {
 		field.Bytes, err = v.Pointer().(encoding.BinaryMarshaler).MarshalBinary()
 		if err == nil {
 			err = loadBinary(anyvalue.New(v.Type), field.Bytes)
 		}
 		if err != nil {
-			return fmt.Errorf("does not go through its binary methods: %w", err)
+			return false, fmt.Errorf("does not go through its binary methods: %w", err)
 		}
-		return nil
+		return true, nil
 	}
 	state := access.FieldOf(v).State()
 	if state.Entity != donburi.Null && (state.World != s.Store || !s.isSaved(state.Entity)) {
@@ -108,11 +148,11 @@ func (s *saver) fill(field *savedField, v anyvalue.Value) (err error) {
 		case removed && !state.Started: // a wait ends with its entity
 			state = fieldclock.State{}
 		case state.Live && !removed:
-			return fmt.Errorf("runs on the clock of #%d, which is not saved; give that entity one of the saved types, or use the field's own entity", state.Entity.Id())
+			return false, fmt.Errorf("runs on the clock of #%d, %w", state.Entity.Id(), errClockUnsaved)
 		}
 		state.Entity, state.Cleared = donburi.Null, true
 	}
 	field.State = state
 	field.World, field.Live = nil, false // which a file does not have
-	return nil
+	return field.State != fieldclock.State{}, nil
 }

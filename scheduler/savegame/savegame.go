@@ -1,18 +1,26 @@
 // Package savegame saves and loads a whole game in two calls:
 //
-//	data, err := savegame.Save(world, Player, Tower, Enemy)
+//	data, err := savegame.Save(world)
 //	…
-//	err = savegame.Load(world, data, Player, Tower, Enemy)
+//	err = savegame.Load(world, data)
 //
-// A save holds the root, each entity that has one of the given component types, and their
-// ancestors. For each it holds those components, by Name and through encoding/json, its
+// A save holds each entity with its components, by Name and through encoding/json, its
 // Transform, parent, layer and Independent, and all that scheduler.Save holds. References between
 // entities, cooldowns, charges, stopwatches and animators come back with no further call.
 //
-// Hooks and unregistered actions are not saved, so start them again after Load. [LeftOut]
-// lists what a save would drop. [LoadOld] loads the save of an older build of the game.
+// [Save] refuses whatever would not come back, and [Load] whatever it would drop. To do without
+// something, give both calls one list:
 //
-// All the functions panic if the world or a type is nil.
+//	saved := []donburi.IComponentType{
+//		savegame.Blank(Sprite, components.UpdateHook, savegame.UnregisteredActions),
+//		savegame.Without(Menu, Particle),
+//	}
+//
+// With no plain type in the list, every entity is saved apart from Donburi's event buses. Plain types
+// choose entities: the save then holds the root, each entity that has one of them, and their
+// ancestors, with all their components. [LeftOut] lists the others.
+//
+// [LoadOld] loads the save of an older build of the game. All the functions panic if the world or a type is nil.
 package savegame
 
 import (
@@ -20,100 +28,89 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/yohamta/donburi"
 	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/internal/engine"
-	"github.com/ecstimer/ecstimer/internal/features/access"
+	"github.com/ecstimer/ecstimer/internal/engine/rate"
 	"github.com/ecstimer/ecstimer/internal/features/scheduling"
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
-	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// game is a world, and the component types to save.
+// game is a world, and the list of types that says what to save of it.
 type game struct {
 	*engine.Engine
-	state  *scheduling.State
-	types  []donburi.IComponentType // as they were given
-	own    []*savedType             // those that are the game's own, each once
-	byName map[string]*savedType
-	budget budget
-	marked store.Sparse[bool] // whether RemoveLater has marked an entity or an ancestor, as far as is known
+	state      *scheduling.State
+	list       typeList
+	choosesAll bool // the list has no plain type
+	byType     map[donburi.IComponentType]*savedType
+	byName     map[string]foundType
+	budget     budget
+	marked     store.Sparse[bool]       // whether RemoveLater has marked an entity or an ancestor, as far as is known
+	components []donburi.IComponentType // scratch space for componentsOf
 }
 
-// savedType is a component type of the game's, and what has been worked out about it.
-type savedType struct {
-	donburi.IComponentType
-	byDefault anyvalue.Value // it shares its maps and slices with the entities that have not set theirs
-	perByte   int64          // the most memory that a byte of its JSON can stand for
-}
-
-// newGame also returns an error inside Update, or if the types cannot be told apart.
-// The game is complete even then, as LeftOut has no error to return.
-func newGame(call string, w donburi.World, types []donburi.IComponentType) (g *game, err error) {
-	if w == nil || slices.Contains(types, nil) {
-		panic(call + ": the world or a component type is nil")
+func newGame(call string, w donburi.World, types []donburi.IComponentType) *game {
+	if w == nil {
+		panic(call + ": the world is nil")
 	}
-	eng := engine.Of(w)
-	g = &game{Engine: eng, state: scheduling.Of(eng), types: types, byName: map[string]*savedType{}, budget: budget{layers: map[int]bool{}}}
-	err = g.CheckBetweenFrames()
-	for _, c := range types {
-		switch other := g.byName[c.Name()]; {
-		case store.IsBuiltIn(c) || g.owns(c):
-		case other != nil:
-			err = cmp.Or(err, fmt.Errorf("two component types are named %q; give each its own name with SetName", c.Name()))
-		case !utf8.ValidString(c.Name()):
-			err = cmp.Or(err, fmt.Errorf("the name of the component type %q is not UTF-8; give it another with SetName", c.Name()))
-		default:
-			byDefault := anyvalue.At(c.Typ(), c.New())
-			g.byName[c.Name()] = &savedType{c, byDefault, min(elementSizes(byDefault.Type, map[*typeinfo.Type]bool{}), maxSpent)}
-			g.own = append(g.own, g.byName[c.Name()])
-		}
+	eng, list := engine.Of(w), newTypeList(call, types)
+	return &game{
+		Engine: eng, state: scheduling.Of(eng), list: list, choosesAll: len(list.plain) == 0,
+		byType: map[donburi.IComponentType]*savedType{}, byName: map[string]foundType{}, budget: budget{layers: map[int]bool{}},
 	}
-	return g, err
 }
 
-// owns reports whether c is one of the game's own types that are saved.
-func (g *game) owns(c donburi.IComponentType) bool {
-	t := g.byName[c.Name()]
-	return t != nil && t.IComponentType == c
+// componentsOf returns e's components, counting the pending changes as made. The slice is good until the next call.
+func (g *game) componentsOf(e *donburi.Entry) []donburi.IComponentType {
+	g.components = g.Store.AppendComponents(g.components[:0], e)
+	return g.components
 }
 
-// dataOf returns e's data for c, counting the pending changes as made, and whether e has c.
-func (g *game) dataOf(e *donburi.Entry, c donburi.IComponentType) (anyvalue.Value, bool) {
-	switch i := slices.Index(e.Archetype().ComponentTypes(), c); {
-	case !g.Store.WillHave(e, c):
-		return anyvalue.Value{}, false
-	case i < 0:
+// dataOf returns e's data for c, which is among its componentsOf, and whether that is there and not nil.
+func dataOf(e *donburi.Entry, c donburi.IComponentType) (anyvalue.Value, bool) {
+	if !e.HasComponent(c) {
 		return anyvalue.At(c.Typ(), c.New()), true
-	default:
-		return access.DataOf(e, i), true
 	}
+	return anyvalue.At(c.Typ(), e.Component(c)), e.Component(c) != nil
 }
 
-// place names a part of a component, for a message.
+// place names a part of a component, for a message. The entity may be donburi.Null.
 func place(entity donburi.Entity, component, path string) string {
+	if entity == donburi.Null {
+		return printable(component) + path
+	}
 	return fmt.Sprintf("#%d %s%s", entity.Id(), printable(component), path)
 }
 
 func printable(component string) string { return digest.Printable(cmp.Or(component, "(unnamed)")) }
 
-// componentsOf names e by the game's own components, such as "Enemy+Sprite". It leaves out those
+// nameOf names e as layoutName does.
+func nameOf(e *donburi.Entry) string { return layoutName(e.Archetype().ComponentTypes()) }
+
+// layoutName names entities by the game's own components, such as "Enemy+Sprite". It leaves out those
 // that come and go with timers and pauses, so that a test can rely on the name.
-func componentsOf(e *donburi.Entry) string {
+func layoutName(layout []donburi.IComponentType) string {
 	var names []string
-	for _, c := range e.Archetype().ComponentTypes() {
+	for _, c := range layout {
 		if _, isLayer := store.LayerOf(c); !isLayer && !store.IsBuiltIn(c) {
 			names = append(names, printable(c.Name()))
 		}
 	}
-	if names == nil && e.HasComponent(transform.Transform) {
+	switch {
+	case isRoots(layout):
+		return "the root"
+	case names == nil && slices.Contains(layout, componentType(transform.Transform)):
 		return "Transform"
 	}
 	slices.Sort(names)
 	return cmp.Or(strings.Join(names, "+"), "(only built-in components)")
+}
+
+// isRoots reports whether layout is that of the root.
+func isRoots(layout []donburi.IComponentType) bool {
+	return slices.Contains(layout, componentType(rate.RootTag))
 }

@@ -17,7 +17,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/ecs"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
@@ -116,7 +115,7 @@ func TestADamagedFileChangesNothing(t *testing.T) {
 	before := g.describe()
 	for _, test := range [][3]string{
 		{good, ``, "empty"}, {"\n]}\n", ``, "cut off"}, {good, good + good, "more data"}, {good, `[]`, "not an object"},
-		{`{"version":1,`, `{"version":3,`, "newer"}, {good, `{"version":1,"timers":[]}`, "timers"}, {good, `{"version":1}`, "root is missing"},
+		{`{"version":1,`, `{"version":4,`, "newer"}, {good, `{"version":1,"timers":[]}`, "timers"}, {good, `{"version":1}`, "root is missing"},
 		{`"parent":` + boss, `"parent":5`, "which the file lacks"}, {`"parent":` + boss, `"parent":` + drone, "cycle of parents"},
 		{`{"id":` + boss, `{"parent":` + drone + `,"id":` + boss, "cycle of parents"},
 		{`{"id":` + drone, `{"id":` + boss, "two entities"}, {`{"id":` + drone, `{"id":0`, "id is missing"},
@@ -143,30 +142,40 @@ func TestAFewBytesCannotStandForGigabytes(t *testing.T) {
 func FuzzLoad(f *testing.F) {
 	f.Add([]byte(version1(f)))
 	f.Add(playedFor(f, 12).save())
+	f.Add([]byte(check.ReadFile(f, "testdata/version3.json")))
 	f.Add([]byte(strings.NewReplacer("bite", "sting", "patrol", "stroll", "Health", "Life", "Poison", "Acid", `{"version":1`, `{"version":2`, `"hasTimers"`, `"layers":[2],"hasTimers"`).Replace(version1(f))))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		g := playVersion1(t)
-		before := g.describe()
-		refusal := savegame.Load(g.world, data, saved...)
-		if refusal != nil {
-			check.SameLines(t, "the world", g.describe(), before)
+		for _, list := range [][]donburi.IComponentType{append(slices.Clone(extras), saved...), extras} {
+			checkLoadOf(t, data, list)
 		}
-		if _, err := savegame.LoadOld(g.world, data, saved...); err != nil {
-			check.Fails(t, refusal)
-			check.SameLines(t, "the world after LoadOld", g.describe(), before)
-			return
-		}
-		// What loads must run, and must save and load again.
-		scheduler.Clear(g.s.Root())
-		g.s.Handle("bite", func(scheduler.Tick) {})
-		for e := range unit.Iter(g.world) {
-			u := unit.Get(e)
-			_ = fmt.Sprint(u.Dashes.Count(), u.Dashes.Progress(), u.Sprite.Frame(), u.Age.Elapsed())
-		}
-		g.load(g.save())
-		cocos.UnscheduleAllTargets(g.world) // the actions need components that the file may lack
-		check.OK(t, g.s.Update(time.Second/60))
 	})
+}
+
+// checkLoadOf checks that data is refused and changes nothing, or gives a game that runs, saves and loads.
+func checkLoadOf(t *testing.T, data []byte, list []donburi.IComponentType) {
+	g := playVersion1(t)
+	before := g.describe()
+	refusal := savegame.Load(g.world, data, list...)
+	if refusal != nil {
+		check.SameLines(t, "the world", g.describe(), before)
+	}
+	dropped, err := savegame.LoadOld(g.world, data, list...)
+	if err != nil {
+		if refusal != nil {
+			check.SameLines(t, "the world after LoadOld", g.describe(), before)
+		}
+		return
+	}
+	check.Is(t, "Load refuses just if LoadOld drops", refusal != nil, len(dropped) > 0)
+	scheduler.Clear(g.s.Root())
+	g.s.Handle("bite", func(scheduler.Tick) {})
+	for e := range unit.Iter(g.world) {
+		u := unit.Get(e)
+		_ = fmt.Sprint(u.Dashes.Count(), u.Dashes.Progress(), u.Sprite.Frame(), u.Age.Elapsed())
+	}
+	check.OK(t, savegame.Load(g.world, mustSave(t, g.world, extras...), extras...))
+	cocos.UnscheduleAllTargets(g.world) // the actions need components that the file may lack
+	check.OK(t, g.s.Update(time.Second/60))
 }
 
 func TestLoadKeepsTheOrderOfAQueryAndOtherEntities(t *testing.T) {
@@ -190,14 +199,15 @@ func TestLoadKeepsTheOrderOfAQueryAndOtherEntities(t *testing.T) {
 		}
 		return serials
 	}
-	menu, smoke := g.world.Create(components.Independent), g.world.Entry(g.world.Create(transform.Transform))
+	menu, smoke := g.world.Create(components.Independent, shadow), g.world.Entry(g.world.Create(transform.Transform, shadow))
 	transform.AppendChild(g.units()[0], smoke, false)
 	smokeEntity := smoke.Entity()
 	unit.Get(g.units()[0]).Target = menu
 	unit.Get(g.units()[0]).Hate = map[donburi.Entity]*components.Cooldown{menu: nil, donburi.Null: nil}
 	g.s.SetRemover(func(*donburi.Entry) { t.Error("Load has used the remover") })
 	want, root := order(), g.s.Root().Entity()
-	g.load(g.save())
+	list := append([]donburi.IComponentType{savegame.Without(shadow)}, saved...)
+	check.OK(t, savegame.Load(g.world, mustSave(t, g.world, list...), list...))
 	check.Is(t, "the order", order(), want)
 	check.Is(t, "menu, smoke, root", []bool{g.world.Valid(menu), g.world.Valid(smokeEntity), g.s.Root().Entity() == root}, []bool{true, false, true})
 	u := unit.Get(g.units()[0])
@@ -228,7 +238,10 @@ func TestAPatchedGameLoads(t *testing.T) {
 	data, err := savegame.Save(w, before, poison)
 	check.OK(t, err)
 	w = donburi.NewWorld()
-	check.OK(t, savegame.Load(w, data, after))
+	check.Fails(t, savegame.Load(w, data, after), `"Hero.Gone"`, "LoadOld")
+	_, err = savegame.LoadOld(w, data, after)
+	check.OK(t, err)
+	check.Is(t, "a component that is not listed", count(w, poison), 1)
 	check.Equal(t, after.GetValue(after.MustFirst(w)), patched{Stats{1, 9}, 0, map[string]int{"sword": 1}, "new", image})
 	check.Is(t, "the default's map", defaults, map[string]int{"stick": 1})
 }
@@ -254,28 +267,21 @@ func TestLeftOut(t *testing.T) {
 	g := newGame(t).start(1)
 	e := g.spawn()
 	check.Is(t, "at first", len(savegame.LeftOut(g.world, saved...)), 0)
-	scheduler.OnUpdate(g.s.Root(), 0, func(scheduler.Tick) {})
-	action.Run(e, g.patrol)
-	action.RunKeyed(e, "a\nb", action.Wait(time.Second))
-	scheduler.AddFor(e, shield, time.Second)
-	scheduler.AddFor(e, poison, time.Second)
-	ecs.Add(e, donburi.NewTag("Boss"))
-	unit.Get(e).Target = g.world.Create(components.Independent)
-	check.Equal(t, savegame.LeftOut(g.world, level, unit), []string{
-		"component Boss: it is not among the saved types (1, such as #2)",
-		"data of Poison: the component comes back with its AddFor, but its data does not (1, such as #2)",
+	scheduler.OnUpdate(e, 0, func(scheduler.Tick) {})
+	g.world.Create(components.Independent)
+	g.world.Create(shadow)
+	check.Equal(t, savegame.LeftOut(g.world, level, unit, savegame.Without(shadow)), []string{
 		"entity (only built-in components): it is not saved, and Load leaves it alone (1, such as #3)",
-		"hook of the root: start it again after Load (1, such as #1)",
-		"reference in Unit.Target: it is to an entity that is not saved (1, such as #2 to #3)",
-		`unregistered action of Boss+Poison+Shield+Unit: register it, or start it again after Load (1, such as #2, with the key "a\nb")`,
 	})
+	check.Is(t, "with no types", savegame.LeftOut(g.world), nil)
 }
 
 func TestLeftOutKnowsTheTypesWhereSaveWouldRefuse(t *testing.T) {
 	g := newGame(t).start(1)
 	g.spawn()
-	scheduler.OnUpdate(g.s.Root(), 0, func(scheduler.Tick) {})
-	want, namesake := []string{"hook of the root: start it again after Load (1, such as #1)"}, donburi.NewComponentType[int]().SetName("Level")
+	g.world.Create(shadow)
+	want, namesake := []string{"entity Shadow: it is not saved, and Load leaves it alone (1, such as #3)"}, donburi.NewComponentType[int]().SetName("Level")
+	defer namesake.SetName("FormerLevel") // so that other tests find Level by its name
 	check.Is(t, "after two types of one name", savegame.LeftOut(g.world, level, namesake, unit), want)
 	g.s.Post(func() { check.Is(t, "inside Update", savegame.LeftOut(g.world, saved...), want) })
 	check.OK(t, g.s.Update(0))

@@ -99,18 +99,39 @@ func (c *cursor) waitsFor(i int) bool {
 	return !c.isLeaf() && c.stage != stopped && (c.step.Kind != Sequence || i == c.inOrder(len(c.parts)))
 }
 
-// CanLoad returns an error if entity has a run that a save would miss or Prepare might refuse:
-// a script, or one whose name has since been registered again.
+// CanLoad returns an error if entity has a run that Prepare might refuse: one whose name has since been registered again.
 func (rn *Runner) CanLoad(entity donburi.Entity) error {
 	for _, r := range rn.RunsOf(entity) {
 		if name := r.root.step.Name; name != "" && rn.registry[name] != r.root.step {
 			return fmt.Errorf("the action %q has been registered again since it was run, or was registered in another world; register each name once", name)
 		}
-		if r.root.runsScript() {
-			return errors.New("an action.Script is running, and cannot be saved; save after it has ended, or build it from steps and action.With")
-		}
 	}
 	return nil
+}
+
+// Missed is what runs on an entity, and is in no save.
+type Missed struct{ Action, Script, OnEnd bool }
+
+// MissedBySave returns what a save of the live entity would miss.
+func (rn *Runner) MissedBySave(entity donburi.Entity) (u Missed) {
+	for r := rn.byID.Get(entity); r != nil && r.entity == entity; r = r.next {
+		unregistered := r.root.step.Name == ""
+		script := unregistered && r.root.runsScript()
+		u.Action = u.Action || unregistered && !script
+		u.Script = u.Script || script
+		u.OnEnd = u.OnEnd || r.onEnd != nil
+	}
+	return u
+}
+
+// AwaitingOnEnd returns the entity of each run that has ended, and whose OnEnd is yet to be called.
+func (rn *Runner) AwaitingOnEnd() (entities []donburi.Entity) {
+	for _, e := range rn.endings {
+		if e.call != nil {
+			entities = append(entities, e.entity)
+		}
+	}
+	return entities
 }
 
 // ErrChanged is in each error of Prepare that comes from a patch of the game, and not from damage.
@@ -220,7 +241,7 @@ func (l *loader) fill(c *cursor, saved *savefile.Step, isActive bool) error {
 			return err
 		}
 	}
-	if err := c.loadStates(saved.AllRounds()); err != nil {
+	if err := c.loadStates(l.run.runner.store.World, saved.AllRounds()); err != nil {
 		return err
 	}
 	if c.step.Kind == With && c.stage == running {

@@ -37,8 +37,8 @@ type State interface {
 	Describe(w *digest.Writer)
 	// Save returns the state for a file.
 	Save() (savefile.Round, error)
-	// Load undoes Save, in a new state.
-	Load(savefile.Round) error
+	// Load undoes Save, in a new state that is for the world w.
+	Load(w donburi.World, saved savefile.Round) error
 }
 
 // Choice is the State of a With.
@@ -125,7 +125,7 @@ func (c *cursor) saveStates(underWay bool) (rounds []*savefile.Round, err error)
 }
 
 // loadStates undoes saveStates, for a cursor that has been given its stage.
-func (c *cursor) loadStates(rounds []*savefile.Round) error {
+func (c *cursor) loadStates(w donburi.World, rounds []*savefile.Round) error {
 	underWay := c.stage == running && c.step.Stateful != nil
 	switch {
 	case len(rounds) == 0 && underWay && !c.backward:
@@ -138,7 +138,7 @@ func (c *cursor) loadStates(rounds []*savefile.Round) error {
 	states := make([]State, len(rounds))
 	for i, round := range rounds {
 		states[i] = c.step.Stateful.NewState()
-		if err := states[i].Load(*round); err != nil {
+		if err := states[i].Load(w, *round); err != nil {
 			return err
 		}
 	}

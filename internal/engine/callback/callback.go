@@ -85,6 +85,9 @@ func (cs *Callbacks) String() string {
 	return cs.Handler.name
 }
 
+// HasHandler reports whether the timer calls a name.
+func (cs *Callbacks) HasHandler() bool { return cs.Handler != nil }
+
 // LacksFunction tells a listing that a call would be lost.
 func (cs *Callbacks) LacksFunction() bool {
 	return cs.Handler != nil && cs.Handler.Func == nil && cs.Unnamed == nil

@@ -58,17 +58,23 @@ func Decode(data []byte) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	return DecodeText(text)
-}
-
-// DecodeText is Decode for UTF-8 with no byte-order mark, such as a value inside another file.
-func DecodeText(text []byte) (File, error) {
 	var f File
 	if err := entityFormat.Decode(text, &f, &f.Version); err != nil {
 		return File{}, err
 	}
 	return f, f.check()
 }
+
+// DecodePart is Decode for a value that has been read from another file, and so is valid JSON.
+func DecodePart(text []byte) (File, error) {
+	var f File
+	if entityFormat.CheckSize(text) != nil || DecodeStrictly(text, &f) != nil || !entityFormat.reads(f.Version) {
+		return Decode(text) // which explains the fault
+	}
+	return f, f.check()
+}
+
+func (format Format) reads(version int) bool { return 1 <= version && version <= format.Version }
 
 // Text returns a file as UTF-8, with no byte-order mark.
 func (format Format) Text(data []byte) ([]byte, error) {
@@ -88,7 +94,7 @@ func (format Format) Decode(data []byte, pointer any, version *int) error {
 	dec.DisallowUnknownFields()
 	err := dec.Decode(pointer)
 	rest := bytes.TrimLeft(data[dec.InputOffset():], " \t\r\n")
-	if err != nil || len(rest) > 0 || *version < 1 || *version > format.Version || !utf8.Valid(data) {
+	if err != nil || len(rest) > 0 || !format.reads(*version) || !utf8.Valid(data) {
 		return cmp.Or(format.checkWholeFile(data), explain(err, data))
 	}
 	return nil
@@ -213,22 +219,33 @@ func (l *reasonList) UnmarshalJSON(data []byte) error {
 	})
 }
 
-// listDecoder is kept for the next list, as a decoder's buffer is larger than most lists.
-type listDecoder struct {
+// strictDecoder refuses an unknown field. It is kept for the next value, as its buffer is larger than most values.
+type strictDecoder struct {
 	*json.Decoder
 	text bytes.Reader
 }
 
-var listDecoders = sync.Pool{New: func() any {
-	dec := new(listDecoder)
+var strictDecoders = sync.Pool{New: func() any {
+	dec := new(strictDecoder)
 	dec.Decoder = json.NewDecoder(&dec.text)
 	dec.DisallowUnknownFields()
 	return dec
 }}
 
+// DecodeStrictly is json.Unmarshal for text that is one valid JSON value, but refuses an unknown field.
+func DecodeStrictly(text []byte, pointer any) error {
+	dec := strictDecoders.Get().(*strictDecoder)
+	dec.text.Reset(text)
+	err := dec.Decode(pointer)
+	if err == nil {
+		strictDecoders.Put(dec)
+	}
+	return err
+}
+
 // eachElement calls read for each element of the list in data, which is valid JSON.
 func eachElement(data []byte, read func(*json.Decoder) error) error {
-	dec := listDecoders.Get().(*listDecoder)
+	dec := strictDecoders.Get().(*strictDecoder)
 	dec.text.Reset(data)
 	if first, _ := dec.Token(); first != nil && first != json.Delim('[') {
 		return fmt.Errorf("paused, timers, actions, steps and the like must be lists, but one is %.64s", data)
@@ -239,7 +256,7 @@ func eachElement(data []byte, read func(*json.Decoder) error) error {
 		}
 	}
 	if last, _ := dec.Token(); last == json.Delim(']') {
-		listDecoders.Put(dec)
+		strictDecoders.Put(dec)
 	}
 	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // Namesake tells apart component types that have one name.
@@ -25,20 +27,25 @@ func NameOf(c donburi.IComponentType) (string, *Namesake) {
 // ErrUnknown is the cause of an error about a name that the program does not have.
 var ErrUnknown = errors.New("is unknown")
 
-// FindComponent undoes NameOf.
-func FindComponent(name string, namesake *Namesake) (donburi.IComponentType, error) {
-	types, n := componentsNamed(name), Namesake{Of: 1}
+// FindComponent undoes NameOf. It passes over the buses of w, which have the names of their events.
+func FindComponent(w donburi.World, name string, namesake *Namesake) (donburi.IComponentType, error) {
+	all, n := componentsNamed(name), Namesake{Of: 1}
 	if namesake != nil {
 		n = *namesake
 	}
-	switch {
+	types := slices.DeleteFunc(slices.Clone(all), func(c donburi.IComponentType) bool { return store.IsBusType(w, c) })
+	switch inRange := 0 <= n.Index && n.Index < n.Of; {
 	case len(types) == 0:
 		return nil, fmt.Errorf("component %.64q %w", name, ErrUnknown)
-	case len(types) != n.Of || n.Index < 0 || n.Index >= n.Of:
-		return nil, fmt.Errorf("component %.64q is ambiguous: the save means number %d of %d with that name, and this program has %d; give each its own with SetName",
-			name, n.Index+1, n.Of, len(types))
+	case inRange && len(all) == n.Of && slices.Contains(types, all[n.Index]):
+		return all[n.Index], nil
+	case inRange && len(types) == n.Of:
+		return types[n.Index], nil
+	case inRange && len(all) == n.Of && len(types) == 1: // it has changed places with an event
+		return types[0], nil
 	}
-	return types[n.Index], nil
+	return nil, fmt.Errorf("component %.64q is ambiguous: the save means number %d of %d with that name, and this program has %d; give each its own with SetName",
+		name, n.Index+1, n.Of, len(types))
 }
 
 func componentsNamed(name string) (types []donburi.IComponentType) {

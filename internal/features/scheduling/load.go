@@ -100,7 +100,7 @@ func (s *State) resolve(saved *savefile.Timer, patch Patch) (effect timerlist.Ef
 	case timerlist.ScaleFor:
 		scale = *saved.Scale
 	case timerlist.AddFor:
-		job.Component, err = patch.ComponentOf(saved)
+		job.Component, err = patch.ComponentOf(s.engine.Store.World, saved)
 		if errors.Is(err, savefile.ErrUnknown) {
 			return nil, false, patch.Lacks(Component, saved.Component, saved.Key, err)
 		} else if err != nil {
@@ -130,10 +130,8 @@ func addable(c donburi.IComponentType) bool {
 	switch c {
 	case components.Timers, components.UpdateHook, components.TimeScale, components.Independent:
 		return true
-	case store.ParentType, store.ChildrenType:
-		return false
 	}
-	return !strings.HasPrefix(c.Name(), "ecstimer.")
+	return !store.IsDonburisPrivate(c) && !strings.HasPrefix(c.Name(), "ecstimer.")
 }
 
 // Patch says how to load a file from another build of the game. The zero value refuses all that does not match.
@@ -150,6 +148,7 @@ const (
 	Field     = "field"
 	Handler   = "handler"
 	Action    = "action"
+	Entity    = "entity"
 )
 
 // Lacks calls Drop, if there is one.
@@ -160,11 +159,16 @@ func (p Patch) Lacks(kind, name, key string, cause error) error {
 	return p.Drop(kind, name, key, cause)
 }
 
-// ComponentOf returns the component type of a saved AddFor.
-func (p Patch) ComponentOf(t *savefile.Timer) (donburi.IComponentType, error) {
-	c, err := savefile.FindComponent(t.Component, t.Namesake)
-	if i := slices.IndexFunc(p.Types, func(c donburi.IComponentType) bool { return c.Name() == t.Component }); err != nil && i >= 0 {
-		return p.Types[i], nil
+// ComponentOf returns the component type of a saved AddFor, for a load into w.
+func (p Patch) ComponentOf(w donburi.World, t *savefile.Timer) (donburi.IComponentType, error) {
+	c, err := savefile.FindComponent(w, t.Component, t.Namesake)
+	if err == nil {
+		return c, nil
 	}
-	return c, err
+	for _, listed := range p.Types {
+		if listed.Name() == t.Component && !store.IsBusType(w, listed) {
+			return listed, nil
+		}
+	}
+	return nil, err
 }

@@ -1,6 +1,8 @@
 package scheduling
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"reflect"
@@ -20,10 +22,16 @@ import (
 
 // FileOf returns all that is saved of the valid entry e.
 func (s *State) FileOf(e *donburi.Entry) (savefile.File, error) {
+	f, faults := s.fileOf(e)
+	return f, cmp.Or(faults...)
+}
+
+// fileOf is FileOf, but gives every fault. A timer that has one is left out.
+func (s *State) fileOf(e *donburi.Entry) (_ savefile.File, faults []error) {
 	eng := s.engine
 	runs, err := eng.Actions.Save(e.Entity())
 	if err != nil {
-		return savefile.File{}, err
+		faults = append(faults, err)
 	}
 	f := savefile.File{Actions: runs, RemoveLater: eng.Removals.Marked(e.Entity())}
 	if eng.Rates.IsRoot(e) {
@@ -41,7 +49,8 @@ func (s *State) FileOf(e *donburi.Entry) (savefile.File, error) {
 	for i, t := range slices.DeleteFunc(eng.Timers.Timers(nil, e), isSpent) {
 		saved, err := s.saveTimer(e, t)
 		if err != nil {
-			return f, fmt.Errorf("%s, due in %v, %w", saved.Describe(i), t.Remaining(), err)
+			faults = append(faults, timerFault{fmt.Errorf("%s, due in %v, %w", saved.Describe(i), t.Remaining(), err)})
+			continue
 		}
 		f.Timers = append(f.Timers, &saved)
 	}
@@ -52,7 +61,7 @@ func (s *State) FileOf(e *donburi.Entry) (savefile.File, error) {
 		owed.Removed = s.ending.job.Kind == timerlist.AddFor
 		f.Timers = append(f.Timers, &owed)
 	}
-	return f, nil
+	return f, faults
 }
 
 // isSpent reports whether t has finished, and has no key by which a loaded game could find it.
@@ -127,31 +136,47 @@ func describeJob(saved *savefile.Timer, job timerlist.Job) {
 	}
 }
 
-// SavePart returns e's file as a part of a whole game. It returns nil if that would say nothing,
-// and fails where the same program could not load it.
-func (s *State) SavePart(e *donburi.Entry) ([]byte, error) {
-	f, err := s.FileOf(e)
-	if err != nil {
-		return nil, err
+// SavePart returns e's file as a part of a whole game, or nil if that would say nothing. It returns
+// a fault for each thing that the same program could not load. It leaves out the timers if
+// Timers is among blank, and the scale if TimeScale is.
+func (s *State) SavePart(e *donburi.Entry, blank []donburi.IComponentType) (data []byte, faults []error) {
+	f, faults := s.fileOf(e)
+	if slices.Contains(blank, donburi.IComponentType(components.Timers)) {
+		f.Timers = nil
+		faults = slices.DeleteFunc(faults, func(err error) bool { return errors.As(err, new(timerFault)) })
 	}
 	for i, t := range f.Timers {
 		if t.Done {
 			t.Handler = "" // it is never called again
 		}
-		if t.Handler != "" && !s.engine.Handlers.HasFunction(t.Handler) {
-			return nil, fmt.Errorf("%s: its Handler %q has no function; give it one with Scheduler.Handle", t.Describe(i), t.Handler)
-		}
-		if _, _, err := s.resolve(t, Patch{}); err != nil {
-			return nil, fmt.Errorf("%s: %w", t.Describe(i), err)
+		if err := s.canLoad(t); err != nil {
+			faults = append(faults, fmt.Errorf("%s: %w", t.Describe(i), err))
 		}
 	}
-	if f.Scale == nil && s.engine.Store.WillHave(e, components.TimeScale) {
+	if s.engine.Store.WillHave(e, components.TimeScale) && (f.Scale == nil || slices.Contains(blank, donburi.IComponentType(components.TimeScale))) {
 		one := 1.0
 		f.Scale = &one // so that the component comes back
 	}
 	f.RemoveLater = false // of all that a game saves, only the root can have it
-	if err := s.engine.Actions.CanLoad(e.Entity()); err != nil || reflect.ValueOf(&f).Elem().IsZero() {
-		return nil, err
+	err := s.engine.Actions.CanLoad(e.Entity())
+	if err == nil && !reflect.ValueOf(&f).Elem().IsZero() {
+		data, err = savefile.EncodeCompact(f)
 	}
-	return savefile.EncodeCompact(f)
+	if err != nil {
+		faults = append(faults, err)
+	}
+	return data, faults
+}
+
+// timerFault says why one timer cannot be saved.
+type timerFault struct{ error }
+
+func (f timerFault) Unwrap() error { return f.error }
+
+func (s *State) canLoad(t *savefile.Timer) error {
+	if t.Handler != "" && !s.engine.Handlers.HasFunction(t.Handler) {
+		return fmt.Errorf("its Handler %q has no function; give it one with Scheduler.Handle", t.Handler)
+	}
+	_, _, err := s.resolve(t, Patch{})
+	return err
 }

@@ -89,8 +89,8 @@ func holdsPointer(v reflect.Value) (found bool) {
 
 // GoPath undoes JSONPath for a value of type t, which a patch may have changed since. Names match as
 // JSON's keys do, or else as Go names; with goFirst it is the other way round. It also returns the
-// names of path without its indexes. It returns false if t has no such part.
-func GoPath(t *typeinfo.Type, path string, goFirst bool) (goPath, names string, ok bool) {
+// names of path without its indexes, and the type of the part, which is nil if t has no such part.
+func GoPath(t *typeinfo.Type, path string, goFirst bool) (goPath, names string, part *typeinfo.Type) {
 	for depth := 0; path != "" && t != nil && depth <= MaxDepth; depth++ {
 		if t.Kind == reflect.Pointer {
 			t = t.Elem
@@ -106,7 +106,10 @@ func GoPath(t *typeinfo.Type, path string, goFirst bool) (goPath, names string, 
 		goPath += step
 		path = rest
 	}
-	return goPath, names, path == "" && t != nil
+	if path != "" {
+		t = nil
+	}
+	return goPath, names, t
 }
 
 // firstStep splits off the start of path, which is a name after a dot, or else an index or a key in its brackets.

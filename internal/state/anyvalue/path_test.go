@@ -45,7 +45,7 @@ func TestGoPath(t *testing.T) {
 		{strings.Repeat("[0]", 2*MaxDepth), false, ""},
 	} {
 		got := ""
-		if goPath, names, ok := GoPath(typeinfo.Of(reflect.TypeOf(hero{base: base{secret: 1}})), test.path, test.goFirst); ok {
+		if goPath, names, part := GoPath(typeinfo.Of(reflect.TypeOf(hero{base: base{secret: 1}})), test.path, test.goFirst); part != nil {
 			got = fmt.Sprint(goPath, " ", names)
 		}
 		if got != test.want {

@@ -68,3 +68,14 @@ func ComponentAt[T any](e *donburi.Entry, field *T) donburi.IComponentType {
 func IsBus(layout []donburi.IComponentType) bool {
 	return len(layout) > 1 && isEventType(layout[1].Typ())
 }
+
+// IsBusType reports whether c is the component in which one of w's buses keeps its events. Such a type
+// is declared as a component of the game's is, so only a world that has the bus can tell.
+func IsBusType(w donburi.World, c donburi.IComponentType) bool {
+	for _, archetype := range w.Archetypes() {
+		if layout := archetype.ComponentTypes(); IsBus(layout) && layout[0] == c {
+			return true
+		}
+	}
+	return false
+}

@@ -101,6 +101,26 @@ func (s *Store) WillHave(e *donburi.Entry, c donburi.IComponentType) bool {
 	return e.HasComponent(c) || d != nil && d.Has(e)
 }
 
+// AppendComponents adds to found each component of the valid entry e of which WillHave is true,
+// apart from the library's own that are yet to be added.
+func (s *Store) AppendComponents(found []donburi.IComponentType, e *donburi.Entry) []donburi.IComponentType {
+	layout, latest := e.Archetype().ComponentTypes(), s.changes.latest.Find(e.Entity())
+	if latest == nil {
+		return append(found, layout...)
+	}
+	for _, c := range layout {
+		if s.WillHave(e, c) {
+			found = append(found, c)
+		}
+	}
+	for place := *latest; place > 0; place = s.changes.all[place-1].earlier {
+		if c := s.changes.all[place-1].component; c != nil && !e.HasComponent(c) && s.WillHave(e, c) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
 func (s *Store) deferredOf(c donburi.IComponentType) deferredColumn {
 	for _, d := range s.deferred {
 		if d.componentType() == c {

@@ -87,9 +87,14 @@ func transformType[Mirror any](name string) donburi.IComponentType {
 	panic(unsupported("transform." + name).Error())
 }
 
-// IsBuiltIn reports whether c is a component type of the library's or of package transform's.
+// IsBuiltIn reports whether c is a component type of the library's, of package transform's or of package events'.
 func IsBuiltIn(c donburi.IComponentType) bool {
-	return c == transform.Transform || c == ParentType || c == ChildrenType || strings.HasPrefix(c.Name(), "ecstimer.")
+	return c == transform.Transform || IsDonburisPrivate(c) || strings.HasPrefix(c.Name(), "ecstimer.")
+}
+
+// IsDonburisPrivate reports whether c is a component type that package transform or events keeps to itself.
+func IsDonburisPrivate(c donburi.IComponentType) bool {
+	return c == ParentType || c == ChildrenType || isEventType(c.Typ())
 }
 
 // Locate returns where the entity of e's id stands, if there is one. Only this package may change that.

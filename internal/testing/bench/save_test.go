@@ -91,8 +91,8 @@ func newDungeon(t testing.TB) dungeon {
 	return d
 }
 
-func (d dungeon) save(t testing.TB) []byte {
-	data, err := savegame.Save(d.world, monster)
+func (d dungeon) save(t testing.TB, types []donburi.IComponentType) []byte {
+	data, err := savegame.Save(d.world, types...)
 	check.OK(t, err)
 	return data
 }
@@ -122,24 +122,38 @@ var saveLimits = []struct {
 	time, bytes    float64
 	ours, baseline check.Workload
 }{
-	{"save", 9, 3.5, func(t testing.TB) func() {
+	{"save", 9, 3.5, saving(monster), savingByHand},
+	{"save-whole", 9, 3.5, saving(), savingByHand},
+	{"load", 5.5, 6.5, loading(monster), loadingByHand},
+	{"load-whole", 5.5, 6.5, loading(), loadingByHand},
+}
+
+func saving(types ...donburi.IComponentType) check.Workload {
+	return func(t testing.TB) func() {
 		d := newDungeon(t)
-		return func() { d.save(t) }
-	}, func(t testing.TB) func() {
-		d := newDungeon(t)
-		return func() { d.saveByHand(t) }
-	}},
-	{"load", 5.5, 6.5, func(t testing.TB) func() {
-		data := newDungeon(t).save(t)
-		return func() { check.OK(t, savegame.Load(emptyDungeon().world, data, monster)) }
-	}, func(t testing.TB) func() {
-		data := newDungeon(t).saveByHand(t)
-		return func() {
-			var monsters []plainMonster
-			check.OK(t, json.Unmarshal(data, &monsters))
-			emptyDungeon().create(monsters)
-		}
-	}},
+		return func() { d.save(t, types) }
+	}
+}
+
+func savingByHand(t testing.TB) func() {
+	d := newDungeon(t)
+	return func() { d.saveByHand(t) }
+}
+
+func loading(types ...donburi.IComponentType) check.Workload {
+	return func(t testing.TB) func() {
+		data := newDungeon(t).save(t, types)
+		return func() { check.OK(t, savegame.Load(emptyDungeon().world, data, types...)) }
+	}
+}
+
+func loadingByHand(t testing.TB) func() {
+	data := newDungeon(t).saveByHand(t)
+	return func() {
+		var monsters []plainMonster
+		check.OK(t, json.Unmarshal(data, &monsters))
+		emptyDungeon().create(monsters)
+	}
 }
 
 // allocatedPerCall takes the mean of many calls, as package json keeps its buffers until a collection.
