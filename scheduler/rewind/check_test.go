@@ -56,18 +56,18 @@ func TestCheckNamesTheFieldAndTheCause(t *testing.T) {
 			hits := 0
 			return func(int) { hits++; f.Combo.Hits = hits }
 		}, []string{"frame 0", "#2 Fighter.Combo.Hits is 1 in a plain run and 9 after Restore", "a captured variable"}},
-		"a pointer": {func(_ donburi.World, f *fighter) func(int) {
-			return func(frame int) { f.Stats.Hits += frame / 10 }
-		}, []string{"frame 8", "#2 Fighter.Stats.Hits is 0 before and 6 after", "rewind.Follow[rewind_test.stats]"}},
-		"a pointer behind a pointer": {func(_ donburi.World, f *fighter) func(int) {
+		"a wrong Share": {func(w donburi.World, f *fighter) func(int) {
+			rewind.Share[rand.Rand](w)
 			return func(int) { f.Combo.Hits = f.Random.IntN(1000) }
-		}, []string{"frame 0", "#2 Fighter.Combo.Hits", "rewind.Follow[rand.Rand]"}},
-		"a pointer to a number": {func(_ donburi.World, f *fighter) func(int) {
-			return func(int) { *f.Shared++ }
-		}, []string{"#2 Fighter.Shared is 0 before", "hold the value itself"}},
-		"a slice in an interface": {func(_ donburi.World, f *fighter) func(int) {
-			return func(int) { f.Boxed.([]int)[0]++ }
-		}, []string{"#2 Fighter.Boxed[0] is 0 before and 8 after", "inside an interface"}},
+		}, []string{"frame 0", "#2 Fighter.Combo.Hits", "rewind.Share"}},
+		"a wrong tag": {func(_ donburi.World, f *fighter) func(int) {
+			return func(int) { f.Asset.Hits++; f.Combo = *f.Asset }
+		}, []string{"frame 0", "#2 Fighter.Combo.Hits is 1 in a plain run and 9 after Restore", `rewind:"nofollow"`}},
+		"a shallow Clone": {func(w donburi.World, _ *fighter) func(int) {
+			node := new(link)
+			w.Create(donburi.NewComponentType[cloned](cloned{node}))
+			return func(int) { node.Value++ }
+		}, []string{"frame 0", "cloned.Node.Value is 0 before and 8 after", "Clone"}},
 		"the order of a map": {func(_ donburi.World, f *fighter) func(int) {
 			damage := map[int]bool{}
 			for i := range 50 {
@@ -108,11 +108,11 @@ func TestCheckNamesTheFieldAndTheCause(t *testing.T) {
 }
 
 func TestCheckPassesAGameThatCanBeRolledBack(t *testing.T) {
-	check.OK(t, checkFighter(func(w donburi.World, f *fighter) func(int) {
-		rewind.Follow[stats](w)
-		rewind.Follow[rand.Rand](w)
+	check.OK(t, checkFighter(func(_ donburi.World, f *fighter) func(int) {
 		return func(int) {
 			f.Stats.Hits += f.Random.IntN(9)
+			*f.Shared++
+			f.Boxed.([]int)[0]++
 			f.Asset.Hits++
 		}
 	}))
@@ -131,12 +131,7 @@ func TestCheckReturnsTheGamesError(t *testing.T) {
 	check.Panics(t, func() { rewind.Check(-1, nil) }, "rewind.Check", "-1")
 }
 
-func TestCheckGivesAdviceThatCanBeFollowed(t *testing.T) {
-	check.Fails(t, checkFighter(func(w donburi.World, f *fighter) func(int) {
-		rewind.Follow[oldrand.Rand](w)
-		return func(int) { f.Combo.Hits = f.Random.IntN(1000) }
-	}), `"math/rand/v2"`, "the whole package", "assets", "the game's own struct")
-
+func TestCheckNamesAGlobalGenerator(t *testing.T) {
 	check.Fails(t, checkFighter(func(_ donburi.World, f *fighter) func(int) {
 		return func(int) { f.Combo.Hits = oldrand.Int() }
 	}), "two plain runs differ", "the likely cause is rand.Intn")
@@ -145,7 +140,7 @@ func TestCheckGivesAdviceThatCanBeFollowed(t *testing.T) {
 func TestCheckPointsToWhatACheckpointCannotHold(t *testing.T) {
 	type awkward struct {
 		Stack []int
-		Queue chan int
+		Queue chan int `rewind:"nofollow"`
 		Once  sync.Once
 		Total int
 	}
@@ -164,17 +159,4 @@ func TestCheckPointsToWhatACheckpointCannotHold(t *testing.T) {
 			return w, func(int) error { system(a); return nil }
 		}), heading, "docs/rollback-reference.md")
 	}
-}
-
-func TestCheckFindsAChangeBehindAPointerThatASecondRunDoesNotRepeat(t *testing.T) {
-	games := 0
-	check.Fails(t, checkFighter(func(_ donburi.World, f *fighter) func(int) {
-		games++
-		rolledBack := games == 4 // after two that run side by side, and the plain one
-		return func(int) {
-			if rolledBack {
-				f.Stats.Hits++
-			}
-		}
-	}), "frame 0", "behind a pointer", "not in a second run")
 }

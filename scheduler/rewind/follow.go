@@ -3,49 +3,60 @@ package rewind
 import (
 	"fmt"
 	"reflect"
-	"slices"
-	"strings"
 
 	"github.com/yohamta/donburi"
 
+	"github.com/ecstimer/ecstimer/internal/features/worldcopy"
+	"github.com/ecstimer/ecstimer/internal/state/follow"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// Follow has the later checkpoints of w follow every pointer to a type of T's package,
-// also inside an interface. One call covers a physics library or a random generator, with
-// its private types:
+// Share says that a T is no part of the state of w, as an asset, an input log or the game's own struct is not:
 //
-//	rewind.Follow[resolv.Space](world)
+//	rewind.Share[Game](world)
 //
-// Values are written back in place, so every pointer to them stays right. A field with the tag
-// rewind:"nofollow" is not followed. Put that on each pointer back to the game's own struct,
-// and on pointers to assets. A component that has a Clone method is copied with that instead.
-// Restore empties a sync.Pool, and leaves other values of package sync alone.
+// Later checkpoints and sums stop at each *T, and at each T if that is a slice, a map or an
+// interface. A restore puts the pointer back, and leaves alone what it points to. The tag
+// rewind:"nofollow" does the same for one field. Checkpoints that were captured before stay as they are.
 //
-// It panics if w is nil, or unless T is a named type of some package, and not a pointer. It also
-// panics for a type of Donburi's, of Ebitengine's or of this library's.
-func Follow[T any](w donburi.World) {
-	t := reflect.TypeFor[T]()
-	if w == nil {
-		panic("rewind.Follow: the world is nil")
-	}
-	if why := whyNotFollow(t); why != "" {
-		panic(fmt.Sprintf("rewind.Follow[%v]: %s", t, why))
-	}
-	if s := store.Of(w); !slices.Contains(s.Followed, t.PkgPath()) {
-		s.Followed = append(s.Followed, t.PkgPath())
-	}
+// It panics if w is nil, or if T is a pointer.
+func Share[T any](w donburi.World) {
+	declare("rewind.Share", w, reflect.TypeFor[T](), follow.Shared)
 }
 
-// whyNotFollow returns why Follow refuses t, or "".
-func whyNotFollow(t reflect.Type) string {
+// Follow says that a T is part of the state of w, though a checkpoint would refuse a pointer
+// to it, as it does if T holds a lock. It covers that one type. Of Follow and [Share], the later call counts.
+//
+// A restore then leaves T's locks alone, and what waits in its channels too. No other
+// goroutine may use a T during a capture, a restore or a sum.
+//
+// It panics if w is nil, or unless T is a named type of some package, and not a pointer. It also
+// panics for a type of Donburi's, of Ebitengine's or of this library's, whose plain data is always followed.
+func Follow[T any](w donburi.World) {
+	declare("rewind.Follow", w, reflect.TypeFor[T](), follow.Followed)
+}
+
+func declare(call string, w donburi.World, t reflect.Type, d follow.Declaration) {
+	if w == nil {
+		panic(call + ": the world is nil")
+	}
+	if why := whyNot(t, d); why != "" {
+		panic(fmt.Sprintf("%s[%v]: %s", call, t, why))
+	}
+	worldcopy.Declare(store.Of(w), t, d)
+}
+
+// whyNot returns why t cannot be declared as d, or "".
+func whyNot(t reflect.Type, d follow.Declaration) string {
 	switch path := t.PkgPath(); {
 	case t.Kind() == reflect.Pointer:
 		return "it is a pointer; give the type that it points to"
+	case d == follow.Shared:
+		return ""
 	case path == "":
 		return "it is not a named type of any package"
-	case strings.HasPrefix(path+"/", typeinfo.DonburiPath+"/"):
+	case typeinfo.IsDonburi(path):
 		return "it is a type of Donburi's"
 	case typeinfo.IsEbitengine(path):
 		return "it is a type of Ebitengine's"

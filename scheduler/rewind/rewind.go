@@ -14,10 +14,10 @@
 // needs all of the game's state to be in components. Callbacks are kept, but the
 // variables that they have captured are not rewound.
 //
-// A component is restored through its structs, arrays, slices and maps. Pointers,
-// interfaces and functions are put back but not followed, so images are not copied.
-// For state behind pointers, such as a physics library's, call [Follow]. A component of
-// type T that has a method Clone() T is copied with that instead.
+// A checkpoint follows every pointer, slice, map and interface in a component, so it covers a physics
+// library or a random generator. Values are written back in place, and every pointer to them stays right.
+// Images, fonts, audio players, files and their like are not copied. Call [Share] for anything else that
+// is no part of the state. A component of type T that has a method Clone() T is copied with that instead.
 //
 // [Check] finds, in a test, state that a rollback would miss. [Sum] tells two peers whether
 // they are in sync, and [Describe] where they are not.
@@ -38,24 +38,34 @@ import (
 	"github.com/ecstimer/ecstimer/internal/state/snapshot"
 )
 
-// Checkpoint is a world at one time. The zero value is empty. A copy of a
-// Checkpoint shares its contents with the original.
+// Checkpoint is a world at one time. The zero value is empty.
+//
+// A copy of a Checkpoint shares its memory with the original, so a Capture into either makes the
+// other stale. For a history, capture into each element of a slice.
 type Checkpoint struct {
-	_     [0]func() // so that programs do not come to compare checkpoints
-	saved *contents
+	_       [0]func() // so that programs do not come to compare checkpoints
+	saved   *contents
+	capture int `rewind:"nosum"` // which of the captures into saved was this one's
 }
 
 type contents struct {
-	engine *engine.Engine
-	world  *worldcopy.Copy
-	log    snapshot.Log
+	engine   *engine.Engine
+	world    *worldcopy.Copy
+	log      snapshot.Log
+	captures int
 }
+
+func (c *Checkpoint) isStale() bool { return c.capture != c.saved.captures }
 
 // Capture records w, in place of what c held. It reuses c's memory, so capturing a
 // steady world again allocates nothing.
 //
-// It returns an error, and changes nothing, inside an Update, while an action.Script
-// is running, or on a Donburi whose layout it does not know. It panics if w is nil.
+// It refuses a pointer to a type that may lie outside the game's state, such as one that holds a
+// World or a lock. The error lists each such field with its mends, even if the pointer is nil or no
+// entity has the component any more. If the pointer was inside an interface, c is then empty.
+//
+// After any other error c is as it was. There is one inside an Update, while an action.Script
+// is running, and on a Donburi whose layout it does not know. It panics if w is nil.
 func (c *Checkpoint) Capture(w donburi.World) error {
 	const call = "rewind.Checkpoint.Capture"
 	eng, err := engineBetweenFrames(call, w)
@@ -65,18 +75,24 @@ func (c *Checkpoint) Capture(w donburi.World) error {
 	if entity, found := eng.Actions.RunsScript(); found {
 		return fmt.Errorf("%s: an action.Script is running on %v, and its stack cannot be copied", call, entity)
 	}
-	if c.saved == nil || c.saved.engine != eng {
-		world, err := worldcopy.New(w)
-		if err != nil {
-			return fmt.Errorf("%s: %w", call, err)
-		}
-		c.saved = &contents{engine: eng, world: world}
+	describer, err := worldcopy.DescriberOf(eng.Store)
+	if err != nil {
+		return fmt.Errorf("%s: %w", call, err)
 	}
+	if c.saved == nil || c.saved.engine != eng || c.isStale() {
+		c.saved = &contents{engine: eng, world: describer.NewCopy()}
+	}
+	c.saved.captures++
+	c.capture = c.saved.captures
 
 	eng.History.Record(&c.saved.log)
 	eng.Capture(&c.saved.log)
-	c.saved.world.Capture(&c.saved.log)
+	err = c.saved.world.Capture(&c.saved.log)
 	c.saved.log.Finish()
+	if err != nil {
+		*c = Checkpoint{}
+		return fmt.Errorf("%s: %w", call, err)
+	}
 	return nil
 }
 
@@ -90,12 +106,15 @@ func (c *Checkpoint) Capture(w donburi.World) error {
 // their ids are issued again. Checkpoints can be restored in any order, and any
 // number of times.
 //
-// It returns an error, and changes nothing, inside an Update or if c is empty.
+// It returns an error, and changes nothing, inside an Update, or if c is empty or a stale copy.
 // Do not call it inside a query.
 func (c *Checkpoint) Restore() error {
 	const call = "rewind.Checkpoint.Restore"
 	if c.saved == nil {
 		return errors.New(call + ": the checkpoint is empty; call Capture first")
+	}
+	if c.isStale() {
+		return errors.New(call + ": the checkpoint is a copy, and a later Capture into the other has overwritten it; give each Capture that you keep a Checkpoint of its own")
 	}
 	eng, err := engineBetweenFrames(call, c.saved.engine.Store.World)
 	if err != nil {

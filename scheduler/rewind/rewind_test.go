@@ -163,7 +163,7 @@ func TestComponentsAreRestoredDeeply(t *testing.T) {
 		check.OK(t, checkpoint.Restore())
 		check.Equal(t, state(), want)
 	}
-	check.Is(t, "what a pointer points to", shared, 3)
+	check.Is(t, "what a pointer points to", shared, 1)
 }
 
 func TestLaterArchetypesLeaveNoTraceInAQuery(t *testing.T) {

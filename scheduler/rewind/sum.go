@@ -2,6 +2,7 @@ package rewind
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 
@@ -14,14 +15,15 @@ import (
 // in any process, whether or not they were rolled back. They also do on any processor, unless a
 // type is laid out by the size of a word, as a big.Int is.
 //
-// Addresses, the order of a map and values of package sync count as nothing. A function, or a
-// pointer that is not followed, counts as nil or not. A *donburi.Entry counts as its entity, and a map whose
+// Addresses, the order of a map and values of package sync count as nothing. A function, or anything
+// that is not followed, counts as nil or not. A *donburi.Entry counts as its entity, and a map whose
 // keys hold any other pointer as its length. A field with the tag rewind:"nosum" is restored but counts as nothing, here and in
 // [Describe] and [Check]. Sums may change from one release of the library to the next.
 //
-// It changes nothing, and allocates nothing in a steady world that has no maps. It returns an error
-// inside an Update, or on a Donburi whose layout it does not know. It panics if w is nil.
-func Sum(w donburi.World) (uint64, error) { return write("rewind.Sum", w, worldcopy.View{}) }
+// It changes nothing, and allocates nothing in a steady world that has no maps. It refuses the types that
+// [Checkpoint.Capture] does. It also returns an error inside an Update, or on a Donburi whose
+// layout it does not know. It panics if w is nil.
+func Sum(w donburi.World) (uint64, error) { return write("rewind.Sum", w, nil) }
 
 // Describe writes the state that [Sum] counts as text, one value a line:
 //
@@ -30,16 +32,17 @@ func Sum(w donburi.World) (uint64, error) { return write("rewind.Sum", w, worldc
 // Two peers whose sums differ can compare their texts with diff. The layout is for people,
 // and may change. It fails and panics as Sum does, and returns any error of out.
 func Describe(out io.Writer, w donburi.World) error {
-	text := bufio.NewWriter(out)
-	line := func(path, value string) { fmt.Fprintln(text, path, "=", value) }
-	if _, err := write("rewind.Describe", w, worldcopy.View{Line: line}); err != nil {
+	const call = "rewind.Describe"
+	if _, err := write(call, w, nil); err != nil { // so that a refusal writes nothing
 		return err
 	}
-	return text.Flush()
+	text := bufio.NewWriter(out)
+	_, err := write(call, w, func(path, value string) { fmt.Fprintln(text, path, "=", value) })
+	return cmp.Or(err, text.Flush())
 }
 
-// write writes w. Unless view says otherwise, it follows the pointers that w does.
-func write(call string, w donburi.World, view worldcopy.View) (uint64, error) {
+// write returns the checksum of w, and gives each value as text to line, unless that is nil.
+func write(call string, w donburi.World, line func(path, value string)) (uint64, error) {
 	eng, err := engineBetweenFrames(call, w)
 	if err != nil {
 		return 0, err
@@ -48,8 +51,9 @@ func write(call string, w donburi.World, view worldcopy.View) (uint64, error) {
 	if err != nil {
 		return 0, fmt.Errorf("%s: %w", call, err)
 	}
-	if view.Followed == nil {
-		view.Followed = eng.Store.Followed
+	sum, err := d.Write(line)
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", call, err)
 	}
-	return d.Write(view), nil
+	return sum, nil
 }

@@ -172,7 +172,8 @@ func TestWhatCountsInASum(t *testing.T) {
 		"two NaNs":             {sample{Number: math.NaN()}, sample{Number: -math.Float64frombits(0x7ff8000000000123)}, true},
 		"two functions":        {sample{Func: func() {}}, sample{Func: runtime.GC}, true},
 		"a nil function":       {sample{Func: func() {}}, sample{}, false},
-		"two pointers":         {sample{Pointer: &one}, sample{Pointer: &two}, true},
+		"two pointers":         {sample{Pointer: &one}, sample{Pointer: &two}, false},
+		"two addresses":        {sample{Pointer: new(int)}, sample{Pointer: new(int)}, true},
 		"a nil pointer":        {sample{Pointer: &one}, sample{}, false},
 		"an interface's type":  {sample{Any: 1}, sample{Any: uint(1)}, false},
 		"an interface's value": {sample{Any: [2]string{"a", "b"}}, sample{Any: [2]string{"ab", ""}}, false},
@@ -222,7 +223,6 @@ func TestASteadySumAllocatesNothing(t *testing.T) {
 	}
 	g.units.Each(g.world, func(e *donburi.Entry) { unit.Get(e).counts = nil })
 	g.world.Create(donburi.NewComponentType[holder](holder{Direct: new(link), InAny: [3]any{new(link), boxed{}, link{}}}))
-	rewind.Follow[link](g.world)
 	var checkpoint rewind.Checkpoint
 	check.Is(t, "allocations", check.Allocations(func() {
 		rewind.Sum(g.world)
@@ -298,7 +298,6 @@ func TestSpacesInTheTagDoNotMatter(t *testing.T) {
 		B *stats `rewind:" nosum ,nofollow "`
 	}
 	w, data := worldWith(tagged{new(stats), new(stats)})
-	rewind.Follow[stats](w)
 	rollBack(t, w, func() { data.A.Hits, data.B.Hits = 1, 2 })
 	check.Is(t, "the hits, which are not followed", [2]int{data.A.Hits, data.B.Hits}, [2]int{1, 2})
 	before := sum(t, w)

@@ -16,6 +16,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
+	"github.com/ecstimer/ecstimer/internal/state/follow"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
@@ -119,14 +120,14 @@ func findFields(eng *engine.Engine) map[donburi.Entity][]*field {
 	}
 	w := anyvalue.Walker{Roles: typeinfo.ClockField}
 	w.Skip = func(v anyvalue.Value) bool {
-		_, isNew := seen.VisitBehind(v, false)
+		_, isNew := seen.VisitBehind(v, follow.All)
 		if isNew && v.Type.Kind == reflect.Pointer {
 			queue = append(queue, place{v.Target(), at.from, digest.Shorten(at.name + w.Path()), order()})
 		}
 		return !isNew || v.Type.Kind == reflect.Pointer
 	}
 	w.Visit = func(v anyvalue.Value) {
-		if _, isNew := seen.Visit(v, 0, false); !isNew { // a pointer may lead into the middle of a value
+		if _, isNew := seen.Visit(v, 0, follow.All); !isNew { // a pointer may lead into the middle of a value
 			return
 		}
 		name, owner := digest.Printable(strings.TrimPrefix(at.name+w.Path(), ".")), at.from

@@ -2,18 +2,25 @@ package worldcopy
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
+	"github.com/ecstimer/ecstimer/internal/state/follow"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
-// This file writes slices and maps. Each has a checksum of its own, so one that many
-// entities share is read once, and it does not matter whether it is shared or copied.
+// This file writes slices, maps and the values in interfaces. Each has a checksum of its own, so one
+// that many entities share is read once, and it does not matter whether it is shared or copied.
 
-// sharedFrom is the size in bytes from which it pays to look for a slice among those already read.
-const sharedFrom = 256
+const (
+	// sharedFrom is the size in bytes from which it pays to look for a slice among those already read.
+	sharedFrom = 256
+	// maxDepth is how many blocks may lie around another. A deeper one waits in the queue,
+	// as the target of a pointer does, so that a long chain of them needs no deep stack.
+	maxDepth = 64
+)
 
 func (w *walker) walkSlice(v anyvalue.Value, p *walkPlan) {
 	first, n := v.Elements()
@@ -21,40 +28,64 @@ func (w *walker) walkSlice(v anyvalue.Value, p *walkPlan) {
 	if n == 0 {
 		return
 	}
-	number, isNew := -1, true
+	number := -1
 	if first.Type.Holds&typeinfo.Reference != 0 || uintptr(n)*first.Type.Size >= sharedFrom {
-		number, isNew = w.blocks.Visit(first, n, p.untagged)
+		number, _ = w.blocks.Visit(first, n, p.mode)
 	}
-	w.walkBlock(number, isNew, func() { w.walkElements(v, p) })
+	w.walkBlock(number, p.typ, func() { w.walkElements(v, p) })
 }
 
 func (w *walker) walkMap(v anyvalue.Value, p *walkPlan) {
-	n := v.Reflect().Len()
+	n := v.MapLen()
 	w.Int("(len)", int64(n))
 	if n > 0 && p.typ.Key.Holds&typeinfo.Pointer == 0 {
-		number, isNew := w.blocks.VisitBehind(v, p.untagged)
-		w.walkBlock(number, isNew, func() { w.walkEntries(v, p) })
+		number, _ := w.blocks.VisitBehind(v, p.mode)
+		w.walkBlock(number, p.typ, func() { w.walkEntries(v, p) })
 	}
 }
 
-// walkBlock has contents write the block of that number, which is -1 for one that is not remembered.
-func (w *walker) walkBlock(number int, isNew bool, contents func()) {
-	if isNew && number >= 0 {
-		w.hashes = append(w.hashes, blockHash{})
+func (w *walker) walkInterface(v anyvalue.Value, p *walkPlan) {
+	d := w.dynamicPlanOf(v, p)
+	if d.refused && !slices.ContainsFunc(w.refused, func(r refusedValue) bool { return r.typ == d.Type }) {
+		w.refused = append(w.refused, refusedValue{d.Type, w.Path()})
 	}
-	if !isNew && (w.Line == nil || !w.hashes[number].done) { // one that is not done contains itself
-		w.Mix(w.hashes[number].hash)
+	w.String("(type)", d.name)
+	inside, number := d.In(v), -1
+	if d.Inline || d.Type.Holds&typeinfo.Interface == 0 {
+		w.walk(inside, d.plan)
 		return
 	}
-	if !isNew {
-		w.hashes[number].done = false
+	if p.follows {
+		number, _ = w.blocks.Visit(inside, 0, p.mode)
+	}
+	w.walkBlock(number, d.Type, func() { w.walk(inside, d.plan) })
+}
+
+// walkBlock has contents write the block of that number, which is -1 for one that is not remembered.
+// The text of a block is written each time, unless a t can lead to further blocks without end.
+func (w *walker) walkBlock(number int, t *typeinfo.Type, contents func()) {
+	switch {
+	case number < 0:
+	case number == len(w.hashes):
+		w.hashes = append(w.hashes, 0)
+		if w.Line != nil {
+			w.blockPaths = append(w.blockPaths, w.Path())
+		}
+	case w.Line == nil:
+		w.Mix(w.hashes[number])
+		return
+	case t.Holds&(typeinfo.Recursive|typeinfo.Interface) != 0:
+		w.Note("", "the same as "+w.blockPaths[number])
+		return
 	}
 	outer := w.Hash
 	w.Hash = 0
+	w.depth++
 	contents()
+	w.depth--
 	own := w.Hash
 	if number >= 0 {
-		w.hashes[number] = blockHash{own, true}
+		w.hashes[number] = own
 	}
 	w.Hash = outer
 	w.Mix(own)
@@ -68,9 +99,9 @@ func (w *walker) walkEntries(v anyvalue.Value, p *walkPlan) {
 		index int
 	}
 	keys, values := v.Entries()
-	entries, keyPlan := make([]entry, keys.Len()), w.planOf(p.typ.Key, false)
+	entries, keyPlan := make([]entry, keys.Len()), w.planOf(follow.Place{Type: p.typ.Key, Mode: follow.Nothing})
 	for i := range entries { // keys follow no pointer, so this leaves no object without its path
-		entries[i] = entry{w.walkApart(anyvalue.ValueAt(keys.Index(i)), keyPlan, 0, nil), i}
+		entries[i] = entry{w.walkKey(keys.Index(i), keyPlan, nil), i}
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.hash, b.hash) })
 	for i := 1; i < len(entries); i++ {
@@ -84,7 +115,7 @@ func (w *walker) walkEntries(v anyvalue.Value, p *walkPlan) {
 		w.Mix(e.hash)
 		key = key[:0]
 		if w.Line != nil {
-			w.walkApart(anyvalue.ValueAt(keys.Index(e.index)), keyPlan, 0, addToKey)
+			w.walkKey(keys.Index(e.index), keyPlan, addToKey)
 		}
 		mark := w.EnterKey(strings.Join(key, " "))
 		if w.Line != nil && p.elem.typ.Size == 0 {
@@ -93,4 +124,14 @@ func (w *walker) walkEntries(v anyvalue.Value, p *walkPlan) {
 		w.walk(anyvalue.ValueAt(values.Index(e.index)), p.elem)
 		w.Leave(mark)
 	}
+}
+
+// walkKey writes the key of a map to a checksum and lines of its own, and returns that checksum.
+func (w *walker) walkKey(key reflect.Value, p *walkPlan, line func(path, value string)) uint64 {
+	outerHash, outerLine := w.Hash, w.Line
+	w.Hash, w.Line = 0, line
+	w.walk(anyvalue.ValueAt(key), p)
+	hash := w.Hash
+	w.Hash, w.Line = outerHash, outerLine
+	return hash
 }

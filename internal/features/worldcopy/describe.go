@@ -1,13 +1,15 @@
 package worldcopy
 
 import (
-	"cmp"
-	"reflect"
+	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
+	"github.com/ecstimer/ecstimer/internal/state/follow"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
@@ -32,38 +34,52 @@ type column struct {
 	rows *[]*byte
 }
 
-// DescriberOf returns the describer of the world of s, or an error as [New] does.
+// DescriberOf returns the describer of the world of s. It returns an error if this Donburi is
+// laid out in an unknown way, or if something in the type of any component is refused.
 func DescriberOf(s *store.Store) (*Describer, error) {
 	d := store.Attach(s, func(s *store.Store) *Describer { return &Describer{store: s} })
 	if d.world == nil {
-		c, err := New(s.World)
-		if err != nil {
+		mirror, err := mirrorOf(s.World)
+		if err := errors.Join(err, store.CheckEvents()); err != nil {
 			return nil, err
 		}
-		d.world, d.walker.Walk = c.world, d.walker.walkAny
+		d.world, d.walker.Walk = mirror, d.walker.walkAny
 	}
-	return d, nil
+	return d, typesOf(s).check(d.world.archetypes)
 }
 
-// View says what a Describer is to write.
-type View struct {
-	Followed anyvalue.Followed
-	NoSumToo bool // the tag nosum is ignored
-	// Line is given each value as text. It may be nil.
-	Line func(path, value string)
-	// Behind looks at the pointers that are not followed and have no tag. Only the plain values that
-	// they point to are then written and summed.
-	Behind bool
-	// Unfollowed is told of the type that each such pointer points to, before its values. It may be nil.
-	Unfollowed func(target reflect.Type)
+// Write returns the world's checksum, and gives each value as text to line, unless that is nil.
+// It returns an error if something inside an interface is refused.
+func (d *Describer) Write(line func(path, value string)) (uint64, error) {
+	sum, refused := d.write(view{line: line})
+	if len(refused) > 0 {
+		return 0, d.explain(nil)
+	}
+	return sum, nil
 }
 
-// Write writes the world, and returns its checksum.
-func (d *Describer) Write(view View) uint64 {
+// explain returns the error for what is refused inside interfaces. It walks again, as paths are slow
+// to keep. A capture has met the given types, some of them perhaps where a sum does not go.
+func (d *Describer) explain(met []*typeinfo.Type) error {
+	_, refused := d.write(view{line: func(string, string) {}, noSumToo: true})
+	for _, t := range met {
+		if !slices.ContainsFunc(refused, func(r refusedValue) bool { return r.typ == t }) {
+			refused = append(refused, refusedValue{t, "(in a map whose keys hold pointers)"})
+		}
+	}
+	var found follow.Refusals
+	for _, r := range refused {
+		d.walker.rules.Check(follow.Place{Type: r.typ, Mode: follow.All}, fmt.Sprintf("%s.(%v)", r.path, r.typ.Go), &found)
+	}
+	return found.Err()
+}
+
+func (d *Describer) write(v view) (sum uint64, refused []refusedValue) {
 	w := &d.walker
-	if w.begin(view) {
-		d.tables = nil
+	if rules := typesOf(d.store).rules; rules != w.rules {
+		w.rules, w.plans, d.tables = rules, map[follow.Place]*walkPlan{}, nil
 	}
+	w.begin(v)
 	defer w.end()
 	d.findColumns()
 	for id, loc := range d.world.entities.LocationMap {
@@ -82,10 +98,7 @@ func (d *Describer) Write(view View) uint64 {
 	}
 	w.walkQueued()
 	d.writeOrder(&w.Writer)
-	if view.Behind {
-		return w.behindHash
-	}
-	return w.Hash
+	return w.Hash, w.refused
 }
 
 func (d *Describer) findColumns() {
@@ -99,12 +112,11 @@ func (d *Describer) findColumns() {
 		if t.archetype != a {
 			*t = table{archetype: a}
 			for k := range layout {
-				data := typeinfo.Of(store.DataType(layout, k))
-				t.columns = append(t.columns, column{plan: d.walker.planOf(data, !data.HasClone)})
+				t.columns = append(t.columns, column{plan: d.walker.planOf(a.placeOf(k))})
 			}
 		}
 		for k, c := range layout {
-			t.columns[k].name = cmp.Or(c.Name(), c.Typ().String())
+			t.columns[k].name = nameOf(c)
 			t.columns[k].rows = d.world.rowsOf(c, i)
 		}
 	}

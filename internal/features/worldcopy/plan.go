@@ -9,16 +9,27 @@ import (
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
+	"github.com/ecstimer/ecstimer/internal/state/follow"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
+// walkPlan says how a walk writes the type at one place.
 type walkPlan struct {
 	typ      *typeinfo.Type
-	untagged bool // no tag or Clone method above it stops pointers from being followed
-	follows  bool // it is a pointer that is followed
+	mode     follow.Mode
+	follows  bool // it is a pointer, a slice, a map or an interface that is followed
 	describe func(anyvalue.Value, *digest.Writer)
 	leaves   []leaf // of a struct
 	elem     *walkPlan
+	dynamic  map[anyvalue.TypeKey]*dynamicPlan // of an interface, unless it is shared or opaque
+}
+
+// dynamicPlan says how a walk writes the values of one type inside an interface.
+type dynamicPlan struct {
+	anyvalue.DynamicType
+	name    string
+	plan    *walkPlan
+	refused bool
 }
 
 // leaf is a part of a struct, at any depth, that is not itself a plain struct.
@@ -45,36 +56,53 @@ func describerOf(t *typeinfo.Type) func(anyvalue.Value, *digest.Writer) {
 	return nil
 }
 
-func (w *walker) planOf(t *typeinfo.Type, untagged bool) *walkPlan {
-	key := anyvalue.PlanKey{Type: t, Follows: untagged}
-	if p := w.plans[key]; p != nil {
+func (w *walker) planOf(at follow.Place) *walkPlan {
+	if p := w.plans[at]; p != nil {
 		return p
 	}
-	p := &walkPlan{typ: t, untagged: untagged, follows: untagged && w.view.Followed.Follows(t), describe: describerOf(t)}
-	w.plans[key] = p
-	if p.describe != nil || t.Role&typeinfo.Sync != 0 {
-		return p
-	}
-	p.leaves = w.leavesOf(t, untagged)
-	if t.Elem != nil && t.Role&(typeinfo.Entry|typeinfo.ComponentType) == 0 {
-		p.elem = w.planOf(t.Elem, untagged)
+	t := at.Type
+	p := &walkPlan{typ: t, mode: at.Mode, follows: w.rules.Follows(at), describe: describerOf(t)}
+	w.plans[at] = p
+	switch {
+	case p.describe != nil || t.Role&(typeinfo.Sync|typeinfo.Entry|typeinfo.ComponentType) != 0:
+	case t.Kind == reflect.Struct:
+		p.leaves = w.leavesOf(at)
+	case t.Kind == reflect.Interface && !w.rules.Hides(t):
+		p.dynamic = map[anyvalue.TypeKey]*dynamicPlan{}
+	case p.follows || t.Kind == reflect.Array || t.Kind == reflect.Pointer && describerOf(t.Elem) != nil:
+		p.elem = w.planOf(at.Elem())
 	}
 	return p
 }
 
-// leavesOf lists the parts of a struct of type t, through the structs inside it.
-func (w *walker) leavesOf(t *typeinfo.Type, untagged bool) (leaves []leaf) {
-	for _, f := range t.Fields {
-		kind, untagged := f.Type.Kind, untagged && !f.NoFollow
-		switch {
+// dynamicPlanOf returns the plan for the value in the interface v, which is not nil. Even
+// if the interface is not followed, that value is put back, so it counts.
+func (w *walker) dynamicPlanOf(v anyvalue.Value, p *walkPlan) *dynamicPlan {
+	d := p.dynamic[v.TypeKey()]
+	if d == nil {
+		t := v.DynamicType()
+		at := follow.Place{Type: t.Type, Mode: follow.Nothing}
+		if p.follows {
+			at.Mode = p.mode
+		}
+		d = &dynamicPlan{t, t.Type.Go.String(), w.planOf(at), at.Mode == follow.All && w.rules.Refuses(at)}
+		p.dynamic[v.TypeKey()] = d
+	}
+	return d
+}
+
+// leavesOf lists the parts of a struct, through the structs inside it.
+func (w *walker) leavesOf(at follow.Place) (leaves []leaf) {
+	for _, f := range at.Type.Fields {
+		switch kind := f.Type.Kind; {
 		case f.Name == "_" || f.Type.Size == 0 || f.Type.Role&typeinfo.Sync != 0:
 		case kind == reflect.Struct && describerOf(f.Type) == nil:
-			for _, l := range w.leavesOf(f.Type, untagged) {
+			for _, l := range w.leavesOf(at.Field(f)) {
 				leaves = append(leaves, leaf{f.Name + "." + l.name, f.Offset + l.offset, l.plan, l.isWord, f.NoSum || l.noSum})
 			}
 		default:
 			isWord := f.Type.Size == 8 && reflect.Int <= kind && kind <= reflect.Uintptr
-			leaves = append(leaves, leaf{f.Name, f.Offset, w.planOf(f.Type, untagged), isWord, f.NoSum})
+			leaves = append(leaves, leaf{f.Name, f.Offset, w.planOf(at.Field(f)), isWord, f.NoSum})
 		}
 	}
 	return leaves

@@ -2,31 +2,38 @@ package worldcopy
 
 import (
 	"reflect"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/digest"
+	"github.com/ecstimer/ecstimer/internal/state/follow"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
+// walker writes the game's values to a checksum, and as text.
 type walker struct {
 	digest.Writer
-	view  View
-	plans map[anyvalue.PlanKey]*walkPlan
+	noSumToo bool
+	rules    *follow.Rules
+	plans    map[follow.Place]*walkPlan
 
 	objects anyvalue.Seen // behind followed pointers
 	queue   []object      // the same, by number, to be written after all the components
 	paths   []string      // of each of those, if text is being written
-	blocks  anyvalue.Seen // of slices and maps, which may be shared
-	hashes  []blockHash
 
-	behind     bool          // it is behind a pointer that is not followed
-	behindSeen anyvalue.Seen // what lies behind those pointers
-	behindHash uint64
+	blocks     anyvalue.Seen // of slices, maps and interfaces, which may be shared
+	hashes     []uint64      // of each of those, or 0 while it is being written
+	blockPaths []string      // likewise, if text is being written
+	depth      int           // how many blocks lie around the current value
+
+	refused []refusedValue
+}
+
+// view says what a walk is to write.
+type view struct {
+	line     func(path, value string) // is given each value as text; it may be nil
+	noSumToo bool                     // the tag nosum is ignored
 }
 
 type object struct {
@@ -34,39 +41,28 @@ type object struct {
 	plan  *walkPlan
 }
 
-type blockHash struct {
-	hash uint64
-	done bool
+// refusedValue is the first value of a refused type that was found inside an interface.
+type refusedValue struct {
+	typ  *typeinfo.Type
+	path string
 }
 
-// begin starts a walk, and reports whether the plans have been dropped.
-func (w *walker) begin(view View) (dropped bool) {
-	dropped = w.plans == nil || !slices.Equal(view.Followed, w.view.Followed)
-	if dropped {
-		w.plans = map[anyvalue.PlanKey]*walkPlan{}
-	}
-	w.view = view
-	w.Hash, w.behindHash, w.Line = 0, 0, view.Line
-	if view.Behind && view.Line != nil {
-		w.Line = func(string, string) {} // paths are kept, but only lookBehind writes lines
-	}
-	return dropped
+func (w *walker) begin(v view) {
+	w.Hash, w.Line, w.noSumToo, w.depth = 0, v.line, v.noSumToo, 0
 }
 
 func (w *walker) end() {
 	w.objects.Clear()
 	w.blocks.Clear()
-	w.behindSeen.Clear()
 	clear(w.queue)
-	w.queue, w.paths = w.queue[:0], nil
-	w.hashes = w.hashes[:0]
-	w.view = View{Followed: w.view.Followed}
-	w.Line = nil
+	w.queue, w.hashes = w.queue[:0], w.hashes[:0]
+	w.paths, w.blockPaths, w.refused, w.Line = nil, nil, nil, nil
 }
 
+// walkAny writes a value that a part of the library holds. That part does not record what it points to.
 func (w *walker) walkAny(pointer any) {
 	v := anyvalue.ValueOf(pointer)
-	w.walk(v, w.planOf(v.Type, false))
+	w.walk(v, w.planOf(follow.Place{Type: v.Type, Mode: follow.Containers}))
 }
 
 func (w *walker) walk(v anyvalue.Value, p *walkPlan) {
@@ -98,7 +94,7 @@ func (w *walker) walk(v anyvalue.Value, p *walkPlan) {
 	case reflect.Array:
 		w.walkElements(v, p)
 	default:
-		if !w.behind && t.Role&typeinfo.Sync == 0 {
+		if t.Role&typeinfo.Sync == 0 {
 			w.walkReference(v, p)
 		}
 	}
@@ -108,7 +104,7 @@ func (w *walker) walkLeaves(v anyvalue.Value, p *walkPlan) {
 	for i := range p.leaves {
 		l := &p.leaves[i]
 		switch part := v.Part(l.plan.typ, l.offset); {
-		case l.noSum && !w.view.NoSumToo:
+		case l.noSum && !w.noSumToo:
 		case w.Line != nil:
 			mark := w.Enter(l.name)
 			w.walk(part, l.plan)
@@ -136,30 +132,27 @@ func (w *walker) walkElements(v anyvalue.Value, p *walkPlan) {
 
 func (w *walker) walkReference(v anyvalue.Value, p *walkPlan) {
 	switch t := p.typ; {
-	case t.Kind == reflect.Slice:
+	case p.follows && t.Kind != reflect.Pointer && w.depth >= maxDepth:
+		w.follow(v, p)
+	case p.follows && t.Kind == reflect.Slice:
 		w.walkSlice(v, p)
-	case t.Kind == reflect.Map:
+	case p.follows && t.Kind == reflect.Map:
 		w.walkMap(v, p)
 	case v.IsNil():
 		w.mark(0, "nil")
-	case t.Kind == reflect.Interface:
-		inside := v.Dynamic()
-		w.String("(type)", inside.Type.Go.String())
-		w.walk(inside, w.planOf(inside.Type, p.untagged))
+	case p.dynamic != nil && w.depth < maxDepth:
+		w.walkInterface(v, p)
 	case t.Role&typeinfo.Entry != 0:
 		w.Entity("", (*anyvalue.As[*donburi.Entry](v)).Entity())
 	case t.Role&typeinfo.ComponentType != 0:
 		w.String("", v.Reflect().Interface().(donburi.IComponentType).Name())
 	case p.follows:
 		w.follow(v.Target(), p.elem)
-	case t.Kind == reflect.Pointer && p.elem.describe != nil:
+	case p.elem != nil: // a handle
 		w.Mix(1)
 		w.walk(v.Target(), p.elem)
 	default:
 		w.mark(1, "set")
-		if (w.view.Behind || w.view.Unfollowed != nil) && t.Kind == reflect.Pointer && p.untagged && holdsGameState(t) {
-			w.lookBehind(v.Target(), p.elem)
-		}
 	}
 }
 
@@ -179,7 +172,7 @@ func (w *walker) follow(target anyvalue.Value, p *walkPlan) {
 		w.mark(1, "set")
 		return
 	}
-	number, isNew := w.objects.Visit(target, 1, true)
+	number, isNew := w.objects.Visit(target, 1, p.mode)
 	if isNew {
 		w.mark(1, "set")
 		w.queue = append(w.queue, object{target, p})
@@ -200,33 +193,4 @@ func (w *walker) walkQueued() {
 		}
 		w.walk(w.queue[i].value, w.queue[i].plan)
 	}
-}
-
-// holdsGameState is false for a pointer to what the library, Donburi, Ebitengine or Go keeps for itself.
-func holdsGameState(pointer *typeinfo.Type) bool {
-	path := pointer.Elem.Go.PkgPath()
-	donburis := strings.HasPrefix(path, typeinfo.DonburiPath) && !strings.Contains(path, "/features/")
-	return pointer.Role&typeinfo.Handle == 0 && !donburis && !typeinfo.IsEbitengine(path) && pointer.Elem.Go != reflect.TypeFor[time.Location]()
-}
-
-// lookBehind tells the view of the type of target, or writes its plain fields once.
-func (w *walker) lookBehind(target anyvalue.Value, p *walkPlan) {
-	if w.view.Unfollowed != nil {
-		w.view.Unfollowed(target.Type.Go)
-	}
-	if _, isNew := w.behindSeen.Visit(target, 1, false); isNew && w.view.Behind {
-		w.behind = true
-		w.behindHash = w.walkApart(target, p, w.behindHash, w.view.Line)
-		w.behind = false
-	}
-}
-
-// walkApart writes v to a checksum and lines of its own, and returns that checksum, which starts from hash.
-func (w *walker) walkApart(v anyvalue.Value, p *walkPlan, hash uint64, line func(path, value string)) uint64 {
-	outerHash, outerLine := w.Hash, w.Line
-	w.Hash, w.Line = hash, line
-	w.walk(v, p)
-	hash = w.Hash
-	w.Hash, w.Line = outerHash, outerLine
-	return hash
 }

@@ -5,7 +5,6 @@
 package worldcopy
 
 import (
-	"errors"
 	"slices"
 	"sync/atomic"
 
@@ -13,14 +12,14 @@ import (
 
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/state/snapshot"
-	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// Copy is the entities and components of a world at one time. Get one from [New].
+// Copy is the entities and components of a world at one time. Get one from [Describer.NewCopy].
 type Copy struct {
-	public donburi.World
-	world  *world
+	public    donburi.World
+	world     *world
+	describer *Describer // which finds the paths of what is refused
 
 	archetypes []*archetype
 	ids        []idState // from id 1
@@ -36,21 +35,18 @@ type idState struct {
 // lastWorldID counts down, as donburi.NewWorld counts up. An id only keys the caches of queries.
 var lastWorldID atomic.Int64
 
-// New returns an empty copy of w, or an error if this Donburi is laid out in an unknown way.
-func New(w donburi.World) (*Copy, error) {
-	mirror, err := mirrorOf(w)
-	if err := errors.Join(err, store.CheckEvents()); err != nil {
-		return nil, err
-	}
-	return &Copy{public: w, world: mirror}, nil
+// NewCopy returns an empty copy of d's world.
+func (d *Describer) NewCopy() *Copy {
+	return &Copy{public: d.store.World, world: d.world, describer: d}
 }
 
 func (w *world) rowsOf(c donburi.IComponentType, archetype int) *[]*byte {
 	return &w.components.storages[c.Id()].storages[archetype]
 }
 
-// Capture records the world in c and log.
-func (c *Copy) Capture(log *snapshot.Log) {
+// Capture records the world in c and log. Its types must have passed [DescriberOf]. It returns
+// an error if something inside an interface is refused, and the record is then not whole.
+func (c *Copy) Capture(log *snapshot.Log) error {
 	w := c.world
 	snapshot.Slice(log, &w.index.Layouts)
 	snapshot.Slice(log, &w.archetypes)
@@ -68,7 +64,7 @@ func (c *Copy) Capture(log *snapshot.Log) {
 	s := store.Of(c.public)
 	seen := store.Attach(s, func(*store.Store) *anyvalue.Seen { return new(anyvalue.Seen) })
 	defer seen.Clear()
-	c.data.Reset(s.Followed, seen)
+	c.data.Reset(typesOf(s).rules, seen)
 	entities := snapshot.SlicesOf[donburi.Entity](log)
 	for i, a := range w.archetypes {
 		entities.Add(&a.entities)
@@ -78,9 +74,13 @@ func (c *Copy) Capture(log *snapshot.Log) {
 		for k, component := range a.layout.componentTypes {
 			rows := *w.rowsOf(component, i)
 			c.rows = append(c.rows, rows...)
-			c.data.Record(typeinfo.Of(store.DataType(a.layout.componentTypes, k)), rows)
+			c.data.Record(a.placeOf(k).Type, rows)
 		}
 	}
+	if refused := c.data.Refused(); len(refused) > 0 {
+		return c.describer.explain(refused)
+	}
+	return nil
 }
 
 // Empty is the first step of a restore: it takes the data out of the world.

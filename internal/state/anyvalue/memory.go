@@ -2,21 +2,21 @@ package anyvalue
 
 import (
 	"bytes"
-	"hash/maphash"
 	"reflect"
 	"slices"
 	"sync"
 	"unsafe"
 
+	"github.com/ecstimer/ecstimer/internal/state/follow"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
-// Memory records component data of any type, and writes it back to the addresses that it
-// came from. It goes through structs, arrays, slices, maps and the pointers that are
-// [Followed]. It keeps its buffers for the next recording.
+// Memory records component data of any type, and writes it back to the addresses that it came
+// from. It goes as far as its [follow.Rules] say. It keeps its buffers for the next recording.
 type Memory struct {
-	followed Followed
-	plans    map[PlanKey]*copyPlan
+	rules        *follow.Rules
+	plans        map[follow.Place]*copyPlan
+	dynamicPlans map[TypeKey]*dynamicPlan
 
 	blocks   []block
 	bytes    []byte           // of the blocks, apart from their pointers
@@ -24,7 +24,10 @@ type Memory struct {
 	maps     []recordedMap
 	clones   []clone
 	pools    []*sync.Pool
-	seen     *Seen // so that shared data is recorded once, and a cycle ends
+
+	seen    *Seen   // so that shared data is recorded once, and a cycle ends
+	passing []block // values in interfaces and copies of maps' entries, whose links are yet to be followed
+	refused []*typeinfo.Type
 }
 
 // block is n values in a row.
@@ -32,12 +35,6 @@ type block struct {
 	at   unsafe.Pointer
 	n    int
 	plan *copyPlan
-}
-
-type recordedMap struct {
-	at       reflect.Value
-	plan     *mapPlan
-	from, to int // in the plan's keys and values
 }
 
 type clone struct{ at, saved reflect.Value } // both pointers
@@ -48,15 +45,16 @@ func cloneOf(pointer reflect.Value) reflect.Value { return pointer.MethodByName(
 // bigBlock is the size in bytes from which it pays to look for a slice in seen.
 const bigBlock = 256
 
-// Reset begins a new recording, which follows the pointers of followed. seen must be empty.
-// It is used only while recording, so all the checkpoints of a world can share one.
-func (m *Memory) Reset(followed Followed, seen *Seen) {
+// Reset begins a new recording. seen must be empty. It is used only while recording,
+// so all the checkpoints of a world can share one.
+func (m *Memory) Reset(rules *follow.Rules, seen *Seen) {
 	for _, recorded := range m.maps {
-		recorded.plan.reset()
+		if recorded.from == 0 && recorded.to > 0 {
+			recorded.plan.reset()
+		}
 	}
-	if m.plans == nil || len(followed) != len(m.followed) {
-		m.plans = map[PlanKey]*copyPlan{}
-		m.followed = followed
+	if rules != m.rules {
+		m.rules, m.plans, m.dynamicPlans = rules, map[follow.Place]*copyPlan{}, map[TypeKey]*dynamicPlan{}
 	}
 	m.bytes = m.bytes[:0]
 	m.blocks = slices.Delete(m.blocks, 0, len(m.blocks))
@@ -64,8 +62,12 @@ func (m *Memory) Reset(followed Followed, seen *Seen) {
 	m.maps = slices.Delete(m.maps, 0, len(m.maps))
 	m.clones = slices.Delete(m.clones, 0, len(m.clones))
 	m.pools = slices.Delete(m.pools, 0, len(m.pools))
-	m.seen = seen
+	m.seen, m.refused = seen, nil
 }
+
+// Refused returns the types that were found inside interfaces, and in which the rules refuse
+// something. If there are any, the recording is not whole.
+func (m *Memory) Refused() []*typeinfo.Type { return m.refused }
 
 // Record records rows, each of which points to a value of type t.
 func (m *Memory) Record(t *typeinfo.Type, rows []*byte) {
@@ -77,14 +79,28 @@ func (m *Memory) Record(t *typeinfo.Type, rows []*byte) {
 		}
 		return
 	}
-	plan, next := m.planOf(PlanKey{t, len(m.followed) > 0}), len(m.blocks)
+	plan, next := m.planOf(follow.Component(t)), len(m.blocks)
 	for _, row := range rows {
 		m.blocks = append(m.blocks, block{unsafe.Pointer(row), 1, plan})
 	}
 	// The blocks are their own queue, so a long chain of pointers needs no deep stack.
 	for ; next < len(m.blocks); next++ {
 		m.record(m.blocks[next])
+		if len(m.passing) > 0 {
+			m.passThrough()
+		}
 	}
+}
+
+// passThrough follows the links of the values that need no record of their own.
+func (m *Memory) passThrough() {
+	for next := 0; next < len(m.passing); next++ {
+		b := m.passing[next]
+		for i := 0; i < b.n && len(b.plan.links) > 0; i++ {
+			m.follow(unsafe.Add(b.at, uintptr(i)*b.plan.size), b.plan)
+		}
+	}
+	m.passing = slices.Delete(m.passing, 0, len(m.passing))
 }
 
 func bytesAt(at unsafe.Pointer, offset, size uintptr) []byte {
@@ -129,39 +145,43 @@ func (m *Memory) follow(value unsafe.Pointer, plan *copyPlan) {
 				m.queue(first, n, l.elem)
 			}
 		case l.typ.Kind == reflect.Interface:
-			inside := v.Dynamic()
-			m.follow(inside.at, m.planOf(PlanKey{inside.Type, true}))
+			m.followInterface(v)
 		default:
-			if _, isNew := m.seen.VisitBehind(v, l.maps.valuePlan.follows); isNew {
-				// Interface gives the map itself, and not the field, which may come to hold another.
-				m.recordMap(reflect.ValueOf(v.Reflect().Interface()), l.maps)
-			}
+			m.followMap(v, l.maps)
 		}
 	}
 }
 
 func (m *Memory) queue(first Value, n int, plan *copyPlan) {
-	if _, isNew := m.seen.Visit(first, n, plan.follows); isNew {
+	if _, isNew := m.seen.Visit(first, n, plan.mode); isNew {
 		m.blocks = append(m.blocks, block{first.at, n, plan})
 	}
 }
 
-func (m *Memory) recordMap(at reflect.Value, plan *mapPlan) {
-	from, to := plan.keys.Len(), plan.keys.Len()+at.Len()
-	for _, list := range [...]reflect.Value{plan.keys, plan.values} {
-		list.Grow(to - from)
-		list.SetLen(to)
+func (m *Memory) followInterface(v Value) {
+	plan := m.dynamicPlanOf(v)
+	if plan.refused && !slices.Contains(m.refused, plan.Type) {
+		m.refused = append(m.refused, plan.Type)
 	}
-	plan.iterator.Reset(at)
-	for i := from; plan.iterator.Next(); i++ {
-		plan.keys.Index(i).SetIterKey(&plan.iterator)
-		plan.values.Index(i).SetIterValue(&plan.iterator)
+	switch inside := plan.In(v); {
+	case len(plan.links) == 0:
+	case plan.Inline:
+		m.follow(inside.at, plan.copyPlan)
+	default:
+		if _, isNew := m.seen.Visit(inside, 0, plan.mode); isNew {
+			m.passing = append(m.passing, block{inside.at, 1, plan.copyPlan})
+		}
 	}
-	plan.iterator.Reset(reflect.Value{})
-	m.maps = append(m.maps, recordedMap{at, plan, from, to})
-	for i := from; i < to && len(plan.keyPlan.links)+len(plan.valuePlan.links) > 0; i++ {
-		m.follow(plan.keys.Index(i).Addr().UnsafePointer(), plan.keyPlan)
-		m.follow(plan.values.Index(i).Addr().UnsafePointer(), plan.valuePlan)
+}
+
+func (m *Memory) followMap(v Value, plan *mapPlan) {
+	at := *As[unsafe.Pointer](v)
+	if v.MapLen() == 0 { // to empty it twice costs less than to look it up
+		m.maps = append(m.maps, recordedMap{at: at, plan: plan})
+	} else if _, isNew := m.seen.VisitBehind(v, plan.valuePlan.mode); isNew {
+		recorded := plan.record(at)
+		keys, values := recorded.blocks()
+		m.maps, m.passing = append(m.maps, recorded), append(m.passing, keys, values)
 	}
 }
 
@@ -193,13 +213,7 @@ func (m *Memory) Restore() {
 		pool.New = create
 	}
 	for _, recorded := range m.maps {
-		if !recorded.changed() {
-			continue
-		}
-		recorded.at.Clear()
-		for i := recorded.from; i < recorded.to; i++ {
-			recorded.at.SetMapIndex(recorded.plan.keys.Index(i), recorded.plan.values.Index(i))
-		}
+		recorded.restore()
 	}
 	for _, c := range m.clones {
 		c.at.Elem().Set(cloneOf(c.saved)) // a clone again, so that the next Restore finds it unchanged
@@ -212,32 +226,4 @@ func putBack(now, recorded []byte) []byte {
 		copy(now, recorded)
 	}
 	return recorded[len(now):]
-}
-
-// changed reports whether the map differs from its record. Looking a key up would
-// allocate, so it compares the sums of the entries' hashes, which need no order.
-func (r recordedMap) changed() bool {
-	if r.at.Len() != r.to-r.from {
-		return true
-	}
-	p := r.plan
-	var sum uint64
-	p.iterator.Reset(r.at)
-	for i := r.from; p.iterator.Next(); i++ {
-		p.key.SetIterKey(&p.iterator)
-		p.value.SetIterValue(&p.iterator)
-		sum += hashEntry(p.key, p.value) - hashEntry(p.keys.Index(i), p.values.Index(i))
-	}
-	p.iterator.Reset(reflect.Value{})
-	return sum != 0
-}
-
-var entrySeed = maphash.MakeSeed()
-
-// hashEntry hashes the bytes of a key and a value, both of which are addressable.
-func hashEntry(key, value reflect.Value) uint64 {
-	hash := func(v reflect.Value) uint64 {
-		return maphash.Bytes(entrySeed, unsafe.Slice((*byte)(v.Addr().UnsafePointer()), v.Type().Size()))
-	}
-	return maphash.Comparable(entrySeed, [2]uint64{hash(key), hash(value)})
 }

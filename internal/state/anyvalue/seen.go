@@ -3,6 +3,8 @@ package anyvalue
 import (
 	"reflect"
 	"unsafe"
+
+	"github.com/ecstimer/ecstimer/internal/state/follow"
 )
 
 // Seen numbers the places in memory that a walk has reached. A Go map would take most of
@@ -14,17 +16,17 @@ type Seen struct {
 
 // place is n values in a row.
 type place struct {
-	first   Value
-	n       int
-	follows bool // a place is walked again if pointers are followed only the second time
+	first Value
+	n     int
+	mode  follow.Mode // a place is walked once in each mode, as one may go further than another
 }
 
 // Visit returns the number of the place of n values from first, and whether that is new.
-func (s *Seen) Visit(first Value, n int, follows bool) (number int, isNew bool) {
+func (s *Seen) Visit(first Value, n int, mode follow.Mode) (number int, isNew bool) {
 	if 2*len(s.places) >= len(s.slots) {
 		s.grow()
 	}
-	p := place{first, n, follows}
+	p := place{first, n, mode}
 	slot := s.find(p)
 	isNew = *slot == 0
 	if isNew {
@@ -35,12 +37,12 @@ func (s *Seen) Visit(first Value, n int, follows bool) (number int, isNew bool) 
 }
 
 // VisitBehind is Visit for what a pointer, a slice or a map leads to.
-func (s *Seen) VisitBehind(v Value, follows bool) (number int, isNew bool) {
+func (s *Seen) VisitBehind(v Value, mode follow.Mode) (number int, isNew bool) {
 	n := -1
 	if v.Type.Kind == reflect.Slice {
 		_, n = v.Elements()
 	}
-	return s.Visit(Value{v.Type, *As[unsafe.Pointer](v)}, n, follows)
+	return s.Visit(Value{v.Type, *As[unsafe.Pointer](v)}, n, mode)
 }
 
 // find returns the slot that has p, or is free for it. Values that lie within one kilobyte

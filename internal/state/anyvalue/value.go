@@ -73,6 +73,9 @@ func (v Value) Elements() (first Value, n int) {
 	return Value{v.Type.Elem, unsafe.Pointer(unsafe.SliceData(header))}, len(header)
 }
 
+// MapLen returns the number of entries of a map.
+func (v Value) MapLen() int { return len(*As[map[struct{}]struct{}](v)) }
+
 // Plus returns the element that lies i places after v.
 func (v Value) Plus(i int) Value { return Value{v.Type, unsafe.Add(v.at, uintptr(i)*v.Type.Size)} }
 
@@ -93,19 +96,6 @@ func (v Value) Behind() (address, size uintptr) {
 		return address, uintptr(v.Reflect().Len()) * v.Type.Elem.Size
 	}
 	return address, v.Type.Elem.Size
-}
-
-// Dynamic returns the value in an interface that is not nil. It must not be written to.
-func (v Value) Dynamic() Value {
-	t := typeinfo.Of(v.Reflect().Elem().Type())
-	word := unsafe.Add(v.at, wordSize)
-	if t.Size == wordSize && t.Holds&typeinfo.Reference != 0 {
-		// Such a value may lie in the interface itself, where its zero is a nil word.
-		if zero := reflect.Zero(t.Go).Interface(); (*[2]unsafe.Pointer)(unsafe.Pointer(&zero))[1] == nil {
-			return Value{t, word}
-		}
-	}
-	return Value{t, *(*unsafe.Pointer)(word)}
 }
 
 // Entries returns copies of the keys and the values of a map, as two slices.

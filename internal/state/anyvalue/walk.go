@@ -3,6 +3,7 @@ package anyvalue
 import (
 	"reflect"
 
+	"github.com/ecstimer/ecstimer/internal/state/follow"
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
@@ -71,7 +72,7 @@ func (w *Walker) Walk(v Value) {
 	case t.Kind == reflect.Map && !v.IsNil() && (w.enters(t.Key) || w.enters(t.Elem)):
 		w.walkMap(v)
 	case t.Kind == reflect.Pointer && !v.IsNil() && t.Elem.Size > 0:
-		if _, isNew := w.seen.Visit(v.Target(), 1, true); isNew {
+		if _, isNew := w.seen.Visit(v.Target(), 1, follow.All); isNew {
 			w.enter(pathStep{}, v.Target())
 		} else if w.Again != nil {
 			w.Again(v)

@@ -30,6 +30,7 @@ const (
 	Pointer                        // any pointer or channel, apart from an Entry or a ComponentType, which count by what they name
 	Container                      // any pointer, slice or map
 	Array                          // any array
+	Interface                      // any interface
 	Recursive                      // it leads back to itself
 )
 
@@ -56,12 +57,14 @@ type Type struct {
 
 // Field is a field of a struct.
 type Field struct {
-	Name     string
-	Offset   uintptr
-	Type     *Type
-	Embedded bool
+	Name      string
+	Offset    uintptr
+	Type      *Type
+	Embedded  bool
+	PrivateTo string // the package that has declared it, if it is not exported
 
-	NoFollow, NoSum bool // as the tag rewind says
+	NoFollow, NoSum bool   // as the tag rewind says
+	UnknownTag      string // any other word of that tag
 
 	JSONName       string // "" if the field is left out, or if its fields stand in its place
 	Flattened      bool   // its fields stand in its place
@@ -137,11 +140,18 @@ func (b builder) describe(t reflect.Type) *Type {
 }
 
 func (b builder) describeField(f reflect.StructField) Field {
-	rewind := strings.Fields(strings.ReplaceAll(f.Tag.Get("rewind"), ",", " "))
-	return Field{
-		Name: f.Name, Offset: f.Offset, Type: b.describe(f.Type), Embedded: f.Anonymous,
-		NoFollow: slices.Contains(rewind, "nofollow"), NoSum: slices.Contains(rewind, "nosum"),
+	field := Field{Name: f.Name, Offset: f.Offset, Type: b.describe(f.Type), Embedded: f.Anonymous, PrivateTo: f.PkgPath}
+	for _, word := range strings.Fields(strings.ReplaceAll(f.Tag.Get("rewind"), ",", " ")) {
+		switch word {
+		case "nofollow":
+			field.NoFollow = true
+		case "nosum":
+			field.NoSum = true
+		default:
+			field.UnknownTag = word
+		}
 	}
+	return field
 }
 
 // spreadRoles gives each type the roles of its parts, and reports whether that changed any.
@@ -166,7 +176,9 @@ func roleOf(t reflect.Type) (role Role) {
 	switch t.Kind() {
 	case reflect.Pointer, reflect.UnsafePointer, reflect.Chan:
 		role = Reference | Pointer
-	case reflect.Slice, reflect.Map, reflect.Interface, reflect.Func, reflect.String:
+	case reflect.Interface:
+		role = Reference | Interface
+	case reflect.Slice, reflect.Map, reflect.Func, reflect.String:
 		role = Reference
 	}
 	isPointer := t.Kind() == reflect.Pointer

@@ -11,10 +11,9 @@ import (
 
 // Store is the library's own state in one world.
 type Store struct {
-	World    donburi.World
-	Parts    []Part   // each part adds itself as it is made
-	Followed []string `state:"kept"` // the packages of rewind.Follow
-	index    *Index   `state:"kept"` // the world's
+	World donburi.World
+	Parts []Part // each part adds itself as it is made
+	index *Index `state:"kept"` // the world's
 
 	archetypes `state:"cache"`
 	watched    []watchedType `state:"cache"`

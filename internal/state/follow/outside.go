@@ -1,0 +1,94 @@
+package follow
+
+import (
+	"io"
+	"reflect"
+	"slices"
+
+	"github.com/yohamta/donburi"
+
+	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
+)
+
+// This file tells that a type may lie outside a game's state, as the game's own struct, an
+// asset loader or a connection does. Only the game can say whether to follow such a type.
+
+// whyRefused returns why a pointer to a t is refused, such as "holds a channel", or "".
+func (r *Rules) whyRefused(t *typeinfo.Type) string {
+	if r.declared[t.Go] != undeclared {
+		return ""
+	}
+	if t.Go.PkgPath() == "sync" {
+		return "is made to be used by several goroutines"
+	}
+	if sign := r.findSign(t, map[*typeinfo.Type]bool{}); sign != "" {
+		return "holds " + sign
+	}
+	if isCloser(t) && !slices.ContainsFunc(t.Fields, func(f typeinfo.Field) bool { return f.Embedded && isCloser(f.Type) }) {
+		return "is an io.Closer"
+	}
+	return ""
+}
+
+// findSign looks through the untagged fields and the elements of t for a sign of life outside the state.
+// It passes no pointer, since the target of that is judged by itself.
+func (r *Rules) findSign(t *typeinfo.Type, seen map[*typeinfo.Type]bool) string {
+	if sign := signOf(t); sign != "" || seen[t] || t.Kind == reflect.Pointer || t.Role&typeinfo.Sync != 0 {
+		return sign
+	}
+	seen[t] = true
+	parts := []*typeinfo.Type{t.Key, t.Elem}
+	for _, f := range t.Fields {
+		if (Place{t, All}).Field(f).Mode == All {
+			parts = append(parts, f.Type)
+		}
+	}
+	for _, part := range parts {
+		if part == nil || r.declarationOf(part) != undeclared {
+			continue
+		}
+		if sign := r.findSign(part, seen); sign != "" {
+			return sign
+		}
+		if isCloser(part) {
+			return "an io.Closer (" + part.Go.String() + ")"
+		}
+	}
+	return ""
+}
+
+// signOf names t, or what it points to, if that is a sign of life outside the state.
+func signOf(t *typeinfo.Type) string {
+	named := targetOf(t)
+	switch path, name := named.PkgPath(), named.Name(); {
+	case t.Kind == reflect.Chan:
+		return "a channel"
+	case t.Kind == reflect.UnsafePointer:
+		return "an unsafe.Pointer"
+	case t.Go.Implements(reflect.TypeFor[donburi.World]()):
+		return "a World"
+	case path == "sync" && name != "Pool": // a restore empties a pool, which is all that it needs
+		return "a lock (" + named.String() + ")"
+	case path == "sync/atomic":
+		return "an atomic (" + named.String() + ")"
+	case typeinfo.IsDonburi(path) && name == "ECS":
+		return "an ECS"
+	case typeinfo.IsLibrary(path) && (name == "Scheduler" || name == "Checkpoint"):
+		return "a " + name
+	}
+	return ""
+}
+
+// isCloser leaves out fonts and audio players, which a game's state may well hold.
+func isCloser(t *typeinfo.Type) bool {
+	closer := reflect.TypeFor[io.Closer]()
+	return !isAsset(targetOf(t).PkgPath()) && (t.Go.Implements(closer) || reflect.PointerTo(t.Go).Implements(closer))
+}
+
+// targetOf returns the type that t points to, or else t.
+func targetOf(t *typeinfo.Type) reflect.Type {
+	if t.Kind == reflect.Pointer {
+		return t.Elem.Go
+	}
+	return t.Go
+}
