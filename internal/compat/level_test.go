@@ -2,6 +2,7 @@ package compat
 
 import (
 	"errors"
+	"fmt"
 	"runtime"
 	"testing"
 	"time"
@@ -19,7 +20,7 @@ var (
 	terrain = donburi.NewComponentType[[]uint8]().SetName("Terrain")
 )
 
-// level has a followed space of 128 by 128 cells, 2,000 tiles, 250,000 bytes of terrain, and 50 movers with timers.
+// level has a space of 128 by 128 cells, 2,000 tiles, 250,000 bytes of terrain, and 50 movers with timers.
 type level struct {
 	world   donburi.World
 	space   *resolv.Space
@@ -27,16 +28,16 @@ type level struct {
 	bytes   []uint8
 }
 
-func newLevel() *level {
-	l := &level{world: donburi.NewWorld(), space: resolv.NewSpace(128*16, 128*16, 16, 16), bytes: make([]uint8, 250_000)}
-	rewind.Follow[resolv.Space](l.world)
+// newLevel returns a level that is size times as wide, with that many times the tiles, terrain and movers.
+func newLevel(size int) *level {
+	l := &level{world: donburi.NewWorld(), space: resolv.NewSpace(size*128*16, 128*16, 16, 16), bytes: make([]uint8, size*250_000)}
 	e := l.world.Entry(l.world.Create(spaces, terrain))
 	spaces.SetValue(e, l.space)
 	terrain.SetValue(e, l.bytes)
-	for i := range 2000 {
-		tiles.SetValue(l.world.Entry(l.world.Create(tiles)), l.add(i%125*16, i/125*128))
+	for i := range size * 2000 {
+		tiles.SetValue(l.world.Entry(l.world.Create(tiles)), l.add(i%(size*125)*16, i/(size*125)*128))
 	}
-	for i := range 50 {
+	for i := range size * 50 {
 		e := l.world.Entry(l.world.Create(walkers))
 		walkers.SetValue(e, walker{l.add(200+i*30, 32+i%15*128), 1})
 		scheduler.Every(e, time.Duration(300+10*i)*time.Millisecond, func(t scheduler.Tick) { walkers.Get(t.Entry).Speed *= -1 })
@@ -69,9 +70,9 @@ func (l *level) sum() error {
 }
 
 // onLevel makes a workload of what prepare returns for a new level.
-func onLevel(prepare func(*level) func() error) check.Workload {
+func onLevel(size int, prepare func(*level) func() error) check.Workload {
 	return func(t testing.TB) func() {
-		work := prepare(newLevel())
+		work := prepare(newLevel(size))
 		return func() { check.OK(t, work()) }
 	}
 }
@@ -108,7 +109,7 @@ func restoring(l *level) func() error {
 	return func() error { return errors.Join(err, checkpoint.Restore()) }
 }
 
-// rollingBack is a tick of docs/rollback.md, with one frame confirmed and eight predicted.
+// rollingBack is a tick of docs/rollback.md whose prediction has failed, with one frame confirmed and eight predicted.
 func rollingBack(l *level) func() error {
 	var checkpoint rewind.Checkpoint
 	confirmed, err := 0, checkpoint.Capture(l.world)
@@ -123,6 +124,14 @@ func rollingBack(l *level) func() error {
 		}
 		return err
 	}
+}
+
+// rollingBackACrowd is rollingBack with 10,000 more objects.
+func rollingBackACrowd(l *level) func() error {
+	for i := range 10_000 {
+		tiles.SetValue(l.world.Entry(l.world.Create(tiles)), l.add(i%125*16, i/125*16))
+	}
+	return rollingBack(l)
 }
 
 // rollingBackWithARing captures and sums each of the eight frames.
@@ -160,10 +169,36 @@ func BenchmarkLevel(b *testing.B) {
 		{"capture", 20, capturing, copyingByHand},
 		{"restore", 9, restoring, copyingByHand},
 		{"rollback", 0.25, rollingBack, rollingBackWithARing},
+		{"crowd", 0, rollingBackACrowd, rollingBack},
 		{"step-back", 0, steppingBack, restoring},
 	} {
 		b.Run(w.name, func(b *testing.B) {
-			check.Turns{Frames: 30, WarmUp: 3}.Ratio(b, w.limit, onLevel(w.ours), onLevel(w.baseline))
+			check.Turns{Frames: 30, WarmUp: 3}.Ratio(b, w.limit, onLevel(1, w.ours), onLevel(1, w.baseline))
+		})
+	}
+}
+
+// The baseline does the same ten times on the level itself.
+func BenchmarkTenTimesTheLevel(b *testing.B) {
+	for name, prepare := range map[string]func(*level) func() error{"sum": summing, "capture": capturing, "restore": restoring} {
+		b.Run(name, func(b *testing.B) {
+			check.Turns{Frames: 10, WarmUp: 2}.Ratio(b, 2, onLevel(10, prepare), check.Repeated(10, onLevel(1, prepare)))
+		})
+	}
+}
+
+func BenchmarkCollectingGarbage(b *testing.B) {
+	for _, count := range []int{0, 21} {
+		b.Run(fmt.Sprint(count, "-checkpoints"), func(b *testing.B) {
+			l, ring := newLevel(1), make([]rewind.Checkpoint, count)
+			for i := range ring {
+				check.OK(b, ring[i].Capture(l.world))
+			}
+			for b.Loop() {
+				runtime.GC()
+			}
+			runtime.KeepAlive(l)
+			runtime.KeepAlive(ring)
 		})
 	}
 }
@@ -173,19 +208,24 @@ func BenchmarkCheckALevel(b *testing.B) {
 	check.Turns{Frames: 1}.Ratio(b, 30, func(t testing.TB) func() {
 		return func() {
 			check.OK(t, rewind.Check(frames, func() (donburi.World, func(int) error) {
-				l := newLevel()
+				l := newLevel(1)
 				return l.world, l.play
 			}))
 		}
-	}, check.Repeated(frames, onLevel(summing)))
+	}, check.Repeated(frames, onLevel(1, summing)))
 }
 
 // Ten seconds of rewind are 21 checkpoints, at one for every 30 frames.
 func TestEachFurtherCheckpointWeighsLittleMoreThanTheLevel(t *testing.T) {
+	weighCheckpoints(t, 1, 21)
+	weighCheckpoints(t, 10, 3)
+}
+
+func weighCheckpoints(t *testing.T, size, count int) {
 	empty := check.LiveHeap()
-	l := newLevel()
+	l := newLevel(size)
 	check.OK(t, l.play(0))
-	var checkpoints [21]rewind.Checkpoint
+	checkpoints := make([]rewind.Checkpoint, count)
 	alone := check.LiveHeap()
 	check.OK(t, checkpoints[0].Capture(l.world))
 	first := check.LiveHeap()
@@ -193,15 +233,15 @@ func TestEachFurtherCheckpointWeighsLittleMoreThanTheLevel(t *testing.T) {
 		check.OK(t, checkpoints[i].Capture(l.world))
 	}
 	all := check.LiveHeap()
-	runtime.KeepAlive(&checkpoints)
+	runtime.KeepAlive(checkpoints)
 
 	further := float64(all-first) / float64(len(checkpoints)-1)
-	t.Logf("the level: %d bytes; the first checkpoint: %d; each further one: %.0f; all 21: %d", alone-empty, first-alone, further, all-alone)
+	t.Logf("the level: %d bytes; the first checkpoint: %d; each further one: %.0f; all %d: %d", alone-empty, first-alone, further, count, all-alone)
 	if ratio := further / float64(alone-empty); ratio > 1.6 {
 		t.Errorf("a further checkpoint weighs %.2f times as much as the level; want at most 1.6", ratio)
 	}
 }
 
 func TestCapturingALevelAgainAllocatesNothing(t *testing.T) {
-	check.Is(t, "allocations", check.Allocations(onLevel(capturing)(t)), 0)
+	check.Is(t, "allocations", check.Allocations(onLevel(1, capturing)(t)), 0)
 }

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	oldrand "math/rand"
@@ -114,21 +115,20 @@ func diceGame[R any](seed func() *R, roll func(*R, int) int) game {
 	}
 }
 
-func TestOneFollowCallRollsBackEachLibrary(t *testing.T) {
+func TestEachLibraryRollsBackWithNoDeclaration(t *testing.T) {
 	for name, test := range map[string]struct {
 		game   game
 		follow func(donburi.World)
-		cause  string
 	}{
-		"resolv":       {platformer, rewind.Follow[resolv.Space], "rewind.Follow[resolv."},
-		"Chipmunk":     {ballPit, rewind.Follow[cp.Space], "rewind.Follow[cp."},
-		"math/rand":    {diceGame(func() *oldrand.Rand { return oldrand.New(oldrand.NewSource(1)) }, (*oldrand.Rand).Intn), rewind.Follow[oldrand.Rand], "rewind.Follow[rand.Rand]"},
-		"math/rand/v2": {diceGame(func() *rand.Rand { return rand.New(rand.NewChaCha8([32]byte{})) }, (*rand.Rand).IntN), rewind.Follow[rand.Rand], "rewind.Follow[rand.Rand]"},
+		"resolv":       {platformer, rewind.Follow[resolv.Space]},
+		"Chipmunk":     {ballPit, rewind.Follow[cp.Space]},
+		"math/rand":    {diceGame(func() *oldrand.Rand { return oldrand.New(oldrand.NewSource(1)) }, (*oldrand.Rand).Intn), rewind.Follow[oldrand.Rand]},
+		"math/rand/v2": {diceGame(func() *rand.Rand { return rand.New(rand.NewChaCha8([32]byte{})) }, (*rand.Rand).IntN), rewind.Follow[rand.Rand]},
 	} {
-		checkWith := func(follow func(donburi.World)) error {
+		checkWith := func(declare func(donburi.World)) error {
 			return rewind.Check(300, func() (donburi.World, func(int) error) {
 				w := donburi.NewWorld()
-				follow(w)
+				declare(w)
 				s, system := scheduler.New(w), test.game(w)
 				return w, func(frame int) error {
 					err := s.Update(dt)
@@ -138,17 +138,25 @@ func TestOneFollowCallRollsBackEachLibrary(t *testing.T) {
 			})
 		}
 		t.Run(name, func(t *testing.T) {
-			check.OK(t, checkWith(test.follow))
-			check.Fails(t, checkWith(func(donburi.World) {}), test.cause)
+			check.OK(t, checkWith(func(donburi.World) {}))
+			check.OK(t, checkWith(test.follow)) // which is needless, and does no harm
 		})
 	}
+}
+
+func TestMovingAnObjectChangesTheSum(t *testing.T) {
+	l := newLevel(1)
+	before, err := rewind.Sum(l.world)
+	l.objects[0].X += 80
+	after, afterErr := rewind.Sum(l.world)
+	check.OK(t, errors.Join(err, afterErr))
+	check.Is(t, "the sum is the same", after == before, false)
 }
 
 func TestABodyThatLeavesChangesOnlyItsOwnLinesAndThoseOfItsCells(t *testing.T) {
 	for _, spaceAt := range []int{0, 100} {
 		for _, leaving := range []int{0, 1, 50, 100} {
 			w, space := donburi.NewWorld(), resolv.NewSpace(101*16, 16, 16, 16)
-			rewind.Follow[resolv.Space](w)
 			var bodies []*donburi.Entry
 			for i := range 101 {
 				if i == spaceAt {
