@@ -30,7 +30,6 @@ var Fighter = donburi.NewComponentType[FighterData]().SetName("Fighter")
 func newMatch() (donburi.World, func(inputs [2]int) error) {
 	w := donburi.NewWorld()
 	s := scheduler.New(w)
-	rewind.Follow[rand.Rand](w)
 	fighters := w.CreateMany(2, Fighter)
 	for i, entity := range fighters {
 		Fighter.Get(w.Entry(entity)).Random = rand.New(rand.NewPCG(uint64(i), 1))
@@ -87,10 +86,18 @@ func (p *peer) inputsOf(frame int) (inputs [2]int) {
 
 // tick takes this player's input, and those of the other that have arrived.
 func (p *peer) tick(input int, arrived []int) error {
+	other, now := 1-p.player, len(p.inputs[p.player])
+	predicted := p.inputsOf(now)[other]
+	wrong := slices.ContainsFunc(arrived, func(input int) bool { return input != predicted })
 	p.inputs[p.player] = append(p.inputs[p.player], input)
-	p.inputs[1-p.player] = append(p.inputs[1-p.player], arrived...)
+	p.inputs[other] = append(p.inputs[other], arrived...)
+	known := min(now+1, len(p.inputs[other]))
+	if !wrong && known/10 == p.confirmed/10 {
+		return p.play(p.inputsOf(now))
+	}
+
 	err := p.checkpoint.Restore()
-	for p.confirmed < min(len(p.inputs[0]), len(p.inputs[1])) {
+	for p.confirmed < known {
 		err = errors.Join(err, p.play(p.inputsOf(p.confirmed)))
 		p.confirmed++
 		if p.confirmed%30 == 0 {
@@ -99,7 +106,7 @@ func (p *peer) tick(input int, arrived []int) error {
 		}
 	}
 	err = errors.Join(err, p.checkpoint.Capture(p.world))
-	for frame := p.confirmed; frame < len(p.inputs[p.player]); frame++ {
+	for frame := p.confirmed; frame <= now; frame++ {
 		err = errors.Join(err, p.play(p.inputsOf(frame)))
 	}
 	return err
@@ -152,6 +159,9 @@ func TestPeersMispredictAndYetAgreeWithAGameThatNeverDoes(t *testing.T) {
 	p.play = func(inputs [2]int) error { played = append(played, inputs[1]); return nil }
 	check.OK(t, errors.Join(p.tick(0, []int{1}), p.tick(0, nil), p.tick(0, []int{-1})))
 	check.Is(t, "the other's input in frames 0, 1, 1 again and 2", played, []int{1, 1, -1, -1})
+	played = nil
+	check.OK(t, errors.Join(p.tick(0, []int{-1}), p.tick(0, []int{-1, -1})))
+	check.Is(t, "its input in frames 3 and 4, as the prediction has held", played, []int{-1, -1})
 }
 
 func (p *peer) describe(frames int) []string {
@@ -302,4 +312,22 @@ func Example_rollbackSoundThatPlaysOnceAndStopsIfItWasMispredicted() {
 	// start swing
 	// start hit
 	// stop hit
+}
+
+func Example_rollbackSharingWhatIsNoPartOfTheState() {
+	type Game struct{ World donburi.World }
+	type ShipData struct {
+		Game   *Game
+		Inputs *[]int `rewind:"nofollow"`
+	}
+	world := donburi.NewWorld()
+	world.Create(donburi.NewComponentType[ShipData]())
+
+	var checkpoint rewind.Checkpoint
+	fmt.Println(checkpoint.Capture(world) != nil) // it names ShipData.Game, and the next line
+	rewind.Share[Game](world)
+	fmt.Println(checkpoint.Capture(world))
+	// Output:
+	// true
+	// <nil>
 }
