@@ -20,8 +20,8 @@ import (
 //
 // Like [AddFor], [PauseFor] and [ScaleFor], it needs no key, and [CancelAll] spares
 // it. With [IfAbsent] a running one is kept, and with a [Key], [Find] can find it. A
-// [Handler] and then [OnDone] are called as the time runs out. [Delay], [OnMissed]
-// and a [Times] above 0 have no effect.
+// [Handler] and then [OnDone] are called as the time runs out. All four panic at
+// [Delay], [OnMissed] or a [Times] above 0.
 func RemoveAfter(e *donburi.Entry, d time.Duration, options ...Option) *components.Timer {
 	return startBuiltin("scheduler.RemoveAfter", e, timerlist.Job{Kind: timerlist.RemoveAfter}, 0, d, options)
 }
@@ -58,9 +58,9 @@ func PauseFor(e *donburi.Entry, d time.Duration, reason string, options ...Optio
 // or on the root slow motion. It leaves the value of the TimeScale component alone.
 // Cancelling the timer ends it early; [Resume] does not.
 //
-// Scales for different reasons multiply. A second call for the same reason takes
-// the new scale, and is otherwise treated as by [AddFor]. It counts time as
-// [PauseFor] does. It panics if scale is NaN, infinite or negative.
+// Scales for different reasons multiply. A second call for the same reason is treated
+// as by [AddFor], but one with another scale replaces both the scale and the time. It counts
+// time as [PauseFor] does. It panics if scale is NaN, infinite or negative.
 func ScaleFor(e *donburi.Entry, scale float64, d time.Duration, reason string, options ...Option) *components.Timer {
 	if !rate.GoodScale(scale) {
 		panic(fmt.Sprintf("scheduler.ScaleFor: the scale is %v; it must be finite and not negative", scale))
@@ -69,6 +69,8 @@ func ScaleFor(e *donburi.Entry, scale float64, d time.Duration, reason string, o
 }
 
 func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float64, d time.Duration, options []Option) *components.Timer {
+	mustNotRepeat(call, options)
+	mustNotDelay(call, options)
 	s := of(call, e)
 	var r request
 	list, instead := r.prepare(s, e, options)
@@ -97,7 +99,7 @@ func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float6
 			s.engine.Store.Remove(e, other.Component)
 		}
 	}
-	if merges && old.Outlasts(d) {
+	if merges && scheduling.ScaleOf(old) == scale && old.Outlasts(d) {
 		if r.spec.ParentTime && !old.OnParentTime() {
 			old.UseParentTime()
 		}

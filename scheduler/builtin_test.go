@@ -2,6 +2,7 @@ package scheduler_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/yohamta/donburi"
 	"github.com/yohamta/donburi/features/transform"
@@ -236,4 +237,15 @@ func TestCancelAllAndKeysSpareBuiltinTimers(t *testing.T) {
 	scheduler.CancelAll(e)
 	check.Equal(t, []int{g.endOf(paused(e)), g.endOf(shielded(e)), g.endOf(e.Valid)}, []int{1, 2, 3})
 	g.said("")
+}
+
+func TestAnotherScaleReplacesTheTimeToo(t *testing.T) {
+	for scale, frames := range map[float64]int{0.1: 30, 0.8: 600} {
+		g := newGame60(t)
+		e := g.node()
+		scheduler.ScaleFor(e, 0.8, 10*sec, "slow", scheduler.Data("kept"))
+		second := scheduler.ScaleFor(e, scale, 500*ms, "slow")
+		check.Equal(t, []any{scheduler.Scale(e), second.Data()}, []any{scale, "kept"})
+		check.Equal(t, g.RunUntil(func() bool { return scheduler.Scale(e) == 1 }, time.Minute), frames)
+	}
 }

@@ -4,22 +4,16 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/yohamta/donburi"
-
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/engine/callback"
-	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
-	"github.com/ecstimer/ecstimer/internal/features/scheduling"
-	"github.com/ecstimer/ecstimer/internal/timing/timer"
 )
 
 // Option adjusts a timer as it is scheduled. If one is given twice, the later counts.
-// The zero value does nothing.
+// The zero value does nothing. A call panics, and changes nothing, if it is given an option that it cannot honour.
 type Option struct {
 	kind   optionKind
 	text   string
 	number int64
-	f      *components.Func // a pointer, which keeps Option comparable
+	f      components.Func
 }
 
 type optionKind uint8
@@ -42,6 +36,7 @@ func Key(key string) Option { return Option{kind: keyOption, text: key} }
 
 // IfAbsent schedules nothing if a timer with the same [Key] is running, and returns
 // that timer instead. It lets the game make the same call in every frame.
+// [Every], [After] and [During] panic if it comes with no key.
 func IfAbsent() Option { return Option{kind: ifAbsentOption} }
 
 // Times ends the timer after n intervals, missed ones included. Times(0)
@@ -75,7 +70,7 @@ func Handler(name string) Option { return Option{kind: handlerOption, text: name
 // cancelled. f comes after the last call or the [Handler], and before [RemoveAfter]
 // or [AddFor] removes anything. It is left out if that last call restarts the timer,
 // or removes or clears the entity. Like any unnamed callback, f cannot be saved. It may be nil.
-func OnDone(f components.Func) Option { return Option{kind: onDoneOption, f: &f} }
+func OnDone(f components.Func) Option { return Option{kind: onDoneOption, f: f} }
 
 // Data attaches text to the timer, which its Data method returns and [Save] saves.
 // It lets one [Handler] serve many timers.
@@ -86,55 +81,3 @@ func Data(text string) Option { return Option{kind: dataOption, text: text} }
 // follows everything above the entity. So poison bites on through a stun or a slow, and stops
 // in the pause menu. On the root it is real time that obeys [Pause].
 func ParentTime() Option { return Option{kind: parentTimeOption} }
-
-// request is a timer with its options applied.
-type request struct {
-	spec      timer.Spec
-	key       string
-	callbacks callback.Callbacks
-	ifAbsent  bool
-	never     bool // Times(0)
-}
-
-func (r *request) apply(s *Scheduler, options []Option) {
-	for _, o := range options {
-		switch o.kind {
-		case keyOption:
-			r.key = o.text
-		case ifAbsentOption:
-			r.ifAbsent = true
-		case timesOption:
-			r.spec.Repeat, r.never = o.number-1, o.number == 0
-		case delayOption:
-			r.spec.Delay = time.Duration(o.number)
-		case missedOption:
-			r.spec.Policy = timer.Policy(o.number)
-		case handlerOption:
-			r.callbacks.Handler = s.engine.Handlers.Named(o.text)
-		case onDoneOption:
-			r.callbacks.OnDone = scheduling.EffectOf(*o.f)
-		case parentTimeOption:
-			r.spec.ParentTime = true
-		case dataOption:
-			r.callbacks.Text = o.text
-		}
-	}
-}
-
-// prepare applies the options, and returns the list on which to start the timer. If there is none
-// to start, it returns the handle to give instead: one that IfAbsent keeps, or an inactive one.
-func (r *request) prepare(s *Scheduler, e *donburi.Entry, options []Option) (*timerlist.List, *components.Timer) {
-	if s != nil {
-		r.apply(s, options)
-	}
-	if s == nil || r.never {
-		return nil, new(components.Timer)
-	}
-	list := s.engine.Timers.Ensure(e)
-	if r.ifAbsent {
-		if t := list.Find(r.key); t.Active() {
-			return nil, (*components.Timer)(t)
-		}
-	}
-	return list, nil
-}

@@ -3,6 +3,7 @@ package scheduler_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -87,19 +88,20 @@ func drawEdit(t *rapid.T) func(*saga, *donburi.Entry) {
 	scale, which := rapid.SampledFrom([]float64{0.3, 2, 0.7, 0}).Draw(t, "scale"), rapid.IntRange(0, 2).Draw(t, "which")
 	options := []scheduler.Option{
 		scheduler.Key(key), scheduler.Handler(rapid.SampledFrom([]string{"log", "", "chain", "stun"}).Draw(t, "handler")),
-		scheduler.OnMissed(components.MissedPolicy(which)), scheduler.Data(key),
+		scheduler.Data(key),
 	}
 	if rapid.Bool().Draw(t, "parent time") {
 		options = append(options, scheduler.ParentTime())
 	}
+	repeating := append(slices.Clone(options), scheduler.OnMissed(components.MissedPolicy(which)))
 	call := rapid.Uint32().Draw(t, "call") * 2654435761 >> 8 // rapid's own ranges favour their low end
 	return func(s *saga, e *donburi.Entry) {
 		calls := []func(){
-			func() { scheduler.Every(e, d, nil, options...) },
+			func() { scheduler.Every(e, d, nil, repeating...) },
 			func() { scheduler.SetTimeScale(e, scale) },
-			func() { scheduler.Every(e, d, nil, append(options, scheduler.Times(3), scheduler.Delay(70*ms))...) },
+			func() { scheduler.Every(e, d, nil, append(repeating, scheduler.Times(3), scheduler.Delay(70*ms))...) },
 			func() { scheduler.During(e, d, nil, append(options, scheduler.Delay(delay))...) },
-			func() { scheduler.After(e, d, nil, options...) },
+			func() { scheduler.After(e, d, nil, repeating...) },
 			func() { scheduler.AddFor(e, shield, d, options[which:]...) },
 			func() { scheduler.PauseFor(e, min(d, sec), key, options...) },
 			func() { scheduler.ScaleFor(e, scale, d, key, options[which:]...) },

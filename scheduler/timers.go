@@ -21,26 +21,27 @@ func Every(e *donburi.Entry, d time.Duration, f components.Func, options ...Opti
 	return schedule("scheduler.Every", e, f, timer.Spec{Delay: d, Interval: d, Repeat: timer.Forever}, options)
 }
 
-// After calls f once, when d of e's time has passed. It is [Every] with Times(1) by default.
+// After calls f once, when d of e's time has passed. It is [Every] with Times(1) by
+// default, so a [Delay] takes the place of d for the first call.
 func After(e *donburi.Entry, d time.Duration, f components.Func, options ...Option) *components.Timer {
 	return schedule("scheduler.After", e, f, timer.Spec{Delay: d, Interval: d}, options)
 }
 
 // During calls f in each frame for d of e's time. The timer's Progress rises to
 // exactly 1 in the last call, and the Deltas add up to d. [Delay] puts off its
-// start. It runs once: [OnMissed] and a [Times] above 0 have no effect.
+// start. It runs once, so it panics at [OnMissed] or a [Times] above 0.
 func During(e *donburi.Entry, d time.Duration, f components.Func, options ...Option) *components.Timer {
-	return schedule("scheduler.During", e, f, timer.Spec{Kind: timer.During, Interval: d}, options)
+	const call = "scheduler.During"
+	mustNotRepeat(call, options)
+	return schedule(call, e, f, timer.Spec{Kind: timer.During, Interval: d}, options)
 }
 
 func schedule(call string, e *donburi.Entry, f components.Func, spec timer.Spec, options []Option) *components.Timer {
+	mustHaveKey(call, options)
 	r := request{spec: spec, callbacks: callback.Callbacks{Unnamed: scheduling.EffectOf(f)}}
 	list, instead := r.prepare(of(call, e), e, options)
 	if list == nil {
 		return instead
-	}
-	if spec.Kind == timer.During {
-		r.spec.Repeat, r.spec.Policy = 0, timer.CatchUp
 	}
 	return (*components.Timer)(list.Add(r.spec, r.key, r.callbacks.Effect()))
 }

@@ -22,6 +22,9 @@ type builtinTimer struct {
 // CallbacksOf returns the callbacks of the built-in timer t.
 func CallbacksOf(t *timerlist.Timer) callback.Callbacks { return t.Effect().(*builtinTimer).Callbacks }
 
+// ScaleOf returns the scale of the built-in timer t, or 0 unless it is a ScaleFor.
+func ScaleOf(t *timerlist.Timer) float64 { return t.Effect().(*builtinTimer).scale }
+
 // Builtin returns the effect of a built-in timer.
 func (s *State) Builtin(job timerlist.Job, scale float64, cs callback.Callbacks) timerlist.Builtin {
 	if job.Kind == timerlist.RemoveAfter && cs.Empty() {

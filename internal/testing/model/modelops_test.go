@@ -130,7 +130,8 @@ func (m *model) keepLaterEnd(e *entity, o op) {
 	o.N, o.Policy, o.D = 0, components.CatchUp, max(o.D, ms)
 	l, asked, kept := m.ensureList(e), &timer{op: o, e: e}, false
 	m.each(e, func(t *timer) bool { return sameJob(t, asked) }, func(t *timer) {
-		if kept = floor(sub(t.left, m.startsIn(t))) >= o.D; kept && o.ParentTime {
+		kept = floor(sub(t.left, m.startsIn(t))) >= o.D && (o.Kind != "scaleFor" || o.Percent == t.Percent)
+		if kept && o.ParentTime {
 			was := m.startsIn(t)
 			t.ParentTime = true
 			if shift := sub(m.startsIn(t), was); !t.paused {
@@ -139,7 +140,6 @@ func (m *model) keepLaterEnd(e *entity, o op) {
 		}
 		o.ParentTime = o.ParentTime || t.ParentTime
 		if kept {
-			t.Percent = o.Percent
 			m.began(t)
 		}
 	})
