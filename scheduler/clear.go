@@ -26,6 +26,9 @@ func Clear(e *donburi.Entry) {
 // and the Lua handlers. It keeps [Scheduler.Now], the handlers, the registered
 // actions and the remover.
 //
+// An entity that had a [RemoveAfter] or a [RemoveLater] is then removed as by RemoveLater,
+// so that a level's bullets do not live for ever. The root never is.
+//
 // Call it to restart a scene, and before dropping a world in which scripts may be
 // running, so that their goroutines end.
 func (s *Scheduler) Clear() {
@@ -33,7 +36,10 @@ func (s *Scheduler) Clear() {
 	eng.Actions.ClearAll()
 	for _, archetype := range eng.Store.World.Archetypes() {
 		for _, entity := range archetype.Entities() {
-			s.clear(entity)
+			wasToBeRemoved := s.clear(entity)
+			if wasToBeRemoved {
+				eng.Removals.Mark(entity)
+			}
 		}
 	}
 	if eng.Lua != nil {
@@ -42,12 +48,17 @@ func (s *Scheduler) Clear() {
 	eng.Posts.Clear()
 }
 
-func (s *Scheduler) clear(entity donburi.Entity) {
+// clear reports whether the entity was to be removed, and is not the root.
+func (s *Scheduler) clear(entity donburi.Entity) (wasToBeRemoved bool) {
 	s.engine.Actions.Clear(entity) // first, as the deferred calls of a script may schedule anything
-	if e := s.engine.Store.Entry(entity); e != nil {
-		s.state.Reset(e)
-		s.engine.Timers.NoteClear(entity)
-		s.hooks.Cancel(e)
-		s.engine.Fields.Stop(entity)
+	e := s.engine.Store.Entry(entity)
+	if e == nil {
+		return false
 	}
+	wasToBeRemoved = s.state.IsToBeRemoved(e) && !s.engine.Rates.IsRoot(e)
+	s.state.Reset(e)
+	s.engine.Timers.NoteClear(entity)
+	s.hooks.Cancel(e)
+	s.engine.Fields.Stop(entity)
+	return wasToBeRemoved
 }

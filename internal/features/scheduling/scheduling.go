@@ -51,6 +51,13 @@ func (s *State) remove(e *donburi.Entry) {
 	removed = true
 }
 
+// IsToBeRemoved reports whether e has a RemoveLater or a RemoveAfter, even one that has just run out.
+func (s *State) IsToBeRemoved(e *donburi.Entry) bool {
+	removal := timerlist.Job{Kind: timerlist.RemoveAfter}
+	return s.engine.Removals.Marked(e.Entity()) || s.engine.Timers.FindJob(e, removal) != nil ||
+		s.ending.entity == e.Entity() && s.ending.job == removal
+}
+
 // Reset takes from e its timers with their calls, its pauses and scales, and the components of its AddFor timers.
 func (s *State) Reset(e *donburi.Entry) {
 	eng := s.engine
