@@ -324,3 +324,23 @@ func TestFastForwardTakesTheSameStepsAfterALoad(t *testing.T) {
 		check.SameList(t, fmt.Sprint("the steps of seed ", seed), steps[0], steps[1])
 	}
 }
+
+func TestATimerWhoseComponentHasGoneEndsNoStep(t *testing.T) {
+	for name, end := range map[string]func(*donburi.Entry){
+		"removed":     func(e *donburi.Entry) { e.RemoveComponent(components.Timers) },
+		"overwritten": func(e *donburi.Entry) { components.Timers.SetValue(e, components.TimersData{}) },
+	} {
+		g := newGame(t)
+		for _, wait := range []time.Duration{2 * sec, 5 * sec} {
+			e := g.Spawn(components.Timers, shield)
+			scheduler.After(e, wait, g.say("dead"))
+			end(e)
+		}
+		var calls []covers
+		scheduler.Every(g.root(), sec, collect(&calls), scheduler.OnMissed(components.Skip))
+		scheduler.After(g.root(), 7*sec, nil)
+		g.fastForward(10*sec, 0)
+		check.Is(t, name, calls, []covers{{7 * sec, 7, 6}, {3 * sec, 10, 2}})
+		g.said("")
+	}
+}

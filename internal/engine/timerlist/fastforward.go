@@ -14,7 +14,7 @@ import (
 func (ls *Lists) NextEvent() (next time.Duration, overdue bool) {
 	next = clock.Never
 	look := func(c *rate.Clock, margin time.Duration) {
-		ls.deadlines.Soonest(&c.Timers, margin, func(t *Timer) {
+		ls.soonest(c, margin, func(t *Timer) {
 			switch wait := t.state.End().Sub(t.now()).Reach(c.Rate.Scale); {
 			case t.state.EveryFrame():
 			case wait == 0:
@@ -38,6 +38,27 @@ func (ls *Lists) NextEvent() (next time.Duration, overdue bool) {
 		}
 	}
 	return next, overdue
+}
+
+// soonest visits the timers of c that are due first. Those whose component the game has removed
+// are still queued, and would end a step. So it ends them, and looks again.
+func (ls *Lists) soonest(c *rate.Clock, margin time.Duration, visit func(*Timer)) {
+	for {
+		var gone []*Timer
+		ls.deadlines.Soonest(&c.Timers, margin, func(t *Timer) {
+			if t.isGone() {
+				gone = append(gone, t)
+			} else {
+				visit(t)
+			}
+		})
+		if len(gone) == 0 {
+			return
+		}
+		for _, t := range gone {
+			t.EndIfGone()
+		}
+	}
 }
 
 // CurrentRunsOnceAStep reports whether the timer that is being called runs once in each step of

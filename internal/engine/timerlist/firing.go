@@ -155,6 +155,8 @@ func (ls *Lists) isCurrent(t *Timer) bool {
 	return ls.firing.current.Item == t && !ls.firing.withdrawn
 }
 
+func (t *Timer) isGone() bool { return !t.list.Alive() || !t.hasItsReason() }
+
 // EndIfGone reports whether the game has removed the entity of the running timer
 // t, or a component that t needs. If so, it ends all the timers that needed that.
 func (t *Timer) EndIfGone() bool {
