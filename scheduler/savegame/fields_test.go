@@ -219,3 +219,26 @@ func TestLeftOutHasOneLineForEachKindOfLoss(t *testing.T) {
 		"shared data in Arms.Wishes: it is also in Arms.Loot, and loads as a copy (3, such as #3)",
 	})
 }
+
+type textOnly struct{ Name string }
+
+func (textOnly) MarshalJSON() ([]byte, error) { return []byte("0"), nil }
+func (*textOnly) UnmarshalJSON([]byte) error  { return nil }
+
+// The JSON methods of the two cancel out, and the binary methods of the cooldown must not take their place.
+func TestTheBinaryMethodsOfAnEmbeddedCooldownAreNotItsStructs(t *testing.T) {
+	type both struct {
+		components.Cooldown `json:"reload"`
+		textOnly            `json:"-"`
+		Gold                int
+	}
+	c, from, to := donburi.NewComponentType[both]().SetName("EmbedsTwo"), donburi.NewWorld(), donburi.NewWorld()
+	e := from.Entry(from.Create(c))
+	c.Get(e).Gold = 5
+	c.Get(e).Start(e, time.Second)
+	data, err := savegame.Save(from)
+	check.OK(t, err)
+	check.OK(t, savegame.Load(to, data))
+	loaded := c.Get(c.MustFirst(to))
+	check.Equal(t, []any{loaded.Gold, loaded.Remaining()}, []any{5, time.Second})
+}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"runtime"
+	"slices"
 	"sync"
 )
 
@@ -41,6 +42,15 @@ func findReader(t reflect.Type) (reflect.Method, bool) {
 }
 
 func findBinaryWriter(t reflect.Type) (reflect.Method, bool) { return t.MethodByName("MarshalBinary") }
+
+// hasBinaryMethods leaves out those that t has only from an embedded clock field, which is saved apart.
+func hasBinaryMethods(t reflect.Type) bool {
+	if !implements[encoding.BinaryMarshaler](t) || !implements[encoding.BinaryUnmarshaler](t) {
+		return false
+	}
+	embedsClockField := func(f reflect.StructField) bool { return f.Anonymous && asClockField(f.Type) != nil }
+	return t.Kind() != reflect.Struct || !slices.ContainsFunc(reflect.VisibleFields(t), embedsClockField) || declares(t, findBinaryWriter)
+}
 
 // takesJSONText reports whether the method's last argument is from the package jsontext of Go 1.27.
 func takesJSONText(method reflect.Method) bool {

@@ -207,7 +207,7 @@ func roleOf(t reflect.Type) (role Role) {
 		return role | Handle
 	case t.PkgPath() == "sync":
 		return role | Sync
-	case !readsJSON(t) && implements[encoding.BinaryMarshaler](t) && implements[encoding.BinaryUnmarshaler](t):
+	case !readsJSON(t) && hasBinaryMethods(t):
 		return role | Binary | Unusual
 	}
 	return role
