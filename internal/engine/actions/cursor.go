@@ -181,6 +181,7 @@ func (r *Run) refresh(c *cursor) {
 	}
 }
 
+// enter puts c into another stage, and works out afresh the next event of c and of each cursor above it.
 func (r *Run) enter(c *cursor, p stage) {
 	c.stage = p
 	for ; c != nil; c = c.parent {

@@ -94,6 +94,8 @@ func (c *cursor) nextState() (fresh bool) {
 	return !c.backward
 }
 
+// times returns how many rounds the Repeat c makes. Inside a Yoyo that is under way, that is the count
+// from before a load changed it, so that the way back is as long as the way out.
 func (c *cursor) times() int {
 	if c.yoyo != nil && c.yoyo.times > 0 {
 		return c.yoyo.times

@@ -137,6 +137,7 @@ func (o *Order[T]) Gather() {
 
 func sameFunc[T any](a, b *Hook[T]) bool { return store.ClosureOf(&a.Func) == store.ClosureOf(&b.Func) }
 
+// admit merges the hooks that have been set since the last Gather into the running order.
 func (o *Order[T]) admit() {
 	fresh := o.spare[:0]
 	for _, item := range o.fresh.Items {
