@@ -12,7 +12,9 @@ import (
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
 	"github.com/ecstimer/ecstimer/internal/engine/fired"
 	"github.com/ecstimer/ecstimer/internal/engine/frame"
+	"github.com/ecstimer/ecstimer/internal/engine/mailbox"
 	"github.com/ecstimer/ecstimer/internal/engine/rate"
+	"github.com/ecstimer/ecstimer/internal/engine/removal"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
 	"github.com/ecstimer/ecstimer/internal/state/snapshot"
 	"github.com/ecstimer/ecstimer/internal/storage/hierarchy"
@@ -31,10 +33,10 @@ type Engine struct {
 	Fired    *fired.Log
 	Fields   *fieldclock.Clocks
 	Actions  *actions.Runner
-	Removals Removals
+	Removals removal.Marks
 	Handlers *callback.Handlers `state:"kept"`
 	Lua      LuaHandlers        `state:"kept"` // nil until package lua is used
-	Posts    Mailbox            `state:"kept"`
+	Posts    mailbox.Mailbox    `state:"kept"`
 
 	inSync bool `state:"cache"` // see Sync
 }
@@ -94,6 +96,15 @@ func (e *Engine) noteRemoval(w donburi.World, entity donburi.Entity) {
 	e.Fields.NoteRemoval(entity)
 	e.Rates.NoteRemoval(w.Entry(entity))
 	e.Store.Removed.Ref(entity)
+}
+
+// RemoveMarked removes the entities of scheduler.RemoveLater.
+func (e *Engine) RemoveMarked() {
+	if e.Removals.Due() {
+		defer e.MarkChanged()
+		defer e.Tree.Prune()
+		e.Removals.RemoveAll(e.Store)
+	}
 }
 
 // DropRemoved ends all that belonged to the entities that have been removed.

@@ -1,4 +1,5 @@
-package engine
+// Package removal keeps the entities that scheduler.RemoveLater has marked, and removes them.
+package removal
 
 import (
 	"slices"
@@ -10,8 +11,8 @@ import (
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// Removals holds the entities that scheduler.RemoveLater has marked.
-type Removals struct {
+// Marks holds the marks of one world. The zero value has none.
+type Marks struct {
 	// Remove removes one entity. Package scheduler sets it.
 	Remove func(*donburi.Entry) `state:"kept"`
 
@@ -19,39 +20,34 @@ type Removals struct {
 	removing bool
 }
 
-// Mark has the next [Engine.RemoveMarked] remove the live entity.
-func (r *Removals) Mark(entity donburi.Entity) { *r.marked.Ref(entity) = true }
+// Mark has the next [Marks.RemoveAll] remove the live entity.
+func (r *Marks) Mark(entity donburi.Entity) { *r.marked.Ref(entity) = true }
 
 // Unmark undoes Mark.
-func (r *Removals) Unmark(entity donburi.Entity) {
+func (r *Marks) Unmark(entity donburi.Entity) {
 	if marked := r.marked.Find(entity); marked != nil {
 		*marked = false
 	}
 }
 
 // Marked reports whether the live entity has a mark.
-func (r *Removals) Marked(entity donburi.Entity) bool {
+func (r *Marks) Marked(entity donburi.Entity) bool {
 	marked := r.marked.Find(entity)
 	return marked != nil && *marked
 }
 
-// RemoveMarked removes the entities of [Removals], in the order of marking. It removes each id at
-// most once, so an entity that a removal makes and marks may be left for the next call.
-func (e *Engine) RemoveMarked() {
-	r := &e.Removals
-	if len(r.marked.Items) == 0 || r.removing {
-		return
-	}
+// Due reports whether [Marks.RemoveAll] may have anything to do. It is false inside that call.
+func (r *Marks) Due() bool { return len(r.marked.Items) > 0 && !r.removing }
+
+// RemoveAll removes the marked entities of s, in the order of marking. It removes each id at most
+// once, so an entity that a removal makes and marks may be left for the next call. Ask [Marks.Due] first.
+func (r *Marks) RemoveAll(s *store.Store) {
 	r.removing = true
-	defer func() {
-		r.removing = false
-		e.Tree.Prune()
-		e.MarkChanged()
-	}()
+	defer func() { r.removing = false }()
 	for i := 0; i < len(r.marked.Items); i++ {
 		item := r.marked.Items[i]
 		r.marked.Items[i].Value = false
-		if entry := e.Store.Entry(item.Entity); entry != nil && item.Value {
+		if entry := s.Entry(item.Entity); entry != nil && item.Value {
 			r.Remove(entry)
 			r.Unmark(item.Entity) // a remover that marks its entity again would never end
 		}
@@ -64,10 +60,10 @@ func (e *Engine) RemoveMarked() {
 }
 
 // Capture records the marks in log.
-func (r *Removals) Capture(log *snapshot.Log) { r.marked.Capture(log) }
+func (r *Marks) Capture(log *snapshot.Log) { r.marked.Capture(log) }
 
 // Describe writes the marks.
-func (r *Removals) Describe(w *digest.Writer) {
+func (r *Marks) Describe(w *digest.Writer) {
 	for _, item := range r.marked.Items {
 		if item.Value {
 			w.Begin(item.Entity, "pending")

@@ -1,4 +1,5 @@
-package engine
+// Package mailbox keeps the functions that any goroutine has given to Scheduler.Post.
+package mailbox
 
 import "sync"
 
