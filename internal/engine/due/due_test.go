@@ -41,6 +41,23 @@ func TestOrderAgreesWithAPlainSort(t *testing.T) {
 	})
 }
 
+func TestTheEarliestGoesFirstAndTiesGoByRankAndThenByOwner(t *testing.T) {
+	var order due.Order[string]
+	for _, e := range []due.Entry[string]{
+		{Ago: 1, Rank: 1, Item: "e"}, {Ago: 5, Rank: 3, Item: "d", Tag: due.Tag{Owner: 2}}, {Ago: 5, Rank: 2, Item: "b", Tag: due.Tag{Owner: 9}},
+		{Ago: 5, Rank: 3, Item: "c", Tag: due.Tag{Owner: 1}}, {Ago: 9, Rank: 7, Item: "a"},
+	} {
+		order.Add(e)
+	}
+	order.Start()
+	order.Add(due.Entry[string]{Ago: 1, Rank: 2, Item: "f"})
+	var got string
+	for e := (due.Entry[string]{}); order.Next(&e); {
+		got += e.Item
+	}
+	check.Equal(t, got, "abcdef")
+}
+
 func TestQueueAgreesWithAMap(t *testing.T) {
 	spans := rapid.SampledFrom([]time.Duration{0, 1, time.Millisecond, 17 * time.Millisecond, time.Second, 9 * time.Second, time.Hour})
 	check.Property(t, func(t *rapid.T) {

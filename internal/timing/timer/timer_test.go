@@ -51,6 +51,7 @@ func TestTheRules(t *testing.T) {
 		"delay and repeat": {timer.Spec{Delay: 250 * ms, Interval: 150 * ms, Repeat: 1}, tenths, []call{{3, 250 * ms, 0}, {4, 150 * ms, 0}}, timer.Done},
 		"CatchUp":          {every(timer.CatchUp), long, []call{{1, 100 * ms, 0}, {1, 100 * ms, 0}, {1, 100 * ms, 0}, {2, 100 * ms, 0}}, timer.Running},
 		"Skip":             {every(timer.Skip), long, []call{{1, 300 * ms, 2}, {2, 100 * ms, 0}}, timer.Running},
+		"Skip to its end":  {timer.Spec{Delay: 100 * ms, Interval: 100 * ms, Repeat: 2, Policy: timer.Skip}, []time.Duration{time.Second}, []call{{1, 300 * ms, 2}}, timer.Done},
 		"Drop":             {every(timer.Drop), long, []call{{1, 350 * ms, 0}}, timer.Running},
 		"each frame":       {timer.Spec{Repeat: timer.Forever}, long, []call{{1, 350 * ms, 0}, {2, 50 * ms, 0}}, timer.Running},
 		"never":            {timer.Spec{Delay: clock.Never}, []time.Duration{clock.Never, clock.Never}, nil, timer.Running},
