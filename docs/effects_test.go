@@ -286,18 +286,20 @@ func imageOf(sheet *image.RGBA, row, size int, sprite components.Animator) image
 
 func Example_effectsHitOnOneImage() {
 	newGame()
-	punch := components.Clip{Name: "punch", Frames: slices.Repeat([]time.Duration{30 * time.Millisecond}, 5), Mode: components.Once}
+	const image = 30 * time.Millisecond
+	saw := components.Clip{Name: "saw", Frames: []time.Duration{image, image, image}}
 	var sprite components.Animator
-	hero, landed := spawn(), false // clear landed as each punch starts
+	hero, next := spawn(), 2*image // set next again as the clip starts
 	scheduler.SetTimeScale(hero, 3)
-	play(10, func() {
-		sprite.Play(hero, punch)
-		if !landed && sprite.Frame() >= 2 {
-			landed = true
+	play(4, func() {
+		sprite.Play(hero, saw)
+		for ; sprite.Elapsed() >= next; next += 3 * image {
 			fmt.Println("a hit in frame", frame, "on image", sprite.Frame())
 		}
 	})
-	// Output: a hit in frame 3 on image 3
+	// Output:
+	// a hit in frame 3 on image 0
+	// a hit in frame 4 on image 2
 }
 
 // turn plays another clip from the same share of the way.

@@ -6,26 +6,62 @@ import (
 	"time"
 
 	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/ecs"
 	"github.com/yohamta/donburi/features/math"
 	"github.com/yohamta/donburi/features/transform"
+	"github.com/yohamta/donburi/filter"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
 	"github.com/ecstimer/ecstimer/scheduler/rewind"
 	"github.com/ecstimer/ecstimer/scheduler/savegame"
 	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
+	"github.com/ecstimer/ecstimer/systems"
 )
 
 // This is the code of the README, apart from its program.
 
+func newECS() *ecs.ECS {
+	game := ecs.NewECS(donburi.NewWorld())
+	return game.AddSystem(scheduler.New(game.World).System(time.Second / 60))
+}
+
 func TestAStunDelaysTheFuse(t *testing.T) {
-	sim := schedulertest.New(t, 60)
+	game := newECS() // your own
+	sim := schedulertest.Wrap(t, game.World, 60, func() error { game.Update(); return nil })
 	bomb := sim.Spawn()
 	scheduler.After(bomb, time.Second, sim.Record("boom"))
 	scheduler.PauseFor(bomb, 500*time.Millisecond, "stun")
 	sim.Advance(2 * time.Second)
 	sim.Expect("boom", 90)
+}
+
+func TestTheSystemsOfTheReadme(t *testing.T) {
+	game, bombs := newECS(), donburi.NewQuery(filter.Contains(transform.Transform))
+	spawnBomb := func(*ecs.ECS) {
+		scheduler.After(game.World.Entry(game.World.Create(transform.Transform)), time.Second, nil, scheduler.Key("fuse"))
+	}
+	var blasts []string
+	explode := func(bomb *donburi.Entry) {
+		blasts = append(blasts, fmt.Sprintf("%v at %.1f", scheduler.New(game.World).Now(), transform.WorldPosition(bomb).Y))
+		bomb.Remove()
+	}
+
+	game.AddSystem(systems.Every(time.Second/2, spawnBomb))
+	game.AddSystem(func(*ecs.ECS) {
+		for bomb, dt := range systems.Running(game.World, bombs) { // all that are not paused
+			transform.GetTransform(bomb).LocalPosition.Y += 100 * dt.Seconds()
+		}
+		for bomb := range systems.Fired(game.World, "fuse") { // timers with Key: "fuse"
+			explode(bomb)
+		}
+	})
+	for range 120 {
+		game.Update()
+	}
+	check.Equal(t, blasts, []string{"1.5s at 101.7", "2s at 101.7"}) // each also moves in the frame that makes it
 }
 
 func TestTheFeaturesOfTheReadme(t *testing.T) {

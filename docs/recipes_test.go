@@ -9,13 +9,15 @@ import (
 	"time"
 
 	"github.com/yohamta/donburi"
+	decs "github.com/yohamta/donburi/ecs"
 	"github.com/yohamta/donburi/features/math"
 	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
-	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
+	"github.com/ecstimer/ecstimer/systems"
 )
 
 // These are the recipes of recipes.md.
@@ -40,11 +42,11 @@ func must(err error) {
 func spawn() *donburi.Entry { return world.Entry(world.Create(transform.Transform)) }
 
 // play stands for n calls of your game's Update: the scheduler, and then your systems.
-func play(n int, systems ...func()) {
+func play(n int, after ...func()) {
 	for range n {
 		frame++
 		must(s.Update(time.Second / 60))
-		for _, system := range systems {
+		for _, system := range after {
 			system()
 		}
 	}
@@ -107,21 +109,73 @@ func Example_spawner() {
 
 func Example_changingInterval() {
 	newGame()
-	drifting, exact := 0, 0
-	var again components.Func
-	again = func(t scheduler.Tick) {
-		drifting++
-		scheduler.After(t.Entry, 40*time.Millisecond, again)
-	}
-	scheduler.After(spawn(), 40*time.Millisecond, again)
-
-	scheduler.Every(spawn(), 40*time.Millisecond, func(t scheduler.Tick) {
-		exact++
+	t := scheduler.Every(spawn(), 40*time.Millisecond, func(t scheduler.Tick) {
 		t.Timer.SetInterval(40 * time.Millisecond) // or a random time
 	})
 	play(600)
-	fmt.Println(drifting, "calls against", exact)
-	// Output: 200 calls against 250
+	fmt.Println(t.Count(), "calls")
+	// Output: 250 calls
+}
+
+func Example_lateHook() {
+	newGame()
+	camera := spawn()
+	scheduler.Every(camera, 0, func(scheduler.Tick) { fmt.Println("the camera follows") })
+	scheduler.OnUpdate(camera, 0, func(scheduler.Tick) { fmt.Println("the hook moves") })
+	play(1)
+	// Output:
+	// the hook moves
+	// the camera follows
+}
+
+func Example_componentThatMayHaveGone() {
+	newGame()
+	fuel, rocket := donburi.NewComponentType[int](9), spawn()
+	scheduler.AddFor(rocket, fuel, 1500*time.Millisecond)
+	scheduler.Every(rocket, time.Second, nil, scheduler.Key("burn"))
+	play(180, func() {
+		for e := range systems.Fired(world, "burn") {
+			if e.HasComponent(fuel) {
+				fmt.Println("burning", fuel.GetValue(e), "in frame", frame)
+			}
+		}
+	})
+	// Output: burning 9 in frame 60
+}
+
+func Example_realTime() {
+	newGame()
+	scheduler.SetTimeScale(s.Root(), 4)
+	scheduler.After(s.Root(), time.Second, func(scheduler.Tick) { fmt.Println("frame", frame) }, scheduler.ParentTime())
+	play(60)
+	// Output: frame 60
+}
+
+func Example_fixedPhysics() {
+	newGame()
+	const step = 10 * time.Millisecond
+	x := 0.0
+	physics := systems.Every(step, func(*decs.ECS) { x += 100 * step.Seconds() })
+	game := decs.NewECS(world).AddSystem(s.System(time.Second / 60)).AddSystem(physics)
+	scheduler.SetTimeScale(s.Root(), 4)
+	for range 60 {
+		game.Update()
+	}
+	fmt.Println(x, "pixels in", s.Now())
+	// Output: 400 pixels in 4s
+}
+
+func TestATimerThatStartsItselfAgainCountsFromTheEndOfAFrame(t *testing.T) {
+	newGame()
+	calls := 0
+	var again components.Func
+	again = func(t scheduler.Tick) {
+		calls++
+		scheduler.After(t.Entry, 40*time.Millisecond, again)
+	}
+	scheduler.After(spawn(), 40*time.Millisecond, again)
+	play(600)
+	check.Is(t, "the calls in ten seconds", calls, 200)
 }
 
 func Example_bulletLifetime() {
@@ -154,16 +208,6 @@ func Example_pool() {
 	// Output:
 	// pooled in frame 30
 	// pooled in frame 90
-}
-
-func Example_stun() {
-	newGame()
-	enemy, drone := spawn(), spawn()
-	transform.AppendChild(enemy, drone, false)
-	scheduler.After(drone, time.Second, func(scheduler.Tick) { fmt.Println("the drone fires in frame", frame) })
-	scheduler.PauseFor(enemy, 2*time.Second, "stun")
-	play(600)
-	// Output: the drone fires in frame 180
 }
 
 func Example_hitStop() {
@@ -287,40 +331,18 @@ func Example_keptEntity() {
 	// Output: the entry says true and the entity says false
 }
 
-func Example_testingASystem() {
-	newGame()
-	t := new(testing.T)
-	sim := schedulertest.New(t, 60)
-	tower := sim.Spawn()
-	var reload components.Cooldown
-	sim.AddSystem(func(donburi.World) {
-		if reload.Try(tower, time.Second) {
-			sim.Mark("shot")
-		}
-	})
-	sim.Advance(3 * time.Second)
-	sim.Expect("shot", 1, 61, 121)
-	fmt.Println(sim.Frames("shot"))
-	// Output: [1 61 121]
-}
-
-func Example_effectsAndSpeedWithTheSameResult() {
-	newGame()
+func TestMoreFramesInATickGiveTheSameResult(t *testing.T) {
 	for _, speed := range []int{1, 2, 4} {
 		newGame()
 		tower, shots := spawn(), 0
 		var reload components.Cooldown
-		for range 600 / speed { // each is one call of your game's Update
+		for range 600 / speed {
 			play(speed, func() {
 				if reload.Try(tower, 50*time.Millisecond) {
 					shots++
 				}
 			})
 		}
-		fmt.Println(shots, "shots in", s.Now(), "at speed", speed)
+		check.Is(t, "the shots in ten seconds", shots, 200)
 	}
-	// Output:
-	// 200 shots in 10s at speed 1
-	// 200 shots in 10s at speed 2
-	// 200 shots in 10s at speed 4
 }

@@ -174,7 +174,7 @@ func (p *peer) describe(frames int) []string {
 	return strings.Split(text.String(), "\n")
 }
 
-func Example_rollbackFindingWhatDiffers() {
+func TestDescribeFindsWhatDiffersBetweenPeers(t *testing.T) {
 	peers := duel(func(player, frame int) int { // inputs are damaged on their way
 		if player == 0 && frame >= 70 {
 			return 100
@@ -187,14 +187,9 @@ func Example_rollbackFindingWhatDiffers() {
 	}
 	frames := 30 * (first + 1)
 	theirs := peers[1].describe(frames)
-	for _, line := range peers[0].describe(frames) {
-		if !slices.Contains(theirs, line) {
-			path, _, _ := strings.Cut(line, " = ")
-			fmt.Println("after", frames, "frames:", path)
-			break
-		}
-	}
-	// Output: after 90 frames: #2 Fighter.X
+	ours := slices.DeleteFunc(peers[0].describe(frames), func(line string) bool { return slices.Contains(theirs, line) })
+	check.Is(t, "the frames", frames, 90)
+	check.Contains(t, ours[0], "#2 Fighter.X = ")
 }
 
 type history struct {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/scheduler"
-	"github.com/ecstimer/ecstimer/scheduler/action"
 	"github.com/ecstimer/ecstimer/systems"
 )
 
@@ -48,21 +47,6 @@ func Example_timingTimersThatIgnoreStun() {
 	scheduler.Resume(s.Root(), "menu")
 	play(300)
 	// Output: the poison bites in frame 70
-}
-
-func Example_timingTheOrderOfFrame() {
-	newGame()
-	e := spawn()
-	scheduler.After(e, 10*time.Millisecond, func(scheduler.Tick) { fmt.Println("timer at 10 ms") })
-	scheduler.After(e, 5*time.Millisecond, func(scheduler.Tick) { fmt.Println("timer at 5 ms") })
-	scheduler.OnUpdate(e, 0, func(scheduler.Tick) { fmt.Println("hook") })
-	action.Run(e, action.Call(func(*donburi.Entry) { fmt.Println("action") }))
-	play(1)
-	// Output:
-	// action
-	// hook
-	// timer at 5 ms
-	// timer at 10 ms
 }
 
 func Example_timingInsideQuery() {

@@ -81,3 +81,17 @@ func TestAChildWhoseTransformIsResetLeavesItsScene(t *testing.T) {
 	g.Step(1)
 	check.Is(t, "Delta", scheduler.Delta(child), 100*ms)
 }
+
+func TestOverwritingAChildsTransformDetachesIt(t *testing.T) {
+	for _, overwrite := range []func(*donburi.Entry){transform.Reset, func(e *donburi.Entry) { transform.Transform.SetValue(e, transform.TransformData{}) }} {
+		g := newGame(t)
+		parent := g.node()
+		child := g.child(parent)
+		scheduler.Pause(parent)
+		overwrite(child)
+		check.Is(t, "it is paused", scheduler.IsPaused(child), false)
+		scheduler.RemoveLater(parent)
+		g.Step(1)
+		check.Is(t, "it is valid", child.Valid(), true)
+	}
+}

@@ -20,6 +20,7 @@
 //   - Find or stop it: [Find], [All], [Cancel], [CancelUpdate], [CancelAll].
 //   - Stop or slow time: [Pause], [Resume], [SetTimeScale].
 //   - Read the time: [Delta], [Scheduler.Now], [IsPaused], [PausedBy], [Scale].
+//   - Give the game's own systems their intervals, pauses and timers: package systems.
 //   - Count in frames: [Frames], [InFrames].
 //   - Lifetimes, buffs, stuns and slow motion: [RemoveAfter], [AddFor], [PauseFor], [ScaleFor].
 //   - Keep a timer going through a stun: [ParentTime].

@@ -26,8 +26,10 @@ const maxEmptySteps = 16
 // Whatever waits for the next frame, such as an action.Until, gets a step of no length
 // after each event. Afterwards [Delta] is 0 until the next Update, so that nothing jumps.
 //
-// A timer or an action that tries a cooldown succeeds as often as it would at 60 TPS. A Try in
-// a hook counts as a trigger that has been held through the whole step.
+// A Try of a cooldown in a hook counts as a trigger that has been held through the whole step.
+// One in an action, or in a timer whose interval is whole frames, succeeds as often as at 60 TPS.
+// With other intervals it can differ, since in play a callback reads the time of the frame's end: a
+// timer of 125 ms passes a cooldown of 120 ms 240 times a minute in play, and 480 times here.
 //
 // It stops at the first error of an Update, and returns it. For a negative time or
 // a call from a callback, it returns an error and changes nothing.

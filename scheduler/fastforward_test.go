@@ -344,3 +344,19 @@ func TestATimerWhoseComponentHasGoneEndsNoStep(t *testing.T) {
 		g.said("")
 	}
 }
+
+func TestATimerOffTheFramesPassesACooldownMoreOftenThanInPlay(t *testing.T) {
+	shots := func(minute func(*game)) (n int) {
+		g := newGame60(t)
+		var reload components.Cooldown
+		scheduler.Every(g.node(), 125*ms, func(t scheduler.Tick) {
+			if reload.Try(t.Entry, 120*ms) {
+				n++
+			}
+		})
+		minute(g)
+		return n
+	}
+	check.Is(t, "in play", shots(func(g *game) { g.Step(3600) }), 240)
+	check.Is(t, "in a FastForward", shots(func(g *game) { g.fastForward(time.Minute, 0) }), 480)
+}
