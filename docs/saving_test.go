@@ -19,7 +19,7 @@ import (
 func Example_savingDoingWithout() {
 	newGame()
 	type SpriteData struct{ image *image.RGBA }
-	sprite, particle := donburi.NewComponentType[SpriteData](), donburi.NewTag("Particle")
+	sprite, particle := donburi.NewComponentType[SpriteData](SpriteData{new(image.RGBA)}), donburi.NewTag("Particle")
 	scheduler.OnUpdate(world.Entry(world.Create(sprite)), 0, func(scheduler.Tick) {})
 	action.Run(world.Entry(world.Create(particle)), action.Wait(time.Second))
 	_, err := savegame.Save(world)
