@@ -53,7 +53,7 @@ func TestAssetsNeedNoDeclarationAndAreNotCopied(t *testing.T) {
 	before := describe(t, w)
 	face.Size, bitmap.Advance = 20, 9
 	player.SetVolume(0.5)
-	text.Advance("fills the caches", face)
+	text.Measure("fills the caches", face, 0)
 	font.MeasureString(oldFace, "fills the caches")
 	image.Fill(color.White)
 	check.SameLines(t, "the state after the assets have changed", describe(t, w), before)
