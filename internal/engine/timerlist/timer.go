@@ -215,7 +215,7 @@ func (t *Timer) EndedIn() (snapshot.Era, bool) { return t.endedIn, t.prev == nil
 
 // Active reports whether t has calls to come.
 func (t *Timer) Active() bool {
-	return t != nil && t.state.Status == timer.Running && t.list.Alive() && t.hasItsReason()
+	return t != nil && t.state.Status == timer.Running && !t.isGone()
 }
 
 // Done reports whether t ran to its end.

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/engine/actions"
@@ -128,10 +128,10 @@ func (s *State) resolve(saved *savefile.Timer, patch Patch) (effect timerlist.Ef
 // and the types that the library or Donburi keeps to itself.
 func addable(c donburi.IComponentType) bool {
 	switch c {
-	case components.Timers, components.UpdateHook, components.TimeScale, components.Independent:
+	case components.Timers, components.UpdateHook, components.TimeScale, components.Independent, transform.Transform:
 		return true
 	}
-	return !store.IsDonburisPrivate(c) && !strings.HasPrefix(c.Name(), "ecstimer.")
+	return !store.IsBuiltIn(c)
 }
 
 // Patch says how to load a file from another build of the game. The zero value refuses all that does not match.

@@ -67,7 +67,7 @@ func (w *walker) planOf(at follow.Place) *walkPlan {
 	case p.describe != nil || t.Role&(typeinfo.Sync|typeinfo.Entry|typeinfo.ComponentType) != 0:
 	case t.Kind == reflect.Struct:
 		p.leaves = w.leavesOf(at)
-	case t.Kind == reflect.Interface && !w.rules.Hides(t):
+	case t.Kind == reflect.Interface && !w.rules.StopsAt(t):
 		p.dynamic = map[anyvalue.TypeKey]*dynamicPlan{}
 	case p.follows || t.Kind == reflect.Array || t.Kind == reflect.Pointer && describerOf(t.Elem) != nil:
 		p.elem = w.planOf(at.Elem())

@@ -17,9 +17,7 @@ import (
 
 // Copy is the entities and components of a world at one time. Get one from [Describer.NewCopy].
 type Copy struct {
-	public    donburi.World
-	world     *world
-	describer *Describer // which finds the paths of what is refused
+	describer *Describer // of the world
 
 	archetypes []*archetype
 	ids        []idState // from id 1
@@ -37,7 +35,7 @@ var lastWorldID atomic.Int64
 
 // NewCopy returns an empty copy of d's world.
 func (d *Describer) NewCopy() *Copy {
-	return &Copy{public: d.store.World, world: d.world, describer: d}
+	return &Copy{describer: d}
 }
 
 func (w *world) rowsOf(c donburi.IComponentType, archetype int) *[]*byte {
@@ -47,7 +45,7 @@ func (w *world) rowsOf(c donburi.IComponentType, archetype int) *[]*byte {
 // Capture records the world in c and log. Its types must have passed [DescriberOf]. It returns
 // an error if something inside an interface is refused, and the record is then not whole.
 func (c *Copy) Capture(log *snapshot.Log) error {
-	w := c.world
+	w := c.describer.world
 	snapshot.Slice(log, &w.index.Layouts)
 	snapshot.Slice(log, &w.archetypes)
 	snapshot.Slice(log, &w.destroyed)
@@ -61,7 +59,7 @@ func (c *Copy) Capture(log *snapshot.Log) error {
 
 	clear(c.rows)
 	c.archetypes, c.rows = append(c.archetypes[:0], w.archetypes...), c.rows[:0]
-	s := store.Of(c.public)
+	s := c.describer.store
 	seen := store.Attach(s, func(*store.Store) *anyvalue.Seen { return new(anyvalue.Seen) })
 	defer seen.Clear()
 	c.data.Reset(typesOf(s).rules, seen)
@@ -74,7 +72,7 @@ func (c *Copy) Capture(log *snapshot.Log) error {
 		for k, component := range a.layout.componentTypes {
 			rows := *w.rowsOf(component, i)
 			c.rows = append(c.rows, rows...)
-			c.data.Record(a.placeOf(k).Type, rows)
+			c.data.Record(a.placeOf(k), rows)
 		}
 	}
 	if refused := c.data.Refused(); len(refused) > 0 {
@@ -86,7 +84,7 @@ func (c *Copy) Capture(log *snapshot.Log) error {
 // Empty is the first step of a restore: it takes the data out of the world.
 // Restoring the log is the second, and [Copy.Fill] the third.
 func (c *Copy) Empty() {
-	w := c.world
+	w := c.describer.world
 	for i, a := range w.archetypes {
 		w.components.componentIndices[i] = -1
 		if len(a.entities) == 0 {
@@ -107,7 +105,7 @@ func (c *Copy) Empty() {
 
 // Fill puts the recorded data into the world.
 func (c *Copy) Fill() {
-	w := c.world
+	w := c.describer.world
 	recorded := c.rows
 	for i, a := range w.archetypes {
 		n := len(a.entities)
@@ -130,7 +128,7 @@ func (c *Copy) Fill() {
 		}
 		*loc = c.ids[i].location
 		if w.entries[i+1].Entity() != c.ids[i].entity {
-			c.public.Entry(c.ids[i].entity)
+			c.describer.store.World.Entry(c.ids[i].entity)
 		}
 	}
 }

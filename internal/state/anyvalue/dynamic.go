@@ -37,6 +37,3 @@ func (t DynamicType) In(v Value) Value {
 	}
 	return Value{t.Type, *(*unsafe.Pointer)(word)}
 }
-
-// Dynamic returns the value in an interface that is not nil. It must not be written to.
-func (v Value) Dynamic() Value { return v.DynamicType().In(v) }

@@ -69,9 +69,9 @@ func (m *Memory) Reset(rules *follow.Rules, seen *Seen) {
 // something. If there are any, the recording is not whole.
 func (m *Memory) Refused() []*typeinfo.Type { return m.refused }
 
-// Record records rows, each of which points to a value of type t.
-func (m *Memory) Record(t *typeinfo.Type, rows []*byte) {
-	if t.HasClone {
+// Record records rows, each of which points to the data of a component, whose place is given.
+func (m *Memory) Record(component follow.Place, rows []*byte) {
+	if t := component.Type; t.HasClone {
 		for _, row := range rows {
 			at, saved := reflect.NewAt(t.Go, unsafe.Pointer(row)), reflect.New(t.Go)
 			saved.Elem().Set(cloneOf(at))
@@ -79,7 +79,7 @@ func (m *Memory) Record(t *typeinfo.Type, rows []*byte) {
 		}
 		return
 	}
-	plan, next := m.planOf(follow.Component(t)), len(m.blocks)
+	plan, next := m.planOf(component), len(m.blocks)
 	for _, row := range rows {
 		m.blocks = append(m.blocks, block{unsafe.Pointer(row), 1, plan})
 	}

@@ -99,7 +99,7 @@ func (c *checker) checkPointer(at checked, path string) {
 	switch {
 	case c.rules.Follows(at.Place):
 		c.checkOnce(checked{Place: at.Elem()}, path)
-	case at.Mode != All || c.rules.stopsAt(at.Type):
+	case at.Mode != All || c.rules.StopsAt(at.Type):
 	case at.accepted && target.Role&typeinfo.Sync != 0:
 	default:
 		cause := fmt.Sprintf("%v %s. If it is no part of the game's state, call rewind.Share[%[1]v](world), or %[3]s.", target.Go, c.rules.whyRefused(target), tagMend)

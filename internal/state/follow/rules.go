@@ -84,21 +84,18 @@ func (r *Rules) Follows(p Place) bool {
 	t := p.Type
 	switch t.Kind {
 	case reflect.Pointer:
-		return p.Mode <= Cloned && !r.stopsAt(t) && r.whyRefused(t.Elem) == ""
+		return p.Mode <= Cloned && !r.StopsAt(t) && r.whyRefused(t.Elem) == ""
 	case reflect.Interface:
-		return p.Mode <= Cloned && !r.stopsAt(t)
+		return p.Mode <= Cloned && !r.StopsAt(t)
 	case reflect.Slice, reflect.Map:
 		const pointers = typeinfo.Pointer | typeinfo.Entry | typeinfo.ComponentType | typeinfo.Interface
-		return !r.stopsAt(t) && (p.Mode < Tagged || p.Mode == Tagged && t.Holds&pointers != 0)
+		return !r.StopsAt(t) && (p.Mode < Tagged || p.Mode == Tagged && t.Holds&pointers != 0)
 	}
 	return false
 }
 
-// Hides reports whether the interface t is shared or opaque, so that not even the type of its value counts.
-func (r *Rules) Hides(t *typeinfo.Type) bool { return r.stopsAt(t) }
-
-// stopsAt reports whether what a t leads to is no part of the state.
-func (r *Rules) stopsAt(t *typeinfo.Type) bool {
+// StopsAt reports whether what a t leads to is no part of the state.
+func (r *Rules) StopsAt(t *typeinfo.Type) bool {
 	if d := r.declarationOf(t); d != undeclared {
 		return d == Shared
 	}

@@ -89,12 +89,7 @@ func transformType[Mirror any](name string) donburi.IComponentType {
 
 // IsBuiltIn reports whether c is a component type of the library's, of package transform's or of package events'.
 func IsBuiltIn(c donburi.IComponentType) bool {
-	return c == transform.Transform || IsDonburisPrivate(c) || strings.HasPrefix(c.Name(), "ecstimer.")
-}
-
-// IsDonburisPrivate reports whether c is a component type that package transform or events keeps to itself.
-func IsDonburisPrivate(c donburi.IComponentType) bool {
-	return c == ParentType || c == ChildrenType || isEventType(c.Typ())
+	return c == transform.Transform || c == ParentType || c == ChildrenType || isEventType(c.Typ()) || strings.HasPrefix(c.Name(), "ecstimer.")
 }
 
 // Locate returns where the entity of e's id stands, if there is one. Only this package may change that.
