@@ -28,8 +28,8 @@ const maxEmptySteps = 16
 //
 // A Try of a cooldown in a hook counts as a trigger that has been held through the whole step.
 // One in an action, or in a timer whose interval is whole frames, succeeds as often as at 60 TPS.
-// With other intervals it can differ, since in play a callback reads the time of the frame's end: a
-// timer of 125 ms passes a cooldown of 120 ms 240 times a minute in play, and 480 times here.
+// With other intervals it can differ, since in play a callback reads the time of the frame's end.
+// With a timer of 125 ms and a cooldown of 120 ms, play gives 240 successes a minute, and FastForward 480.
 //
 // It stops at the first error of an Update, and returns it. For a negative time or
 // a call from a callback, it returns an error and changes nothing.

@@ -12,7 +12,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// Share says that a T is no part of the state of w, as an asset, an input log or the game's own struct is not:
+// Share says that a T is no part of the state of w. Use it for an asset, an input log or the game's own struct:
 //
 //	rewind.Share[Game](world)
 //

@@ -45,7 +45,7 @@ import (
 type Checkpoint struct {
 	_       [0]func() // so that programs do not come to compare checkpoints
 	saved   *contents
-	capture int `rewind:"nosum"` // which of the captures into saved was this one's
+	capture int `rewind:"nosum"` // the value of saved.captures after this checkpoint's own Capture
 }
 
 type contents struct {
@@ -62,10 +62,11 @@ func (c *Checkpoint) isStale() bool { return c.capture != c.saved.captures }
 //
 // It refuses a pointer to a type that may lie outside the game's state, such as one that holds a
 // World or a lock. The error lists each such field with its mends, even if the pointer is nil or no
-// entity has the component any more. If the pointer was inside an interface, c is then empty.
+// entity has the component any more. A refusal inside an interface leaves c empty. Every other
+// error leaves c as it was.
 //
-// After any other error c is as it was. There is one inside an Update, while an action.Script
-// is running, and on a Donburi whose layout it does not know. It panics if w is nil.
+// It also returns an error inside an Update, while an action.Script is running, or on a Donburi whose
+// layout it does not know. It panics if w is nil.
 func (c *Checkpoint) Capture(w donburi.World) error {
 	const call = "rewind.Checkpoint.Capture"
 	eng, err := engineBetweenFrames(call, w)

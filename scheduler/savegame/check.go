@@ -120,10 +120,10 @@ func (s *saver) checkCallbacks() {
 		return
 	}
 	for _, e := range s.entries {
-		missed := s.Actions.MissedBySave(e.Entity())
-		refuse(e.Entity(), missed.Action, errAction)
-		refuse(e.Entity(), missed.Script, errScript)
-		refuse(e.Entity(), missed.OnEnd, errOnEnd)
+		notSaved := s.Actions.NotSavedOf(e.Entity())
+		refuse(e.Entity(), notSaved.Action, errAction)
+		refuse(e.Entity(), notSaved.Script, errScript)
+		refuse(e.Entity(), notSaved.OnEnd, errOnEnd)
 	}
 	for _, entity := range s.Actions.AwaitingOnEnd() {
 		refuse(entity, true, errOnEnd)

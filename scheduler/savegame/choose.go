@@ -22,7 +22,7 @@ const (
 // choiceFor returns what the list makes of the entities that have these components.
 func (g *game) choiceFor(layout []donburi.IComponentType) choice {
 	switch {
-	case isRoots(layout):
+	case isRootLayout(layout):
 		return chosen
 	case store.IsBus(layout):
 		return leftOut

@@ -101,7 +101,7 @@ func layoutName(layout []donburi.IComponentType) string {
 		}
 	}
 	switch {
-	case isRoots(layout):
+	case isRootLayout(layout):
 		return "the root"
 	case names == nil && slices.Contains(layout, componentType(transform.Transform)):
 		return "Transform"
@@ -110,7 +110,7 @@ func layoutName(layout []donburi.IComponentType) string {
 	return cmp.Or(strings.Join(names, "+"), "(only built-in components)")
 }
 
-// isRoots reports whether layout is that of the root.
-func isRoots(layout []donburi.IComponentType) bool {
+// isRootLayout reports whether layout is that of the root.
+func isRootLayout(layout []donburi.IComponentType) bool {
 	return slices.Contains(layout, componentType(rate.RootTag))
 }

@@ -109,19 +109,19 @@ func (rn *Runner) CanLoad(entity donburi.Entity) error {
 	return nil
 }
 
-// Missed is what runs on an entity, and is in no save.
-type Missed struct{ Action, Script, OnEnd bool }
+// NotSaved is what runs on an entity, and is in no save.
+type NotSaved struct{ Action, Script, OnEnd bool }
 
-// MissedBySave returns what a save of the live entity would miss.
-func (rn *Runner) MissedBySave(entity donburi.Entity) (u Missed) {
+// NotSavedOf returns what a save of the live entity would leave out.
+func (rn *Runner) NotSavedOf(entity donburi.Entity) (found NotSaved) {
 	for r := rn.byID.Get(entity); r != nil && r.entity == entity; r = r.next {
 		unregistered := r.root.step.Name == ""
 		script := unregistered && r.root.runsScript()
-		u.Action = u.Action || unregistered && !script
-		u.Script = u.Script || script
-		u.OnEnd = u.OnEnd || r.onEnd != nil
+		found.Action = found.Action || unregistered && !script
+		found.Script = found.Script || script
+		found.OnEnd = found.OnEnd || r.onEnd != nil
 	}
-	return u
+	return found
 }
 
 // AwaitingOnEnd returns the entity of each run that has ended, and whose OnEnd is yet to be called.

@@ -46,7 +46,7 @@ func (s *State) fileOf(e *donburi.Entry) (_ savefile.File, faults []error) {
 		}
 	}
 
-	for i, t := range slices.DeleteFunc(eng.Timers.Timers(nil, e), isSpent) {
+	for i, t := range slices.DeleteFunc(eng.Timers.Timers(nil, e), isDoneAndKeyless) {
 		saved, err := s.saveTimer(e, t)
 		if err != nil {
 			faults = append(faults, timerFault{fmt.Errorf("%s, due in %v, %w", saved.Describe(i), t.Remaining(), err)})
@@ -64,8 +64,8 @@ func (s *State) fileOf(e *donburi.Entry) (_ savefile.File, faults []error) {
 	return f, faults
 }
 
-// isSpent reports whether t has finished, and has no key by which a loaded game could find it.
-func isSpent(t *timerlist.Timer) bool { return t.Done() && t.Key() == "" }
+// isDoneAndKeyless reports whether t has finished, and has no key by which a loaded game could find it.
+func isDoneAndKeyless(t *timerlist.Timer) bool { return t.Done() && t.Key() == "" }
 
 func (s *State) saveRoot() *savefile.Root {
 	eng := s.engine

@@ -61,8 +61,8 @@ func (w *walker) walkInterface(v anyvalue.Value, p *walkPlan) {
 	w.walkBlock(number, d.Type, func() { w.walk(inside, d.plan) })
 }
 
-// walkBlock has contents write the block of that number, which is -1 for one that is not remembered.
-// The text of a block is written each time, unless a t can lead to further blocks without end.
+// walkBlock calls contents to write a block of type t. number is its place in w.blocks, or -1 if it has none.
+// A block that is met again counts by its checksum. Its text is written again, unless t could be part of a cycle.
 func (w *walker) walkBlock(number int, t *typeinfo.Type, contents func()) {
 	switch {
 	case number < 0:

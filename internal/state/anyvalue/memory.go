@@ -25,9 +25,9 @@ type Memory struct {
 	clones   []clone
 	pools    []*sync.Pool
 
-	seen    *Seen   // so that shared data is recorded once, and a cycle ends
-	passing []block // values in interfaces and copies of maps' entries, whose links are yet to be followed
-	refused []*typeinfo.Type
+	seen       *Seen   // so that shared data is recorded once, and a cycle ends
+	unrecorded []block // values in interfaces and copies of maps' entries, whose links are yet to be followed
+	refused    []*typeinfo.Type
 }
 
 // block is n values in a row.
@@ -86,21 +86,21 @@ func (m *Memory) Record(component follow.Place, rows []*byte) {
 	// The blocks are their own queue, so a long chain of pointers needs no deep stack.
 	for ; next < len(m.blocks); next++ {
 		m.record(m.blocks[next])
-		if len(m.passing) > 0 {
-			m.passThrough()
+		if len(m.unrecorded) > 0 {
+			m.followUnrecorded()
 		}
 	}
 }
 
-// passThrough follows the links of the values that need no record of their own.
-func (m *Memory) passThrough() {
-	for next := 0; next < len(m.passing); next++ {
-		b := m.passing[next]
+// followUnrecorded follows the links of the values that need no record of their own.
+func (m *Memory) followUnrecorded() {
+	for next := 0; next < len(m.unrecorded); next++ {
+		b := m.unrecorded[next]
 		for i := 0; i < b.n && len(b.plan.links) > 0; i++ {
 			m.follow(unsafe.Add(b.at, uintptr(i)*b.plan.size), b.plan)
 		}
 	}
-	m.passing = slices.Delete(m.passing, 0, len(m.passing))
+	m.unrecorded = slices.Delete(m.unrecorded, 0, len(m.unrecorded))
 }
 
 func bytesAt(at unsafe.Pointer, offset, size uintptr) []byte {
@@ -169,19 +169,19 @@ func (m *Memory) followInterface(v Value) {
 		m.follow(inside.at, plan.copyPlan)
 	default:
 		if _, isNew := m.seen.Visit(inside, 0, plan.mode); isNew {
-			m.passing = append(m.passing, block{inside.at, 1, plan.copyPlan})
+			m.unrecorded = append(m.unrecorded, block{inside.at, 1, plan.copyPlan})
 		}
 	}
 }
 
 func (m *Memory) followMap(v Value, plan *mapPlan) {
 	at := *As[unsafe.Pointer](v)
-	if v.MapLen() == 0 { // to empty it twice costs less than to look it up
+	if v.MapLen() == 0 { // a shared one is recorded twice, which costs less than a look in seen
 		m.maps = append(m.maps, recordedMap{at: at, plan: plan})
 	} else if _, isNew := m.seen.VisitBehind(v, plan.valuePlan.mode); isNew {
 		recorded := plan.record(at)
 		keys, values := recorded.blocks()
-		m.maps, m.passing = append(m.maps, recorded), append(m.passing, keys, values)
+		m.maps, m.unrecorded = append(m.maps, recorded), append(m.unrecorded, keys, values)
 	}
 }
 

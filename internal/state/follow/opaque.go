@@ -11,7 +11,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
-// This file knows the types that are no part of a game's state, with no word from the game.
+// This file recognises the types that are never followed, such as images and files. They need no declaration.
 
 // systemPackages are the folders of Go's own packages that deal with the system or with the
 // program itself. A checkpoint cannot take back what they do.
@@ -54,10 +54,11 @@ func isOpaque(t *typeinfo.Type) bool {
 	}
 	path := t.Elem.Go.PkgPath()
 	return isIn(systemPackages, path) || isIn(fontPackages, path) || t.Elem.Go == reflect.TypeFor[time.Location]() ||
-		slices.ContainsFunc(t.Elem.Fields, leadsIntoEngine)
+		slices.ContainsFunc(t.Elem.Fields, isEnginesPrivateReference)
 }
 
-// leadsIntoEngine tells an opaque type of Ebitengine's or Donburi's, such as an Image, from plain data, such as a GeoM.
-func leadsIntoEngine(f typeinfo.Field) bool {
+// isEnginesPrivateReference reports whether f makes its struct an opaque type of Ebitengine's or
+// Donburi's. An Image has such a field, and plain data such as a GeoM has none.
+func isEnginesPrivateReference(f typeinfo.Field) bool {
 	return isEngine(f.PrivateTo) && f.Type.Size > 0 && f.Type.Holds&(typeinfo.Reference|typeinfo.Sync) != 0
 }

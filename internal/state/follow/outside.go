@@ -10,8 +10,8 @@ import (
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
-// This file tells that a type may lie outside a game's state, as the game's own struct, an
-// asset loader or a connection does. Only the game can say whether to follow such a type.
+// This file recognises the types that may lie outside a game's state, such as the game's own struct, an
+// asset loader or a connection. Only the game can say whether to follow such a type.
 
 // whyRefused returns why a pointer to a t is refused, such as "holds a channel", or "".
 func (r *Rules) whyRefused(t *typeinfo.Type) string {
@@ -21,8 +21,8 @@ func (r *Rules) whyRefused(t *typeinfo.Type) string {
 	if t.Go.PkgPath() == "sync" {
 		return "is made to be used by several goroutines"
 	}
-	if sign := r.findSign(t, map[*typeinfo.Type]bool{}); sign != "" {
-		return "holds " + sign
+	if cause := r.findCause(t, map[*typeinfo.Type]bool{}); cause != "" {
+		return "holds " + cause
 	}
 	if isCloser(t) && !slices.ContainsFunc(t.Fields, func(f typeinfo.Field) bool { return f.Embedded && isCloser(f.Type) }) {
 		return "is an io.Closer"
@@ -30,11 +30,11 @@ func (r *Rules) whyRefused(t *typeinfo.Type) string {
 	return ""
 }
 
-// findSign looks through the untagged fields and the elements of t for a sign of life outside the state.
-// It passes no pointer, since the target of that is judged by itself.
-func (r *Rules) findSign(t *typeinfo.Type, seen map[*typeinfo.Type]bool) string {
-	if sign := signOf(t); sign != "" || seen[t] || t.Kind == reflect.Pointer || t.Role&typeinfo.Sync != 0 {
-		return sign
+// findCause looks through the untagged fields and the elements of t for a cause to refuse it, such as a lock.
+// It does not look behind a pointer, as each pointer is judged separately.
+func (r *Rules) findCause(t *typeinfo.Type, seen map[*typeinfo.Type]bool) string {
+	if cause := causeOf(t); cause != "" || seen[t] || t.Kind == reflect.Pointer || t.Role&typeinfo.Sync != 0 {
+		return cause
 	}
 	seen[t] = true
 	parts := []*typeinfo.Type{t.Key, t.Elem}
@@ -47,8 +47,8 @@ func (r *Rules) findSign(t *typeinfo.Type, seen map[*typeinfo.Type]bool) string 
 		if part == nil || r.declarationOf(part) != undeclared {
 			continue
 		}
-		if sign := r.findSign(part, seen); sign != "" {
-			return sign
+		if cause := r.findCause(part, seen); cause != "" {
+			return cause
 		}
 		if isCloser(part) {
 			return "an io.Closer (" + part.Go.String() + ")"
@@ -57,8 +57,8 @@ func (r *Rules) findSign(t *typeinfo.Type, seen map[*typeinfo.Type]bool) string 
 	return ""
 }
 
-// signOf names t, or what it points to, if that is a sign of life outside the state.
-func signOf(t *typeinfo.Type) string {
+// causeOf names t, or what it points to, if a type that holds one is refused. Otherwise it returns "".
+func causeOf(t *typeinfo.Type) string {
 	named := targetOf(t)
 	switch path, name := named.PkgPath(), named.Name(); {
 	case t.Kind == reflect.Chan:

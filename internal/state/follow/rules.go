@@ -18,7 +18,7 @@ const (
 	Cloned                 // the same in a component that has Clone, where nothing is refused
 	Containers             // through slices and maps, in the private fields of opaque types
 	Tagged                 // under nofollow: through the slices and maps that hold pointers or interfaces
-	Nothing
+	Nothing                // in the key of a map, and in an interface that is not followed
 )
 
 // Place is a type, and the mode in which a walk meets it.
