@@ -43,8 +43,13 @@ func (t *Timer) Active() bool { return t.handle().Active() }
 // Done reports whether the timer ran to its end, and was not cancelled.
 func (t *Timer) Done() bool { return t.handle().Done() }
 
-// JustFired is true from a call until the next frame begins, paused or not.
-func (t *Timer) JustFired() bool { return t.handle().JustFired() }
+// JustFired is true from a firing until the timers of the next frame run, paused or not. So the
+// game's systems see a firing in its own frame, and hooks and actions see it in the next.
+// It panics inside systems.Every, which does not run exactly once a frame.
+func (t *Timer) JustFired() bool {
+	t.handle().MustNotBeInEvery("components.Timer.JustFired")
+	return t.handle().JustFired()
+}
 
 // Paused reports whether [Timer.Pause] has stopped the timer. For its entity's pause,
 // ask scheduler.IsPaused.

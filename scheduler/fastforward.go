@@ -31,8 +31,8 @@ const maxEmptySteps = 16
 // With other intervals it can differ, since in play a callback reads the time of the frame's end.
 // With a timer of 125 ms and a cooldown of 120 ms, play gives 240 successes a minute, and FastForward 480.
 //
-// It stops at the first error of an Update, and returns it. For a negative time or
-// a call from a callback, it returns an error and changes nothing.
+// It stops at the first error of an Update, and returns it. For a negative time, or
+// a call from a callback or from inside systems.Every, it returns an error and changes nothing.
 func (s *Scheduler) FastForward(total, maxStep time.Duration) error {
 	const call = "scheduler.FastForward"
 	eng := s.engine
@@ -41,10 +41,11 @@ func (s *Scheduler) FastForward(total, maxStep time.Duration) error {
 		return fmt.Errorf("%s: total %v is negative", call, total)
 	case maxStep < 0:
 		return fmt.Errorf("%s: maxStep %v is negative", call, maxStep)
-	case eng.Frame.Running:
-		return eng.Frame.Check(call, total)
 	case maxStep == 0:
 		maxStep = clock.Never
+	}
+	if err := eng.Frame.Check(call, total); err != nil {
+		return err
 	}
 	eng.Frame.FastForward = true
 	wasPaused := s.setECSPause(false)

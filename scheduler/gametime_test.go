@@ -15,7 +15,7 @@ import (
 	"github.com/ecstimer/ecstimer/systems"
 )
 
-func TestNowFollowsTheRootFromNew(t *testing.T) {
+func TestNowCountsFromTheFirstFrameWheneverNewIsCalled(t *testing.T) {
 	w := donburi.NewWorld()
 	check.OK(t, systems.Update(w, time.Hour))
 	s := scheduler.New(w)
@@ -24,7 +24,7 @@ func TestNowFollowsTheRootFromNew(t *testing.T) {
 	for range 180 {
 		check.OK(t, s.Update(sec/60))
 	}
-	check.Is(t, "Now", scheduler.New(w).Now(), sec)
+	check.Is(t, "Now", scheduler.New(w).Now(), time.Hour+sec)
 }
 
 func TestOverlappingSlowMotionEndsWithTheLaterOne(t *testing.T) {

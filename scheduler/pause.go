@@ -67,7 +67,8 @@ func Scale(e *donburi.Entry) float64 {
 }
 
 // Delta returns how much time e's clock gained in the latest Update, for the game's
-// own movement. In an action or a hook, it is what the clock is about to gain.
+// own movement. In an action or a hook, it is what the clock is about to gain. Inside
+// systems.Every, it is e's share of the interval.
 //
 // A [Pause] between two Updates makes it 0 at once. Any other pause shows from the
 // first frame that it stops, so a hit-stop of 6 frames gives 6 Deltas of 0. At 60 TPS

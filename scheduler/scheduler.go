@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/yohamta/donburi"
@@ -12,7 +13,6 @@ import (
 	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/features/scheduling"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
-	"github.com/ecstimer/ecstimer/internal/timing/clock"
 	"github.com/ecstimer/ecstimer/systems"
 )
 
@@ -24,7 +24,6 @@ type Scheduler struct {
 	engine *engine.Engine
 	hooks  *hookorder.Order[Tick]
 	state  *scheduling.State
-	begun  bool // New has been called
 }
 
 // New returns the scheduler of w, and gives w a [Scheduler.Root]. All state lives
@@ -34,10 +33,6 @@ func New(w donburi.World) *Scheduler {
 		panic("scheduler.New: the world is nil")
 	}
 	s := store.Attach(store.Of(w), newScheduler)
-	if !s.begun {
-		s.begun = true
-		s.engine.Clocks.SetNow(clock.Time{})
-	}
 	s.Root()
 	return s
 }
@@ -59,8 +54,8 @@ func of(call string, e *donburi.Entry) *Scheduler {
 // posted functions. A dt of time.Second/n, for n up to 1,000, means exactly 1/n s.
 // It may move entities between archetypes, so do not call it inside a query.
 //
-// For a negative dt or a call from a callback, it returns an error and changes
-// nothing. For a NaN, infinite or negative scale, a [Handler] name with no function,
+// For a negative dt, or a call from a callback or from inside systems.Every, it returns an
+// error and changes nothing. For a NaN, infinite or negative scale, a [Handler] name with no function,
 // or a failed Lua handler, it runs the whole frame and then returns an error.
 //
 // A callback's panic ends the frame and reaches the caller. That call counts as
@@ -77,7 +72,12 @@ func (s *Scheduler) Update(dt time.Duration) error {
 //
 // It pauses the root while ECS.IsPaused. That pause has a reason of its own, which no
 // save holds, and which does not stop a [Scheduler.FastForward].
+//
+// System panics at once if dt is not positive, as the constant 1/60 is not.
 func (s *Scheduler) System(dt time.Duration) ecs.System {
+	if dt <= 0 {
+		panic(fmt.Sprintf("scheduler.System: dt %v is not positive; pass a duration such as time.Second / 60", dt))
+	}
 	return func(game *ecs.ECS) {
 		s.setECSPause(game != nil && game.IsPaused())
 		if err := s.Update(dt); err != nil {
@@ -103,7 +103,7 @@ func (s *Scheduler) setECSPause(paused bool) (was bool) {
 // has removed it, Root makes a new one.
 func (s *Scheduler) Root() *donburi.Entry { return access.Root(s.engine) }
 
-// Now returns the root's time since [New]. It follows the root's pause and scale.
+// Now returns the root's time since the world's first frame. It follows the root's pause and time scale.
 // In a hook it is the time at the frame's start, in a timer's callback the time at
 // the frame's end, and in an action the moment that the action has reached.
 func (s *Scheduler) Now() time.Duration { return s.engine.Clocks.Now().Left() }

@@ -66,7 +66,12 @@ func TestSystemIgnoresTheWallClock(t *testing.T) {
 	world := ecs.NewECS(g.World).AddSystem(g.Scheduler.System(10 * ms))
 	world.Update()
 	check.Equal(t, timer.Elapsed(), 500*time.Microsecond)
-	check.Panics(t, func() { g.Scheduler.System(-ms)(world) }, "negative")
+}
+
+func TestSystemPanicsAtOnceForADtThatIsNotPositive(t *testing.T) {
+	for _, dt := range []time.Duration{1 / 60, -ms} {
+		check.Panics(t, func() { newGame(t).Scheduler.System(dt) }, "scheduler.System", dt.String(), "time.Second / 60")
+	}
 }
 
 type counter struct{ calls int }

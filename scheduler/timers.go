@@ -46,8 +46,10 @@ func schedule(call string, e *donburi.Entry, f components.Func, spec timer.Spec,
 	return (*components.Timer)(list.Add(r.spec, r.key, r.callbacks.Effect()))
 }
 
-// Find returns e's timer of that key, if that is running or finished in the current
-// or the latest Update. Otherwise it returns nil, on which a Timer's methods are safe.
+// Find returns e's timer of that key, or nil, on which a Timer's methods are safe.
+//
+// It also returns a timer that has ended, for as long as its JustFired is true. That includes the hooks
+// and actions of the next frame. So to ask whether a timer is running, use Find(e, key).Active().
 func Find(e *donburi.Entry, key string) *components.Timer {
 	if eng := engine.For("scheduler.Find", e); eng != nil {
 		return (*components.Timer)(eng.Timers.Find(e, key))

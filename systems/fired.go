@@ -10,15 +10,21 @@ import (
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// Fired yields the entity of each call that timers of that key made in the latest Update, in
-// the order of the calls. The timers need no callback. One that fired three times gives its
-// entity three times, so a timer of 5 ms gives 200 a second.
+// Fired yields the entity of each firing of the timers of that key in the latest frame, in the order
+// of the firings. The timers need no callback. One that fired three times yields its entity three
+// times, so a timer of 5 ms gives 200 a second. Hooks and actions see the firings of the frame before.
 //
-// It skips an entity that has since been removed, cleared or loaded. The loop may change
-// anything. The empty key yields nothing. It panics if w is nil.
+// Several systems may read one key in a frame. A firing counts as read once a loop over its key has begun,
+// even a loop that then breaks off. So do not call Fired in Draw. An unread firing is not lost:
 //
-// A FastForward leaves what Fired yields alone. Its own calls come first after the next
-// Update, with those of one timer together.
+//   - While its entity is paused it stays, and it stays through the first unpaused frame.
+//   - A savegame holds it. Fired yields it from the Load on, and through the next frame.
+//   - The firings of a FastForward wait for the next Update. Inside a FastForward, Fired yields nothing.
+//
+// Firings that have waited come first, with those of one entity together.
+//
+// It skips an entity that has since been removed, cleared or passed to scheduler.Load. The loop may
+// change anything. The empty key yields nothing. It panics if w is nil, or inside [Every].
 func Fired(w donburi.World, key string) iter.Seq[*donburi.Entry] {
 	if w == nil {
 		panic("systems.Fired: the world is nil")
@@ -27,12 +33,16 @@ func Fired(w donburi.World, key string) iter.Seq[*donburi.Entry] {
 }
 
 func yieldFired(eng *engine.Engine, key string, yield func(*donburi.Entry) bool) {
-	buffers := store.BuffersOf[fired.Calls](eng.Store)
-	all := eng.Fired.AppendLatest(buffers.Take(), key)
+	eng.Frame.MustNotBeInEvery("systems.Fired")
+	if eng.Frame.FastForward {
+		return
+	}
+	buffers := store.BuffersOf[fired.Firings](eng.Store)
+	all := eng.Fired.Read(buffers.Take(), key)
 	defer buffers.Return(all)
-	for _, calls := range all {
-		for range calls.Count {
-			e := eng.Fired.EntryOf(calls.Source)
+	for _, firings := range all {
+		for range firings.Count {
+			e := eng.Fired.EntryOf(firings.Source)
 			if e == nil {
 				break
 			}

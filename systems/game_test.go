@@ -95,3 +95,10 @@ func TestTheECSPauseOutlastsAClearAndARestore(t *testing.T) {
 	g.Step(1)
 	check.Is(t, "Now", g.Scheduler.Now(), 0)
 }
+
+func sumOf(t *testing.T, w donburi.World) uint64 {
+	t.Helper()
+	sum, err := rewind.Sum(w)
+	check.OK(t, err)
+	return sum
+}

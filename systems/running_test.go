@@ -81,3 +81,18 @@ func TestRunningStopsAtABreak(t *testing.T) {
 	}
 	check.Equal(t, []int{visits, len(g.running())}, []int{1, 3})
 }
+
+// Climbing the whole chain from each entity would take five thousand million steps.
+func TestRunningClimbsADeepChainOnce(t *testing.T) {
+	const depth = 100_000
+	g := newGame(t)
+	m := g.addMovers(depth)
+	for i := 1; i < depth; i++ {
+		transform.AppendChild(m[i-1], m[i], false)
+	}
+	scheduler.SetTimeScale(m[0], 0.5)
+	check.OK(t, g.Scheduler.Update(100*ms))
+	scheduler.Pause(m[depth/2])
+	deltas := g.running()
+	check.Equal(t, []any{len(deltas), deltas[depth/2-1]}, []any{depth / 2, 50 * ms})
+}

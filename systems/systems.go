@@ -7,8 +7,8 @@
 // A game that wants systems of its own in the middle of the frame calls [Hooks] and then
 // [Timers] instead. With Donburi's ecs.ECS, add Scheduler.System.
 //
-// Those three return an error, and change nothing, for a negative dt or a call from
-// a callback. A NaN, infinite or negative scale stops that entity's clock; the rest
+// Those three return an error, and change nothing, for a negative dt, or for a call from
+// a callback or from inside [Every]. A NaN, infinite or negative scale stops that entity's clock; the rest
 // of the frame runs, and the error names the entity. All three may move entities
 // between archetypes, so do not call them inside a query.
 //
@@ -27,6 +27,7 @@ import (
 
 	"github.com/ecstimer/ecstimer/internal/engine"
 	"github.com/ecstimer/ecstimer/internal/engine/frame"
+	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
 // Update runs one frame of dt: actions, hooks, timers, Lua handlers, and then
@@ -105,10 +106,6 @@ func begin(call string, w donburi.World, dt time.Duration, scope frame.Scope) (*
 	}
 	eng.RemoveMarked()
 	eng.Frame.Begin(dt, scope)
-	if scope == frame.WithTimers {
-		eng.Timers.BeginFrame()
-		eng.Fired.BeginFrame()
-	}
 	takeInChanges(eng)
 	eng.Rates.BeginFrame()
 	return eng, nil
@@ -126,17 +123,29 @@ func takeInChanges(eng *engine.Engine) {
 // finish runs the last of the game's code in a frame, and returns the frame's errors.
 func finish(eng *engine.Engine) error {
 	eng.RemoveMarked()
+	eng.Frame.Finished = true
 	return eng.Frame.Err()
 }
 
 // end finishes a frame, also one that a panic has cut short.
 func end(eng *engine.Engine) {
+	if !eng.Frame.Finished && !eng.Frame.Advanced {
+		abandon(eng)
+	}
 	eng.MarkChanged()
 	eng.Timers.EndFiring()
 	eng.DropRemoved()
 	eng.ApplyDeferred()
 	eng.Clocks.EndFrame()
 	eng.Frame.Running = false
+}
+
+// abandon follows a panic that came before the clocks advanced. It makes the frame one of no
+// length, so that the game's systems do not repeat the frame before.
+func abandon(eng *engine.Engine) {
+	eng.Frame.SetDt(clock.Time{})
+	endJustFired(eng)
+	eng.Fired.AbandonFrame()
 }
 
 // runActions steps the actions, and reports whether that may have run the game's code.

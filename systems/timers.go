@@ -5,8 +5,17 @@ import "github.com/ecstimer/ecstimer/internal/engine"
 // advanceClocks moves every clock to the frame's end. It runs none of the game's
 // code, so the world holds still while the hierarchy and the columns are read.
 func advanceClocks(eng *engine.Engine) {
+	endJustFired(eng)
 	eng.Sync()
 	eng.Clocks.Advance()
+	eng.Fired.BeginFrame(eng.Clocks.IsStopped)
+	eng.Pacer.BeginFrame()
+}
+
+// endJustFired ends the time in which JustFired and Find show the timers that fired in the frame before.
+func endJustFired(eng *engine.Engine) {
+	eng.Frame.Number++
+	eng.Timers.BeginFrame()
 }
 
 // runTimers calls the timers that are due, in the order in which they fell due.

@@ -13,6 +13,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/engine/fired"
 	"github.com/ecstimer/ecstimer/internal/engine/frame"
 	"github.com/ecstimer/ecstimer/internal/engine/mailbox"
+	"github.com/ecstimer/ecstimer/internal/engine/pacing"
 	"github.com/ecstimer/ecstimer/internal/engine/rate"
 	"github.com/ecstimer/ecstimer/internal/engine/removal"
 	"github.com/ecstimer/ecstimer/internal/engine/timerlist"
@@ -31,6 +32,7 @@ type Engine struct {
 	Clocks   *rate.Clocks
 	Timers   *timerlist.Lists
 	Fired    *fired.Log
+	Pacer    *pacing.Pacer
 	Fields   *fieldclock.Clocks
 	Actions  *actions.Runner
 	Removals removal.Marks
@@ -68,15 +70,16 @@ func For(call string, e *donburi.Entry) *Engine {
 // Of returns the engine of w, which it makes at first use.
 func Of(w donburi.World) *Engine {
 	return store.Attach(store.Of(w), func(s *store.Store) *Engine {
-		e := &Engine{Store: s, Tree: hierarchy.New(s), Frame: frame.Frame{Number: 1}}
+		e := &Engine{Store: s, Tree: hierarchy.New(s), Frame: frame.New()}
 		e.Handlers = callback.NewHandlers(&e.Frame)
 		e.Rates = rate.NewRates(s, e.Tree, &e.Frame, Types.Paused, Types.TimeScale, Types.Independent)
 		e.Clocks = rate.NewClocks(e.Rates, e.move)
 		e.Fired = fired.New(s, &e.Frame)
+		e.Pacer = pacing.New(&e.Frame, e.Clocks)
 		e.Timers = timerlist.New(s, e.Tree, &e.Frame, e.Rates, e.Clocks, e.Fired, &e.History, Types.Timers)
 		e.Fields = fieldclock.New(s, e.Clocks, &e.History)
 		e.Actions = actions.NewRunner(s, &e.Frame, e.Rates, e.Clocks, &e.History)
-		s.Parts = append(s.Parts, s, &e.Frame, e.Clocks, e.Timers, e.Fired, e.Fields, e.Actions, &e.Removals)
+		s.Parts = append(s.Parts, s, &e.Frame, e.Clocks, e.Timers, e.Fired, e.Pacer, e.Fields, e.Actions, &e.Removals)
 		w.OnCreate(func(_ donburi.World, entity donburi.Entity) { e.Clocks.NoteCreation(entity) })
 		w.OnRemove(e.noteRemoval)
 		return e
@@ -125,7 +128,16 @@ func (e *Engine) Pause(entry *donburi.Entry, reason string) {
 }
 
 // Resume undoes Pause, and also ends a timed pause for the reason.
-func (e *Engine) Resume(entry *donburi.Entry, reason string) { e.Rates.Resume(entry, reason) }
+func (e *Engine) Resume(entry *donburi.Entry, reason string) {
+	if e.Rates.IsRoot(entry) && e.Rates.PausedBy(entry, reason) { // the game may have skipped Update for the whole pause
+		deltas := e.Clocks.Deltas()
+		e.Fired.KeepPaused(func(each *donburi.Entry) bool {
+			_, paused := deltas.Of(each)
+			return paused
+		})
+	}
+	e.Rates.Resume(entry, reason)
+}
 
 // Sync puts each entity on the right clock. It follows ApplyDeferred, and does nothing more until
 // MarkChanged says that the game may have changed something.
@@ -178,5 +190,6 @@ func (e *Engine) Restored() {
 	e.Clocks.Restored()
 	e.Timers.Restored()
 	e.Fired.Restored()
+	e.Pacer.Restored()
 	e.Actions.Restored()
 }

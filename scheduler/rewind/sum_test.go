@@ -242,7 +242,7 @@ func TestARecordedGameGivesTheSameSumsEverywhere(t *testing.T) {
 			got = append(got, fmt.Sprintf("%016x", all))
 		}
 	}
-	check.Equal(t, got, []string{"b1e2d9f77c3dc520", "2e457433cc06eaed", "3994668697c54df1"})
+	check.Equal(t, got, []string{"b5a2af0655d93601", "f19ed265b53aa865", "8c70722bf57fa27d"})
 }
 
 func TestEntriesAsKeysCountAsTheirEntities(t *testing.T) {

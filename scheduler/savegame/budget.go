@@ -36,7 +36,7 @@ func (b *budget) spend(bytes int64) error {
 // addEntity counts s, apart from its components.
 func (b *budget) addEntity(s *savedEntity) error {
 	cost := entityCost + objectCost*int64(bytes.Count(s.Time, []byte("{"))) + valueCost*int64(bytes.Count(s.Time, []byte(","))+len(s.Layers))
-	cost += objectCost * int64(len(s.Fired))
+	cost += objectCost * int64(len(s.Offline)+len(s.Unread))
 	for _, n := range s.Layers {
 		if !b.layers[n] || len(s.Layers) > 1 {
 			b.layers[n] = true

@@ -96,8 +96,8 @@ func TestAPlainNumberIsNoCooldown(t *testing.T) {
 		h.Dash.Start(e, time.Second)
 		h.Guns = []struct{ Reload int }{{0}, {30}}
 	})
-	for _, version := range []string{"3", "2"} {
-		hero, dropped := loadOldHero(t, strings.Replace(data, "3", version, 1), weapons[components.Cooldown]{})
+	for _, version := range []string{"4", "3", "2"} {
+		hero, dropped := loadOldHero(t, strings.Replace(data, "4", version, 1), weapons[components.Cooldown]{})
 		check.Equal(t, []any{hero.Dash.Remaining(), hero.Guns[1].Reload.Ready(), dropped}, []any{750 * ms, true, []string{"field Hero.Guns.Reload"}})
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/yohamta/donburi"
 	"github.com/yohamta/donburi/features/transform"
@@ -19,7 +18,7 @@ import (
 )
 
 // docs/formats.md describes the file.
-var format = savefile.Format{Version: 3, MaxMiB: 64, Holds: "one game"}
+var format = savefile.Format{Version: 4, MaxMiB: 64, Holds: "one game"}
 
 // maxLayer is the highest layer in a file, as Donburi keeps a slice that is as long.
 const maxLayer = 65535
@@ -43,7 +42,8 @@ type savedEntity struct {
 	Components  map[string]json.RawMessage `json:"components,omitempty"`
 	Blank       []string                   `json:"blank,omitempty"` // the components that have no data
 	Fields      savefile.List[savedField]  `json:"fields,omitempty"`
-	Fired       savefile.List[savedCalls]  `json:"fired,omitempty"`
+	Offline     firingsList                `json:"fired,omitempty"` // of a FastForward, which wait for the next Update
+	Unread      firingsList                `json:"unread,omitempty"`
 	Time        json.RawMessage            `json:"time,omitempty"` // as from scheduler.Save
 }
 
@@ -73,8 +73,8 @@ func (s savedEntity) checkLimits() error {
 			return fmt.Errorf("its layer is %d, and a save holds only those from 0 to %d", n, maxLayer)
 		}
 	}
-	for _, calls := range s.Fired {
-		if err := calls.Check(); err != nil {
+	for _, f := range slices.Concat(s.Offline, s.Unread) {
+		if err := f.Check(); err != nil {
 			return err
 		}
 	}
@@ -89,25 +89,6 @@ func (s savedEntity) componentNames() []string {
 	}
 	slices.Sort(names)
 	return names
-}
-
-// savedCalls is the calls that one timer made in a FastForward, and that systems.Fired has yet to yield.
-type savedCalls struct {
-	Key   string `json:"key"`
-	Count int64  `json:"count"`
-	Order int    `json:"order"`
-}
-
-func (savedCalls) Describe(i int) string { return fmt.Sprint("fired ", i+1) }
-
-func (c savedCalls) Check() error {
-	switch {
-	case c.Key == "" || c.Count < 1:
-		return errors.New("key is missing, or count is not positive")
-	case !utf8.ValidString(c.Key):
-		return fmt.Errorf("the key %.64q is not UTF-8", c.Key)
-	}
-	return nil
 }
 
 // savedField is a field of a component that plain JSON cannot carry.

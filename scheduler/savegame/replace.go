@@ -128,21 +128,9 @@ func (l *loader) fill() {
 	l.DropRemoved()
 	l.ApplyDeferred()
 	l.Store.SortRows(order)
-	l.loadFired(entities)
-}
-
-// loadFired has systems.Fired yield the calls of a FastForward that the saved game had not been given.
-func (l *loader) loadFired(entities []*loadedEntity) {
-	var all []store.Item[*savedCalls]
-	for _, e := range entities {
-		for _, calls := range e.Fired {
-			all = append(all, store.Item[*savedCalls]{Entity: e.entity, Value: calls})
-		}
-	}
-	slices.SortStableFunc(all, func(a, b store.Item[*savedCalls]) int { return cmp.Compare(a.Value.Order, b.Value.Order) })
-	for _, item := range all {
-		l.Fired.AddOffline(l.Store.Entry(item.Entity), item.Value.Key, item.Value.Count)
-	}
+	l.loadFirings(entities, func(e *loadedEntity) firingsList { return e.Unread }, l.Fired.AddUnread)
+	l.loadFirings(entities, func(e *loadedEntity) firingsList { return e.Offline }, l.Fired.AddOffline)
+	l.Pacer.Loaded() // an old file may lack the root's time
 }
 
 func (e *loadedEntity) layout() []donburi.IComponentType {

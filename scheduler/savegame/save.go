@@ -11,7 +11,6 @@ import (
 	"github.com/yohamta/donburi/features/transform"
 
 	"github.com/ecstimer/ecstimer/components"
-	"github.com/ecstimer/ecstimer/internal/engine/savefile"
 	"github.com/ecstimer/ecstimer/internal/state/anyvalue"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
@@ -63,7 +62,11 @@ func save(w donburi.World, types []donburi.IComponentType) ([]byte, error) {
 	file := fileWriter{partial: !g.choosesAll}
 	var tooLarge error
 	if g.Rates.Root() == nil {
-		tooLarge = file.add(&savedEntity{ID: missingRoot}, len(s.entries))
+		rootTime, err := s.state.SaveRootTime()
+		if err != nil {
+			return nil, err
+		}
+		tooLarge = file.add(&savedEntity{ID: missingRoot, Time: rootTime}, len(s.entries))
 	}
 	for i := 0; i < len(s.entries) && tooLarge == nil; i++ {
 		tooLarge = s.saveEntity(s.entries[i])
@@ -82,7 +85,8 @@ type saver struct {
 	entries   []*donburi.Entry       // the root comes first, if there is one
 	siblings  store.Sparse[int]      // for each entity that is saved, its place among its parent's children
 	notChosen store.Sparse[struct{}] // the entities that stay in the world, and are not saved for want of a plain type
-	fired     map[donburi.Entity]savefile.List[savedCalls]
+
+	offline, unread map[donburi.Entity]firingsList
 
 	refusals refusals
 	checked  map[*savedType]bool
@@ -96,7 +100,7 @@ func newSaver(g *game) *saver {
 		entries = slices.Insert(entries, 0, store.Repair(root, g.Store.EntityOf(root)))
 	}
 	s := &saver{
-		game: g, entries: entries, fired: map[donburi.Entity]savefile.List[savedCalls]{},
+		game: g, entries: entries,
 		checked: map[*savedType]bool{}, saved: savedEntity{Components: map[string]json.RawMessage{}},
 	}
 	if cycle != nil {
@@ -118,9 +122,7 @@ func newSaver(g *game) *saver {
 			s.notChosen.Ref(e.Entity())
 		}
 	}
-	for i, calls := range g.Fired.Offline() {
-		s.fired[calls.Entity] = append(s.fired[calls.Entity], &savedCalls{calls.Key, calls.Count, i})
-	}
+	s.offline, s.unread = s.firingsByEntity(g.Fired.Offline()), s.firingsByEntity(g.Fired.Unread())
 	return s
 }
 
@@ -134,7 +136,8 @@ func (s *saver) saveEntity(e *donburi.Entry) error {
 	*saved = savedEntity{
 		ID: e.Entity(), Independent: s.Store.WillHave(e, components.Independent),
 		HasTimers: s.Store.WillHave(e, components.Timers), HasHook: s.Store.WillHave(e, components.UpdateHook),
-		Components: saved.Components, Blank: saved.Blank[:0], Fields: saved.Fields[:0], Fired: s.fired[e.Entity()],
+		Components: saved.Components, Blank: saved.Blank[:0], Fields: saved.Fields[:0],
+		Offline: s.offline[e.Entity()], Unread: s.unread[e.Entity()],
 	}
 	var faults []error
 	saved.Time, faults = s.state.SavePart(e, s.list.blank)

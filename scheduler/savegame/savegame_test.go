@@ -115,7 +115,7 @@ func TestADamagedFileChangesNothing(t *testing.T) {
 	before := g.describe()
 	for _, test := range [][3]string{
 		{good, ``, "empty"}, {"\n]}\n", ``, "cut off"}, {good, good + good, "more data"}, {good, `[]`, "not an object"},
-		{`{"version":1,`, `{"version":4,`, "newer"}, {good, `{"version":1,"timers":[]}`, "timers"}, {good, `{"version":1}`, "root is missing"},
+		{`{"version":1,`, `{"version":5,`, "newer"}, {good, `{"version":1,"timers":[]}`, "timers"}, {good, `{"version":1}`, "root is missing"},
 		{`"parent":` + boss, `"parent":5`, "which the file lacks"}, {`"parent":` + boss, `"parent":` + drone, "cycle of parents"},
 		{`{"id":` + boss, `{"parent":` + drone + `,"id":` + boss, "cycle of parents"},
 		{`{"id":` + drone, `{"id":` + boss, "two entities"}, {`{"id":` + drone, `{"id":0`, "id is missing"},

@@ -120,6 +120,25 @@ func TestVersion3LoadsForEver(t *testing.T) {
 	}
 }
 
+// playVersion4 is the game that testdata/version4.json was saved from. That must load for ever: never edit it.
+func playVersion4(t testing.TB) *game {
+	g := playVersion3(t)
+	check.OK(t, errors.Join(g.s.Update(100*ms), g.s.FastForward(100*ms, 0)))
+	return g
+}
+
+func TestVersion4LoadsForEver(t *testing.T) {
+	text := check.ReadFile(t, "testdata/version4.json")
+	check.Contains(t, text, `{"version":4,`, `"fired":[`, `"unread":[`)
+	g := newGame(t)
+	check.OK(t, savegame.Load(g.world, []byte(text), extras...))
+	growls := func() int { return len(slices.Collect(systems.Fired(g.world, "growl"))) }
+	check.Is(t, "the unread growls of 200 ms at half speed", growls(), 3)
+	played := g.play(1)
+	check.Is(t, "those of the last FastForward", growls(), 2)
+	check.SameLines(t, "the game", played+g.play(19), playVersion4(t).play(20))
+}
+
 func TestAChosenEntityKeepsAllItsComponents(t *testing.T) {
 	w := donburi.NewWorld()
 	minion.SetValue(w.Entry(w.Create(coin, minion, shield)), 7)
@@ -336,29 +355,6 @@ func TestAListOfAllTypesPassesOverTheBuses(t *testing.T) {
 	scored.Publish(w, scoreEvent{})
 	events.ProcessAllEvents(w)
 	check.Equal(t, []int{heard, count(w, coin), w.Len()}, []int{1, 1, 3})
-}
-
-func TestASaveHoldsTheCallsThatFiredHasYetToYield(t *testing.T) {
-	w := donburi.NewWorld()
-	for i, d := range []time.Duration{300 * ms, 200 * ms} {
-		e := w.Entry(w.Create(coin))
-		coin.SetValue(e, i)
-		scheduler.Every(e, d, nil, scheduler.Key("ripe"))
-	}
-	check.OK(t, errors.Join(scheduler.New(w).Update(300*ms), scheduler.New(w).FastForward(600*ms, 0)))
-	data := mustSave(t, w)
-	ripe := func() (coins []int) {
-		for e := range systems.Fired(w, "ripe") {
-			coins = append(coins, coin.GetValue(e))
-		}
-		return coins
-	}
-	for range 2 {
-		check.OK(t, savegame.Load(w, data))
-	}
-	check.Is(t, "those of the latest frame", ripe(), nil)
-	check.OK(t, scheduler.New(w).Update(0))
-	check.Is(t, "those of the FastForward", ripe(), []int{1, 1, 1, 0, 0})
 }
 
 func TestABadListPanics(t *testing.T) {

@@ -1,4 +1,4 @@
-// Package fired keeps the calls that keyed timers have made, for systems.Fired.
+// Package fired keeps the firings of keyed timers, for systems.Fired.
 package fired
 
 import (
@@ -10,16 +10,18 @@ import (
 	"github.com/ecstimer/ecstimer/internal/state/digest"
 	"github.com/ecstimer/ecstimer/internal/state/snapshot"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
-	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
-// Calls is one or more calls of a timer.
-type Calls struct {
+// Firings is one or more firings of a timer.
+type Firings struct {
 	Source
 	Count int64
+
+	read  bool // a loop over their key has begun
+	stays bool // unless they are read, they stay through the next frame
 }
 
-// Source says whose calls they are.
+// Source says whose firings they are.
 type Source struct {
 	Key    string
 	Entity donburi.Entity
@@ -28,72 +30,114 @@ type Source struct {
 	generation uint32 // of the entity's id: see [Log.Forget]
 }
 
-// Log holds the calls of one world.
+// Log holds the firings of one world. Fired yields those in earlier, and then those in latest.
 type Log struct {
 	store *store.Store
 	frame *frame.Frame
 
-	latest      []Calls        // of the running or the latest frame
-	offline     []Calls        // of FastForward, which wait for the next frame
-	index       map[Source]int `state:"cache"` // of offline; nil until it is needed
+	earlier merged    // kept by a pause or a load, or made by a FastForward before the latest frame
+	latest  []Firings // of the running or the latest frame
+	offline merged    // made by a FastForward since the latest frame
+
 	generations store.ByID[uint32]
 }
 
 // New returns an empty log of the world of s.
 func New(s *store.Store, f *frame.Frame) *Log { return &Log{store: s, frame: f} }
 
-// BeginFrame replaces the latest calls with those of FastForward, unless the frame is a step of that.
-func (l *Log) BeginFrame() {
-	if !l.frame.FastForward {
-		l.latest = append(l.latest[:0], l.offline...)
-		l.offline, l.index = nil, nil
-	}
-}
-
-// Note records a call of the valid entry e's timer of key.
-func (l *Log) Note(e *donburi.Entry, key string) {
+// Note records a firing of the valid entry e's timer of key. paused says that e is paused in this frame.
+func (l *Log) Note(e *donburi.Entry, key string, paused bool) {
 	if l.frame.FastForward {
 		l.AddOffline(e, key, 1)
 	} else {
-		l.latest = append(l.latest, Calls{l.sourceOf(e, key), 1})
+		l.latest = append(l.latest, Firings{Source: l.sourceOf(e, key), Count: 1, stays: paused})
 	}
+}
+
+// AddOffline records firings that Fired first yields after the next frame.
+func (l *Log) AddOffline(e *donburi.Entry, key string, count int64) {
+	l.offline.add(Firings{Source: l.sourceOf(e, key), Count: count}, l.isStale)
+}
+
+// AddUnread records loaded firings, which Fired yields from now on, and through the next frame.
+func (l *Log) AddUnread(e *donburi.Entry, key string, count int64) {
+	l.earlier.items = append(l.earlier.items, Firings{Source: l.sourceOf(e, key), Count: count, stays: true})
+	l.earlier.index = nil
 }
 
 func (l *Log) sourceOf(e *donburi.Entry, key string) Source {
 	return Source{key, e.Entity(), e, l.generations.Get(e.Entity())}
 }
 
-// AddOffline records count calls for the next frame, beside any earlier ones of that timer.
-func (l *Log) AddOffline(e *donburi.Entry, key string, count int64) {
-	if l.index == nil {
-		l.compact()
-	}
-	source := l.sourceOf(e, key)
-	if i, found := l.index[source]; found {
-		l.offline[i].Count = clock.Sum(l.offline[i].Count, count)
+// BeginFrame precedes the timers of a frame. An unread firing stays if its entity is paused in this
+// frame, or was in the one before. The firings of a FastForward join those that stay.
+func (l *Log) BeginFrame(isPaused func(donburi.Entity) bool) {
+	if l.frame.FastForward {
 		return
 	}
-	if len(l.offline) == cap(l.offline) {
-		l.compact()
+	l.keepUnread(func(f Firings) bool { return f.stays || isPaused(f.Entity) })
+	if len(l.offline.items) > 0 {
+		for _, f := range l.offline.items {
+			l.earlier.add(f, l.isStale)
+		}
+		l.offline, l.earlier.index = merged{}, nil // it may be large, and is seldom needed again
 	}
-	l.index[source] = len(l.offline)
-	l.offline = append(l.offline, Calls{source, count})
-}
-
-// compact drops the offline calls that no longer count, and makes the index afresh. It leaves
-// room for as many again, so that its cost is spread over them.
-func (l *Log) compact() {
-	l.offline = slices.DeleteFunc(l.offline, l.isStale)
-	l.offline = slices.Grow(l.offline, len(l.offline))
-	l.index = make(map[Source]int, len(l.offline))
-	for i, calls := range l.offline {
-		l.index[calls.Source] = i
+	for i := range l.earlier.items {
+		f := &l.earlier.items[i]
+		f.stays = isPaused(f.Entity)
 	}
 }
 
-// Forget has the calls that the live entity has had so far no longer count.
+// AbandonFrame takes the place of BeginFrame in a frame that a panic has ended before its timers.
+// No time has passed, so it drops only the firings that have been read.
+func (l *Log) AbandonFrame() {
+	if !l.frame.FastForward {
+		l.keepUnread(func(Firings) bool { return true })
+	}
+}
+
+// keepUnread empties latest, and leaves in earlier only the unread firings of which keep is true.
+func (l *Log) keepUnread(keep func(Firings) bool) {
+	isDropped := func(f Firings) bool { return f.read || !keep(f) || l.isStale(f) }
+	l.earlier.deleteIf(isDropped)
+	for _, f := range l.latest {
+		if !isDropped(f) {
+			l.earlier.add(f, l.isStale)
+		}
+	}
+	l.latest = l.latest[:0]
+}
+
+// KeepPaused makes the firings of the entities that are paused now stay through the next frame.
+// It is for a pause that ends before any frame has seen it.
+func (l *Log) KeepPaused(isPaused func(*donburi.Entry) bool) {
+	for _, list := range l.yielded() {
+		for i := range list {
+			f := &list[i]
+			f.stays = f.stays || !l.isStale(*f) && isPaused(f.entry)
+		}
+	}
+}
+
+func (l *Log) yielded() [2][]Firings { return [...][]Firings{l.earlier.items, l.latest} }
+
+// Read appends to found the firings of key that Fired yields, in their order, and marks them as read.
+func (l *Log) Read(found []Firings, key string) []Firings {
+	for _, list := range l.yielded() {
+		for i := range list {
+			if f := &list[i]; f.Key == key {
+				f.read = true
+				found = append(found, *f)
+			}
+		}
+	}
+	return found
+}
+
+// Forget drops the firings that the live entity has had so far. A running loop over Fired holds
+// copies of them, so Forget changes the entity's generation, which makes the copies stale too.
 func (l *Log) Forget(entity donburi.Entity) {
-	if len(l.latest)+len(l.offline) > 0 {
+	if len(l.earlier.items)+len(l.latest)+len(l.offline.items) > 0 {
 		*l.generations.Ref(entity)++
 	}
 }
@@ -106,46 +150,40 @@ func (l *Log) EntryOf(s Source) *donburi.Entry {
 	return l.store.EntryIfAlive(s.entry, s.Entity)
 }
 
-func (l *Log) isStale(calls Calls) bool {
-	return calls.generation != l.generations.Get(calls.Entity) || l.store.EntityOf(calls.entry) != calls.Entity
+// isStale reports whether the entity of f has since been removed or forgotten.
+func (l *Log) isStale(f Firings) bool {
+	return f.generation != l.generations.Get(f.Entity) || l.store.EntityOf(f.entry) != f.Entity
 }
 
-// AppendLatest adds to found the latest calls of key, in their order.
-func (l *Log) AppendLatest(found []Calls, key string) []Calls {
-	for i := range l.latest {
-		if l.latest[i].Key == key {
-			found = append(found, l.latest[i])
-		}
-	}
-	return found
+// Unread returns the firings that Fired would yield and no loop has read, in their order.
+func (l *Log) Unread() []Firings {
+	return slices.DeleteFunc(slices.Concat(l.earlier.items, l.latest), func(f Firings) bool { return f.read || l.isStale(f) })
 }
 
-// Offline returns the calls that wait for the next frame and still count, in their order.
-func (l *Log) Offline() []Calls { return slices.DeleteFunc(slices.Clone(l.offline), l.isStale) }
+// Offline returns the firings of FastForward that wait for the next frame, in their order.
+func (l *Log) Offline() []Firings { return slices.DeleteFunc(slices.Clone(l.offline.items), l.isStale) }
 
 // Capture records l in log.
 func (l *Log) Capture(log *snapshot.Log) {
+	snapshot.Slice(log, &l.earlier.items)
 	snapshot.Slice(log, &l.latest)
-	snapshot.Slice(log, &l.offline)
+	snapshot.Slice(log, &l.offline.items)
 	l.generations.Capture(log)
 }
 
-// Restored follows a restore.
-func (l *Log) Restored() { l.index = nil }
+// Restored follows a restore. An index is a map, which the log has not recorded.
+func (l *Log) Restored() { l.earlier.index, l.offline.index = nil, nil }
 
-// Describe writes the calls that still count.
+// Describe writes the firings of the latest frame. It leaves out what has been read and what waits,
+// so that a server may have fewer readers than a client.
 func (l *Log) Describe(w *digest.Writer) {
-	l.describe(w, "Calls", l.latest)
-	l.describe(w, "OfflineCalls", l.offline)
-}
-
-func (l *Log) describe(w *digest.Writer, name string, list []Calls) {
-	w.Mix(0) // so that the two lists cannot be taken for one
-	for _, calls := range list {
-		if !l.isStale(calls) {
-			w.Begin(calls.Entity, "fired")
-			w.String("Key", calls.Key)
-			w.Int(name, calls.Count)
+	w.Mix(0) // marks where the list begins, and below where it ends
+	for _, f := range l.latest {
+		if !l.isStale(f) {
+			w.Begin(f.Entity, "fired")
+			w.String("Key", f.Key)
+			w.Int("Count", f.Count)
 		}
 	}
+	w.Mix(0)
 }

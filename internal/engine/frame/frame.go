@@ -19,18 +19,28 @@ import (
 type Scope uint8
 
 const (
-	// WithTimers advances the clocks, and so begins a new frame for JustFired.
+	// WithTimers advances the clocks, and fires the timers.
 	WithTimers Scope = iota
 	// HooksOnly leaves the clocks alone.
 	HooksOnly
 )
 
-// Frame is the running or the latest frame of a world. It is a plain value.
+// Frame is the running or the latest frame of a world.
 type Frame struct {
-	Number   uint64 // counts the frames WithTimers
+	recorded
+
+	// Interval is that of the systems.Every whose system is running, or 0. It belongs to
+	// the call stack, so a checkpoint does not hold it.
+	Interval time.Duration `state:"kept"`
+}
+
+// recorded is the part of a Frame that a checkpoint holds.
+type recorded struct {
+	Number   uint64 // from 1; it rises after the hooks, so that they see the firings of the frame before
 	Scope    Scope
 	Running  bool
 	Advanced bool       // the clocks stand at the frame's end
+	Finished bool       // no panic has cut the frame short
 	Dt       clock.Time // unscaled
 
 	// Counts counts the frames of each scope. It decides which Deltas get the odd
@@ -56,11 +66,23 @@ type share struct {
 	delta  time.Duration
 }
 
+// New returns the state before a world's first frame.
+func New() Frame { return Frame{recorded: recorded{Number: 1}} }
+
+// MustNotBeInEvery panics, naming call, inside the system of a systems.Every.
+func (f *Frame) MustNotBeInEvery(call string) {
+	if f.Interval > 0 {
+		panic(call + ": called inside systems.Every, which would miss some firings and repeat others; read firings in a system of its own")
+	}
+}
+
 // Check returns an error, naming call, if a frame of dt cannot begin now.
 func (f *Frame) Check(call string, dt time.Duration) error {
 	switch {
 	case f.Running:
 		return fmt.Errorf("%s: called from a callback, while a frame is running", call)
+	case f.Interval > 0:
+		return fmt.Errorf("%s: called inside systems.Every, which runs on this world's frames; call it once a frame, before Every", call)
 	case dt < 0:
 		return fmt.Errorf("%s: dt %v is negative", call, dt)
 	}
@@ -69,13 +91,10 @@ func (f *Frame) Check(call string, dt time.Duration) error {
 
 // Begin starts a frame that Check has allowed.
 func (f *Frame) Begin(dt time.Duration, scope Scope) {
-	if scope == WithTimers {
-		f.Number++
-	}
 	f.Counts[scope]++
 	f.Scope = scope
 	f.Running = true
-	f.Advanced = false
+	f.Advanced, f.Finished = false, false
 	f.BadScales, f.failures = nil, nil
 	f.SetDt(cmp.Or(f.ExactDt, clock.Frame(dt)))
 	f.ExactDt = clock.Time{}
@@ -115,7 +134,7 @@ func (f *Frame) measure(scale float64) {
 }
 
 // Capture records f in log.
-func (f *Frame) Capture(log *snapshot.Log) { snapshot.Value(log, f) }
+func (f *Frame) Capture(log *snapshot.Log) { snapshot.Value(log, &f.recorded) }
 
 // Describe writes what later frames and Delta depend on.
 func (f *Frame) Describe(w *digest.Writer) {

@@ -33,12 +33,13 @@ type Clocks struct {
 	born        store.ByID[uint32] // for an entity created after that frame's clocks advanced
 	pausedAtEnd store.ByID[uint32] // for one that had an untimed pause as that frame ended
 
-	syncs        uint64              `state:"cache"`
-	withChildren []*Clock            `state:"cache"` // those of owned whose owners may have children
-	families     []*family           `state:"cache"`
-	familyByID   store.ByID[*family] `state:"cache"`
-	changes      hierarchy.Changes   `state:"cache"`
-	toRate       []*Clock            `state:"cache"`
+	syncs        uint64                 `state:"cache"`
+	withChildren []*Clock               `state:"cache"` // those of owned whose owners may have children
+	families     []*family              `state:"cache"`
+	familyByID   store.ByID[*family]    `state:"cache"`
+	changes      hierarchy.Changes      `state:"cache"`
+	toRate       []*Clock               `state:"cache"`
+	ancestries   store.Sparse[ancestry] `state:"cache"` // of the latest Deltas
 }
 
 // NewClocks returns the clocks for rates. It calls moved when an entity has gone to another clock.
@@ -54,6 +55,9 @@ func (c *Clocks) Of(entity donburi.Entity) *Clock {
 	}
 	return c.Root
 }
+
+// IsStopped reports whether the clock of entity was paused at the latest Sync.
+func (c *Clocks) IsStopped(entity donburi.Entity) bool { return c.Of(entity).Rate.Paused }
 
 // ParentTime returns the clock that runs at e's [Rates.ParentTime]. Unless e has a
 // rate of its own, that is the clock that e is on.
@@ -212,7 +216,6 @@ func (c *Clocks) clockAbove(k *Clock) *Clock {
 // Advance moves every clock to the end of the frame. It follows a Sync.
 func (c *Clocks) Advance() {
 	f := c.rates.frame
-	c.noteLatestFrame()
 	scale, gain := 1.0, f.Dt
 	for _, k := range c.All {
 		if k.Rate.Scale != scale {
@@ -220,6 +223,9 @@ func (c *Clocks) Advance() {
 			gain = f.Dt.Scale(scale)
 		}
 		k.advance(gain)
+	}
+	if !f.FastForward {
+		c.noteLatestFrame()
 	}
 	f.Advanced = true
 	c.latestDt = f.Dt
@@ -230,16 +236,15 @@ func (c *Clocks) Advance() {
 func (c *Clocks) LatestDt() clock.Time { return c.latestDt }
 
 // SetLatestDt makes it seem that the latest frame had the length dt. In a frame it
-// leaves Delta alone. It empties the LatestSpan, as the game has not just played that frame.
+// leaves Delta alone.
 func (c *Clocks) SetLatestDt(dt clock.Time) {
 	c.latestDt = dt
-	c.latest.start = c.Root.Now
 	if !c.rates.frame.Running {
 		c.rates.frame.SetDt(dt)
 	}
 }
 
-// Now returns the root's time since SetNow, at the current moment.
+// Now returns the root's time since the world's first frame, at the current moment.
 func (c *Clocks) Now() clock.Time { return c.Root.Now.Sub(c.epoch).Add(c.AheadOfRoot()) }
 
 // SetNow sets what Now returns. It moves no clock.

@@ -12,7 +12,7 @@ func (c *Clocks) Describe(w *digest.Writer) {
 	w.Begin(donburi.Null, "clock")
 	w.Time("Now", c.Now())
 	w.Time("LatestDt", c.latestDt)
-	w.Time("LatestGain", c.Root.Now.Sub(c.latest.start))
+	w.Time("LatestGain", c.latest.to.Sub(c.latest.from))
 	w.Bool("RootWasPaused", c.latest.paused)
 	c.Root.Rate.describe(w)
 	for _, m := range c.members {

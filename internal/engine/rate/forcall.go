@@ -79,7 +79,7 @@ func (r *Rates) deep(e *donburi.Entry) Rate {
 		r.far.Clear()
 		r.farFrom = version
 	}
-	chain, underRoot, cyclic := r.climb(e, &r.far)
+	chain, underRoot, cyclic := r.climb(e, r.far.Has)
 	rate := r.top(underRoot)
 	if cyclic {
 		return r.fold(chain, rate)

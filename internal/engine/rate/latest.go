@@ -6,24 +6,24 @@ import (
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
-// latestFrame is what the latest Advance did to the root's clock.
+// latestFrame is what the latest frame did to the root's clock. A step of FastForward is not a frame.
 type latestFrame struct {
-	start  clock.Time // the clock's time before it
-	paused bool       // a step of FastForward leaves this alone
+	from, to clock.Time // as Now counts them
+	paused   bool
+	played   bool // false before the first frame, and after a load
 }
 
-// noteLatestFrame precedes each Advance.
+// noteLatestFrame follows each Advance.
 func (c *Clocks) noteLatestFrame() {
-	c.latest.start = c.Root.Now
-	if !c.rates.frame.FastForward {
-		c.latest.paused = c.Root.Rate.Paused
-	}
+	now := c.Root.Now.Sub(c.epoch)
+	c.latest = latestFrame{from: now.Sub(c.Root.Gain), to: now, paused: c.Root.Rate.Paused, played: true}
 }
 
-// LatestSpan returns the root's time, as Now counts it, before and after the latest frame.
-func (c *Clocks) LatestSpan() (from, to time.Duration) {
-	return c.latest.start.Sub(c.epoch).Floor(), c.Root.Now.Sub(c.epoch).Floor()
+// LatestSpan returns the root's time, as Now counts it, before and after the latest frame. ok is
+// false if the root was paused in that frame, or if no frame has run since the start or the latest load.
+func (c *Clocks) LatestSpan() (from, to time.Duration, ok bool) {
+	return c.latest.from.Floor(), c.latest.to.Floor(), c.latest.played && !c.latest.paused
 }
 
-// RootWasPaused reports whether a pause held the root's clock in the latest frame.
-func (c *Clocks) RootWasPaused() bool { return c.latest.paused }
+// ForgetLatestSpan follows a load, since the loaded game has not played the latest frame.
+func (c *Clocks) ForgetLatestSpan() { c.latest = latestFrame{} }

@@ -194,9 +194,9 @@ func (r *Rates) top(underRoot bool) Rate {
 type chain = []store.Item[*donburi.Entry]
 
 // climb returns e and the ancestors whose pause and scale reach it, nearest first and without the root,
-// and whether the root's reach it too. In a cycle each entity appears once. If known is not nil, it stops
-// at the first far ancestor that is in there. The chain is good until the next call.
-func (r *Rates) climb(e *donburi.Entry, known *store.Sparse[Rate]) (found chain, underRoot, cyclic bool) {
+// and whether the root's reach it too. In a cycle each entity appears once. If isKnown is not nil, it stops
+// at the first ancestor beyond nearDepth of which that is true. The chain is good until the next call.
+func (r *Rates) climb(e *donburi.Entry, isKnown func(donburi.Entity) bool) (found chain, underRoot, cyclic bool) {
 	r.chain.Clear()
 	for ; e != nil && !r.IsRoot(e); e = r.tree.Parent(e) {
 		entity := r.store.EntityOf(e)
@@ -208,7 +208,7 @@ func (r *Rates) climb(e *donburi.Entry, known *store.Sparse[Rate]) (found chain,
 		if r.independent.At(e) != nil {
 			return r.chain.Items, false, false
 		}
-		if known != nil && len(r.chain.Items) > nearDepth && known.Find(entity) != nil {
+		if isKnown != nil && len(r.chain.Items) > nearDepth && isKnown(entity) {
 			break
 		}
 	}

@@ -191,7 +191,7 @@ func (ls *Lists) Fire(t *Timer) (again bool) {
 	t.firedIn = ls.frameMark()
 	entry := store.Repair(t.list.entry, t.list.entity)
 	if t.key != "" {
-		ls.calls.Note(entry, t.key)
+		ls.fired.Note(entry, t.key, t.list.reader.Clock.Rate.Paused)
 	}
 	if t.Done() {
 		t.finish()

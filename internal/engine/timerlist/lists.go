@@ -21,7 +21,7 @@ type Lists struct {
 	frame   *frame.Frame
 	rates   *rate.Rates
 	clocks  *rate.Clocks
-	calls   *fired.Log
+	fired   *fired.Log
 	history *snapshot.History
 
 	component donburi.IComponentType `state:"kept"`
@@ -37,8 +37,8 @@ type Lists struct {
 }
 
 // New returns the lists of the world of s, which are in the component type timers.
-func New(s *store.Store, tree *hierarchy.Tree, f *frame.Frame, rates *rate.Rates, clocks *rate.Clocks, calls *fired.Log, history *snapshot.History, timers donburi.IComponentType) *Lists {
-	ls := &Lists{store: s, tree: tree, frame: f, rates: rates, clocks: clocks, calls: calls, history: history, component: timers}
+func New(s *store.Store, tree *hierarchy.Tree, f *frame.Frame, rates *rate.Rates, clocks *rate.Clocks, log *fired.Log, history *snapshot.History, timers donburi.IComponentType) *Lists {
+	ls := &Lists{store: s, tree: tree, frame: f, rates: rates, clocks: clocks, fired: log, history: history, component: timers}
 	ls.column.Init(s, store.Rules[Data]{Type: timers, First: true, Merge: ls.merge, Empty: (*Data).empty})
 	return ls
 }
@@ -161,7 +161,7 @@ func (ls *Lists) DropRemoved(entity donburi.Entity) {
 	}
 }
 
-// BeginFrame forgets the timers that finished in the latest frame.
+// BeginFrame forgets the timers that finished in the frame before. It follows the hooks, which may still find them.
 func (ls *Lists) BeginFrame() {
 	for _, t := range ls.finished {
 		if t.Done() {

@@ -224,7 +224,14 @@ func (t *Timer) Done() bool { return t != nil && t.state.Status == timer.Done }
 // frameMark returns a number for the running or the latest frame, which is never 0.
 func (ls *Lists) frameMark() uint32 { return uint32(ls.frame.Number)<<1 | 1 }
 
-// JustFired reports whether t fired in the running or the latest frame.
+// MustNotBeInEvery panics, naming call, inside a systems.Every of t's world.
+func (t *Timer) MustNotBeInEvery(call string) {
+	if t != nil && t.list != nil {
+		t.list.lists.frame.MustNotBeInEvery(call)
+	}
+}
+
+// JustFired reports whether t fired the latest time that timers ran.
 func (t *Timer) JustFired() bool {
 	return t != nil && t.firedIn != 0 && t.firedIn == t.list.lists.frameMark() && !t.undone()
 }

@@ -88,6 +88,7 @@ func (s *State) loadRoot(root *savefile.Root) {
 	eng.Frame.Counts[frame.WithTimers], eng.Frame.Counts[frame.HooksOnly] = root.Frames, root.HookFrames
 	eng.Clocks.SetNow(clock.Time(root.Now).Add(eng.Clocks.AheadOfRoot()))
 	eng.Clocks.SetLatestDt(clock.Time(root.LastDt))
+	eng.Pacer.Loaded()
 	eng.Timers.Ranks.Load(min(root.Order, savefile.LoadedOrderLimit))
 	eng.Actions.Ranks.Load(min(root.ActionOrder, savefile.LoadedOrderLimit))
 }

@@ -80,6 +80,11 @@ func (s *State) saveRoot() *savefile.Root {
 	}
 }
 
+// SaveRootTime is [State.SavePart] for the root of a world that has no root entity.
+func (s *State) SaveRootTime() ([]byte, error) {
+	return savefile.EncodeCompact(savefile.File{Root: s.saveRoot()})
+}
+
 // funcName returns the name and the line of a callback, for a message.
 func funcName(effect timerlist.Effect) string {
 	v := reflect.ValueOf(effect)

@@ -51,6 +51,9 @@ func (s *Sparse[T]) Find(e donburi.Entity) *T {
 	return nil
 }
 
+// Has reports whether e has a value.
+func (s *Sparse[T]) Has(e donburi.Entity) bool { return s.Find(e) != nil }
+
 // Ref is Find, but adds a zero value if e has none. That takes the place of an
 // earlier entity of the same id.
 func (s *Sparse[T]) Ref(e donburi.Entity) *T {

@@ -53,6 +53,7 @@ type library struct {
 	s          *scheduler.Scheduler
 	everything *donburi.Query
 	crowd      donburi.Entity // its timers call nothing, and only give the root's clock a timing wheel
+	systems    *gameSystems
 	notes
 }
 
@@ -83,6 +84,7 @@ func newLibrary(t *rapid.T) *library {
 	}
 	l.slots[root] = l.s.Root().Entity()
 	l.crowd = l.world.Create(components.Timers)
+	l.systems = newGameSystems(l.world, l.everything)
 	return l
 }
 
@@ -113,6 +115,7 @@ func (l *library) rollBack(o op) {
 	for range o.Nth {
 		l.play(o.Do)
 		l.update(op{D: o.D})
+		l.runSystems()
 	}
 	l.play(o.Do)
 	if err := errors.Join(err, checkpoint.Restore()); err != nil {
@@ -166,7 +169,7 @@ func (l *library) reload() {
 		e := l.entry(slot)
 		saved, err := scheduler.Save(e)
 		if err != nil {
-			l.forgetCalls(e) // so that the model need not know which are loaded
+			l.actAsLoaded(e) // so that the model need not know which are loaded
 			continue         // it is gone, or has a timer with no Handler
 		}
 		before := slices.DeleteFunc(lists.Timers(nil, e), func(t *timerlist.Timer) bool { return t.Done() && t.Key() == "" })
@@ -182,9 +185,14 @@ func (l *library) reload() {
 	l.s.Flush()
 }
 
-func (l *library) forgetCalls(e *donburi.Entry) {
+// actAsLoaded has the effect on Fired and Every that a load of e has.
+func (l *library) actAsLoaded(e *donburi.Entry) {
+	eng := engine.Of(l.world)
 	if e.Valid() {
-		engine.Of(l.world).Fired.Forget(e.Entity())
+		eng.Fired.Forget(e.Entity())
+	}
+	if e == l.s.Root() {
+		eng.Pacer.Loaded()
 	}
 }
 
@@ -210,6 +218,10 @@ func (l *library) play(ops []op) {
 			l.rollBack(o)
 		case o.Kind == "reload":
 			l.reload()
+		case o.Kind == "read":
+			l.read(seldomRead)
+		case o.Kind == "systems":
+			l.runSystems()
 		case o.Kind == "crowd":
 			crowd := l.world.Entry(l.crowd)
 			check.Crowd(func(key string, wait time.Duration) { scheduler.After(crowd, wait, nil, scheduler.Key(key)) })
@@ -265,17 +277,9 @@ func (l *library) observeEntities() {
 		e := l.entry(slot)
 		l.events = append(l.events, entityIs(slot, e.Valid(), scheduler.IsPaused(e), scheduler.PausedBy(e, "a"), len(slices.Collect(scheduler.All(e))), scheduler.Delta(e)))
 	}
-	running := maps.Collect(systems.Running(l.world, l.everything))
-	for slot := range slots {
-		delta, yielded := running[l.entry(slot)]
-		l.events = append(l.events, runningIs(slot, yielded, delta))
-	}
-	for _, key := range keys {
-		var found []int
-		for e := range systems.Fired(l.world, key) {
-			found = append(found, slices.Index(l.slots[:], e.Entity()))
-		}
-		l.events = append(l.events, firedAre(key, found))
+	l.observeRunning(maps.Collect(systems.Running(l.world, l.everything)))
+	for _, key := range alwaysRead {
+		l.read(key)
 	}
 }
 

@@ -24,7 +24,8 @@ type model struct {
 	early     bool     // a frame is running, and its clocks have not advanced
 	rootScale *big.Rat // fixed for the frame; nil between frames
 	calling   *timer
-	fired     []*timer // for each call of the latest frame, unless its entity has since been cleared or loaded
+	firings   []*firing // those that Fired yields, unless their entity has gone
+	unplayed  *span     // the root's time in the latest frame, until the systems have run for it
 	moment    moment
 	events    []event
 }
@@ -136,6 +137,12 @@ func (m *model) pausedItself(e *entity) bool {
 	return paused
 }
 
+func (m *model) pausedBy(e *entity, reason string) bool {
+	paused := e.reasons[reason] || reason == "" && e.addedPaused
+	m.each(e, isStun, func(t *timer) { paused = paused || t.Name == reason })
+	return paused
+}
+
 func (m *model) ownScale(e *entity) *big.Rat {
 	scale := e.scale
 	m.each(e, func(t *timer) bool { return t.Kind == "scaleFor" }, func(t *timer) { scale = mul(scale, big.NewRat(int64(t.Percent), 100)) })
@@ -201,7 +208,6 @@ func (m *model) flush() {
 func (m *model) update(dt *big.Rat) {
 	m.removeMarked()
 	m.frame++
-	m.fired = nil
 	m.dt, m.early, m.rootScale = dt, true, m.ownScale(m.slots[root])
 	m.flush()
 	hooks := m.gatherHooks()
@@ -209,6 +215,8 @@ func (m *model) update(dt *big.Rat) {
 	m.runHooks(hooks)
 	m.flush()
 	m.advance(dt)
+	m.keepUnread()
+	m.noteSpan()
 	for t := m.earliest(dt); t != nil; t = m.earliest(dt) {
 		if _, paused := m.rate(t.e, onParentTime(t)); paused || t.paused {
 			t.owed = false
@@ -288,7 +296,7 @@ func (m *model) earliest(dt *big.Rat) (first *timer) {
 
 func (m *model) fire(t *timer) {
 	t.fired = m.frame
-	m.fired = append(m.fired, t)
+	m.firings = append(m.firings, &firing{e: t.e, key: t.key, stays: t.e.stood})
 	t.inFrame++
 	late, missed, last := sub(rat(0), t.left), 0, t.count == t.N // late is what this call leaves unreported
 	switch {
@@ -390,11 +398,8 @@ func atLeast(a, b *big.Rat) *big.Rat { return slices.MaxFunc([]*big.Rat{a, b}, (
 func (m *model) observeEntities() {
 	for slot, e := range m.slots {
 		_, paused := m.rate(e, false)
-		byA, timers := e.reasons["a"], 0
-		m.each(e, m.active, func(t *timer) {
-			byA = byA || isStun(t) && t.Name == "a"
-			timers++
-		})
+		byA, timers := m.pausedBy(e, "a"), 0
+		m.each(e, m.active, func(*timer) { timers++ })
 		delta, _ := m.delta(e)
 		m.events = append(m.events, entityIs(slot, e.alive, e.alive && paused, e.alive && byA, timers, delta))
 	}
@@ -402,14 +407,8 @@ func (m *model) observeEntities() {
 		delta, running := m.delta(e)
 		m.events = append(m.events, runningIs(slot, running, delta))
 	}
-	for _, key := range keys {
-		var found []int
-		for _, t := range m.fired {
-			if key != "" && t.key == key && t.e.alive {
-				found = append(found, slices.Index(m.slots[:], t.e))
-			}
-		}
-		m.events = append(m.events, firedAre(key, found))
+	for _, key := range alwaysRead {
+		m.read(key)
 	}
 }
 

@@ -21,7 +21,11 @@ func (m *model) play(ops []op) {
 		case o.Kind == "reload":
 			m.removeMarked()
 			m.flush()
-			m.fired = nil
+			m.firings, m.unplayed = nil, nil
+		case o.Kind == "read":
+			m.read(seldomRead)
+		case o.Kind == "systems":
+			m.runSystems()
 		case strings.HasPrefix(o.Kind, "t."):
 			if len(m.timers) > 0 {
 				m.onTimer(m.timers[o.handle(len(m.timers))], o)
@@ -81,7 +85,7 @@ func (m *model) onEntity(e *entity, o op) {
 		m.cancelActions(e, func(*run) bool { return true })
 		e.hook, e.reasons, e.addedPaused, e.scale = nil, map[string]bool{}, false, rat(1)
 		e.marked = false
-		m.fired = slices.DeleteFunc(m.fired, func(t *timer) bool { return t.e == e })
+		m.firings = slices.DeleteFunc(m.firings, func(f *firing) bool { return f.e == e })
 		m.stopFields(e)
 	case "cancelUpdate":
 		e.hook = nil
@@ -91,6 +95,9 @@ func (m *model) onEntity(e *entity, o op) {
 		}
 		e.reasons[o.Name], e.endPaused = true, false
 	case "resume":
+		if e == m.slots[root] && m.pausedBy(e, o.Name) {
+			m.keepPaused()
+		}
 		if o.Name == "" {
 			e.mergePaused()
 		}

@@ -80,6 +80,16 @@ func runningIs(slot int, yielded bool, delta time.Duration) event {
 // keys are those that a program gives its timers.
 var keys = []string{"", "a", "b"}
 
+// The keys of alwaysRead are read after each step of a program, and seldomRead only by the op "read".
+var alwaysRead, seldomRead = keys[:2], keys[2]
+
+// The op "systems" runs an Unpaused and an outer Every. That holds Running, an inner Every and another Unpaused.
+const outerInterval, innerInterval = 40 * ms, 15 * ms
+
+type systemRuns struct{ Unpaused, Outer, Inner, InnerUnpaused int }
+
+func systemsRan(runs systemRuns) event { return event{What: fmt.Sprintf("the systems ran %+v", runs)} }
+
 func watchIs(slot int, running bool, elapsed time.Duration) event {
 	return event{fmt.Sprintf("slot %d: the stopwatch runs %v", slot, running), elapsed}
 }
@@ -96,6 +106,7 @@ var kinds = []string{
 	"pause", "resume", "resume", "resume", "pauseFor", "removeAfter", "spawn", "spawn", "remove", "orphan",
 	"cancel", "cancelAll", "cancelUpdate", "independent", "addPaused", "removePaused", "removeTimers",
 	"action", "action", "try", "try", "watch", "addFor", "scaleFor", "clear", "getters", "rollBack", "reload", "crowd", "removeLater", "animate",
+	"read", "read", "systems", "systems",
 	"t.cancel", "t.pause", "t.resume", "t.restart", "t.reset", "t.setInterval", "t.setRemaining",
 }
 
@@ -115,7 +126,7 @@ type palette struct {
 func drawProgram(t *rapid.T) []op {
 	p := palette{kinds, slots}
 	if check.Pick(t, "narrow", 4) > 0 {
-		p = palette{[][]string{{"every"}, {"action"}, {"every", "action"}}[check.Pick(t, "callers", 3)], 2 + check.Pick(t, "slots", slots-1)}
+		p = palette{[][]string{{"every"}, {"action"}, {"every", "action"}, {"every", "read", "systems"}}[check.Pick(t, "callers", 4)], 2 + check.Pick(t, "slots", slots-1)}
 		for range 3 + check.Pick(t, "kinds", 9) {
 			p.kinds = append(p.kinds, kinds[check.Pick(t, "kind", len(kinds))])
 		}
@@ -143,7 +154,7 @@ func (p palette) ops(depth, fewest, most int) *rapid.Generator[[]op] {
 		} else if o.Kind == "add" && o.Percent == 50 {
 			o.Interval = components.NoWait
 		}
-		if depth > 0 && (o.Kind == "rollBack" || o.Kind == "reload") {
+		if depth > 0 && (o.Kind == "rollBack" || o.Kind == "reload" || o.Kind == "systems") {
 			o.Kind = "getters"
 		}
 		if depth < 2 && slices.Contains([]string{"every", "add", "during", "hook", "action", "rollBack"}, o.Kind) {
