@@ -346,3 +346,54 @@ func TestMoreFramesInATickGiveTheSameResult(t *testing.T) {
 		check.Is(t, "the shots in ten seconds", shots, 200)
 	}
 }
+
+// previous holds each entity's local position as the latest tick began.
+var previous = map[donburi.Entity]math.Vec2{}
+
+// rememberPositions comes first in each Update, paused or not.
+func rememberPositions(w donburi.World) {
+	clear(previous)
+	for e := range transform.Transform.Iter(w) {
+		previous[e.Entity()] = transform.GetTransform(e).LocalPosition
+	}
+}
+
+// drawnPosition takes the place of transform.WorldPosition in Draw.
+func drawnPosition(e *donburi.Entry, alpha float64) math.Vec2 {
+	at := transform.GetTransform(e).LocalPosition
+	if was, ok := previous[e.Entity()]; ok { // a new entity has no previous position
+		at = was.Add(at.Sub(was).MulScalar(alpha))
+	}
+	if parent, ok := transform.GetParent(e); ok {
+		at = at.Add(drawnPosition(parent, alpha))
+	}
+	return at
+}
+
+func TestInterpolationIsRightForNewPausedAndTeleportedEntitiesAndForChildren(t *testing.T) {
+	newGame()
+	ship, turret, gone := spawn(), spawn(), spawn()
+	transform.AppendChild(ship, turret, false)
+	action.Run(ship, action.MoveBy(math.Vec2{X: 80}, time.Second, nil))
+	action.Run(turret, action.MoveBy(math.Vec2{Y: 40}, time.Second, nil))
+	tick := func() {
+		rememberPositions(world)
+		must(s.Update(time.Second / 4))
+	}
+
+	tick()
+	check.Is(t, "a child", drawnPosition(turret, 0.5), math.Vec2{X: 10, Y: 5})
+	gone.Remove()
+	shot := spawn() // it takes the id
+	transform.GetTransform(shot).LocalPosition.X = 7
+	check.Is(t, "a new entity", drawnPosition(shot, 0.5), math.Vec2{X: 7})
+
+	tick()
+	transform.GetTransform(ship).LocalPosition.X = 500
+	delete(previous, ship.Entity())
+	check.Is(t, "the child of a teleported entity", drawnPosition(turret, 0.5), math.Vec2{X: 500, Y: 15})
+
+	scheduler.Pause(s.Root())
+	tick()
+	check.Is(t, "in a pause", drawnPosition(turret, 0.5), math.Vec2{X: 500, Y: 20})
+}

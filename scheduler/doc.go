@@ -21,6 +21,7 @@
 //   - Stop or slow time: [Pause], [Resume], [SetTimeScale].
 //   - Read the time: [Delta], [Scheduler.Now], [IsPaused], [PausedBy], [Scale].
 //   - Give the game's own systems their intervals, pauses and timers: package systems.
+//   - Draw smoothly between ticks: [Interpolator].
 //   - Count in frames: [Frames], [InFrames].
 //   - Lifetimes, buffs, stuns and slow motion: [RemoveAfter], [AddFor], [PauseFor], [ScaleFor].
 //   - Keep a timer going through a stun: [ParentTime].
