@@ -8,7 +8,7 @@ import (
 
 // Paused stops the timers, hook, actions and cooldowns of its entity, and of that
 // entity's descendants in Donburi's transform hierarchy. Adding it is scheduler.Pause with no
-// reason, and removing it is scheduler.Resume with no reason.
+// reason, and removing it undoes that. Unlike scheduler.Resume, removing it ends no PauseFor or ScaleFor.
 //
 // It is the game's own pause alone. A stun or a named pause neither adds nor removes it.
 // To ask whether an entity is paused for any cause, use scheduler.IsPaused.

@@ -23,7 +23,7 @@ type TimersData timerlist.Data
 func (d *TimersData) owner() *donburi.Entry { return (*timerlist.Data)(d).Owner(Timers) }
 
 // Forever is the Repeat of a timer that runs until it is cancelled.
-const Forever = -1
+const Forever int = -1
 
 // NoWait is a Delay that ends as soon as timers next run: in the next frame, or from a hook
 // in the same one. As an Interval it means once a frame.

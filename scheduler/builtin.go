@@ -15,8 +15,11 @@ import (
 )
 
 // RemoveAfter removes e and its descendants when d of e's time has passed. To pool
-// entities instead, see [Scheduler.SetRemover]. A second call replaces the first.
-// Cancel the timer to keep e.
+// entities instead, see [Scheduler.SetRemover]. Cancel the timer to keep e.
+//
+// Of two calls, the one that ends earlier wins, so a game may call it in every frame. To extend a
+// lifetime, use RemoveAfter(e, d).Reset(d). A second call resumes a paused timer, and its options
+// merge as for [AddFor]. A second call that adds [ParentTime] replaces the time.
 //
 // Like [AddFor], [PauseFor] and [ScaleFor], it needs no key, and [CancelAll] spares
 // it. With [IfAbsent] a running one is kept, and with a [Key], [Find] can find it. A
@@ -27,11 +30,15 @@ func RemoveAfter(e *donburi.Entry, d time.Duration, options ...Option) *componen
 }
 
 // AddFor gives e the component c now, and removes it when d of e's time has passed.
-// Cancel the timer to keep c. Options are as for [RemoveAfter].
+// Options are as for [RemoveAfter].
 //
-// A second call for the same component keeps the larger time left. Options given to the
-// second call replace those of the first, and the first call's other options stay, [ParentTime] too.
-// If the [Key] belongs to the AddFor of another component, that component is removed.
+// The component lasts as long as its timer. If the timer is cancelled, or another timer takes its [Key],
+// c goes at the next Update or [Scheduler.Flush], which is safe inside a query. Adding c again then gives
+// it its default data. To keep c for good, call AddFor(e, c, math.MaxInt64). Removing or overwriting
+// e's Timers leaves c.
+//
+// Of two calls for the same component, the one that ends later wins, and c keeps its data. Options passed to
+// the second call replace those of the first, and the first call's other options stay, [ParentTime] too.
 //
 // It moves e to another archetype at once, as AddComponent does, so a loop that
 // calls it must use ecs.Each. It panics if c is nil, or is Paused, which would stop
@@ -56,7 +63,7 @@ func PauseFor(e *donburi.Entry, d time.Duration, reason string, options ...Optio
 
 // ScaleFor multiplies e's time scale by scale until d has passed: a haste, a slow,
 // or on the root slow motion. It leaves the value of the TimeScale component alone.
-// Cancelling the timer ends it early; [Resume] does not.
+// [Resume] or cancelling the timer ends it early.
 //
 // Scales for different reasons multiply. A second call for the same reason is treated
 // as by [AddFor], but one with another scale replaces both the scale and the time. It counts
@@ -86,8 +93,7 @@ func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float6
 		s.addComponent(e, job)
 		return (*components.Timer)(old)
 	}
-	merges := old != nil && job.Kind != timerlist.RemoveAfter
-	if merges {
+	if old != nil {
 		r = request{key: old.Key(), callbacks: scheduling.CallbacksOf(old)}
 		r.spec.ParentTime = old.OnParentTime()
 		r.apply(s, options)
@@ -96,10 +102,13 @@ func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float6
 	effect := s.state.Builtin(job, scale, r.callbacks)
 	if taken := list.Find(r.key); job.Kind == timerlist.AddFor && taken.Active() {
 		if other := taken.Job(); other.Kind == timerlist.AddFor && other != job {
-			s.engine.Store.Remove(e, other.Component)
+			s.engine.Store.Remove(e, other.Component) // now, so that e never has both
 		}
 	}
-	if merges && scheduling.ScaleOf(old) == scale && old.Outlasts(d) {
+	if old != nil && keepsItsEnd(old, scale, d, r.spec.ParentTime) {
+		if job.Kind == timerlist.RemoveAfter {
+			old.Resume()
+		}
 		if r.spec.ParentTime && !old.OnParentTime() {
 			old.UseParentTime()
 		}
@@ -109,6 +118,14 @@ func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float6
 	}
 	s.addComponent(e, job)
 	return (*components.Timer)(list.Add(timer.Spec{Delay: d, Interval: d, ParentTime: r.spec.ParentTime}, r.key, effect))
+}
+
+// keepsItsEnd reports whether the built-in timer old goes on when its call is made again with these arguments.
+func keepsItsEnd(old *timerlist.Timer, scale float64, d time.Duration, parentTime bool) bool {
+	if old.Job().Kind == timerlist.RemoveAfter {
+		return old.EndsIn() <= max(d, 0) && old.OnParentTime() == parentTime
+	}
+	return old.EndsIn() >= d && scheduling.ScaleOf(old) == scale
 }
 
 // addComponent gives e the component of job now, if job is an AddFor.

@@ -25,17 +25,6 @@ func paused(e *donburi.Entry) func() bool { return func() bool { return schedule
 
 func shielded(e *donburi.Entry) func() bool { return func() bool { return e.HasComponent(shield) } }
 
-func TestRemoveAfterTakesTheNewTime(t *testing.T) {
-	g := newGame(t)
-	e := g.node()
-	scheduler.RemoveAfter(e, 200*ms)
-	scheduler.RemoveAfter(e, 5*sec)
-	g.Step(3)
-	scheduler.RemoveAfter(e, 200*ms)
-	scheduler.RemoveAfter(e, sec, scheduler.IfAbsent())
-	check.Equal(t, g.endOf(e.Valid), 5)
-}
-
 func TestRemoveAfterTakesChildrenAndNoStranger(t *testing.T) {
 	g := newGame(t)
 	scene := g.node()

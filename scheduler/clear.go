@@ -27,38 +27,36 @@ func Clear(e *donburi.Entry) {
 // actions and the remover.
 //
 // An entity that had a [RemoveAfter] or a [RemoveLater] is then removed as by RemoveLater,
-// so that a level's bullets do not live for ever. The root never is.
+// so that a level's bullets do not live for ever. Those of RemoveLater go first, and then the
+// others in the order of scheduling. The root is never removed.
 //
-// Call it to restart a scene, and before dropping a world in which scripts may be
-// running, so that their goroutines end.
+// Call it to change the level, and before dropping a world in which scripts may be
+// running, so that their goroutines end. To restart the game, make a new world: Now goes on
+// after a Clear, and so does the rhythm of systems.Every.
 func (s *Scheduler) Clear() {
 	eng := s.engine
 	eng.Actions.ClearAll()
+	toRemove := s.state.ToBeRemoved()
 	for _, archetype := range eng.Store.World.Archetypes() {
 		for _, entity := range archetype.Entities() {
-			wasToBeRemoved := s.clear(entity)
-			if wasToBeRemoved {
-				eng.Removals.Mark(entity)
-			}
+			s.clear(entity)
 		}
 	}
+	eng.Removals.MarkInOrder(toRemove)
 	if eng.Lua != nil {
 		eng.Lua.Clear()
 	}
 	eng.Posts.Clear()
 }
 
-// clear reports whether the entity was to be removed, and is not the root.
-func (s *Scheduler) clear(entity donburi.Entity) (wasToBeRemoved bool) {
+func (s *Scheduler) clear(entity donburi.Entity) {
 	s.engine.Actions.Clear(entity) // first, as the deferred calls of a script may schedule anything
 	e := s.engine.Store.Entry(entity)
 	if e == nil {
-		return false
+		return
 	}
-	wasToBeRemoved = s.state.IsToBeRemoved(e) && !s.engine.Rates.IsRoot(e)
 	s.state.Reset(e)
 	s.engine.Timers.NoteClear(entity)
 	s.hooks.Cancel(e)
 	s.engine.Fields.Stop(entity)
-	return wasToBeRemoved
 }

@@ -49,3 +49,20 @@ func TestClearingTheSchedulerAsALifetimeEndsStillRemovesItsEntityOnce(t *testing
 		check.Equal(t, slices.Sorted(slices.Values(removed)), []donburi.Entity{boss.Entity(), bullet.Entity()})
 	}
 }
+
+func TestClearingTheSchedulerRemovesInTheOrderOfMarkingAndThenOfScheduling(t *testing.T) {
+	g := newGame(t)
+	var removed []*donburi.Entry
+	g.Scheduler.SetRemover(func(e *donburi.Entry) { removed = append(removed, e) })
+	e := []*donburi.Entry{g.node(), g.Spawn(), g.node(), g.Spawn(shield), g.node()}
+	scheduler.RemoveLater(e[0])
+	scheduler.Clear(e[0])
+	for _, i := range []int{3, 1, 0, 4} {
+		scheduler.RemoveAfter(e[i], time.Duration(1+i)*sec)
+	}
+	scheduler.RemoveLater(e[4])
+	scheduler.RemoveLater(e[2])
+	g.Scheduler.Clear()
+	g.Step(1)
+	check.Equal(t, removed, []*donburi.Entry{e[4], e[2], e[3], e[1], e[0]})
+}

@@ -19,7 +19,7 @@
 //   - Call something in every frame: [OnUpdate].
 //   - Find or stop it: [Find], [All], [Cancel], [CancelUpdate], [CancelAll].
 //   - Stop or slow time: [Pause], [Resume], [SetTimeScale].
-//   - Read the time: [Delta], [Scheduler.Now], [IsPaused], [PausedBy], [Scale].
+//   - Read the time: [Delta], [Scheduler.Now], [IsPaused], [PausedBy], [TimeScale], [Scale].
 //   - Give the game's own systems their intervals, pauses and timers: package systems.
 //   - Draw smoothly between ticks: [Interpolator].
 //   - Count in frames: [Frames], [InFrames].

@@ -64,7 +64,6 @@ func TestTimedScalesMultiply(t *testing.T) {
 	quick := scheduler.ScaleFor(e, 3, time.Hour, "haste")
 	scheduler.Pause(child)
 	scheduler.CancelAll(e)
-	scheduler.Resume(e, "slow")
 	check.Is(t, "the scale with both", scheduler.Scale(child), 1.5)
 	g.Step(10)
 	check.Is(t, "with the haste", scheduler.Scale(child), 3)

@@ -69,7 +69,8 @@ func Handler(name string) Option { return Option{kind: handlerOption, text: name
 // OnDone has the timer call f when it has run to its end, and not if it is
 // cancelled. f comes after the last call or the [Handler], and before [RemoveAfter]
 // or [AddFor] removes anything. It is left out if that last call restarts the timer,
-// or removes or clears the entity. Like any unnamed callback, f cannot be saved. It may be nil.
+// or removes or clears the entity. Like any unnamed callback, f cannot be saved.
+// OnDone(nil) takes back an earlier OnDone.
 func OnDone(f components.Func) Option { return Option{kind: onDoneOption, f: f} }
 
 // Data attaches text to the timer, which its Data method returns and [Save] saves.

@@ -15,10 +15,13 @@ func Pause(e *donburi.Entry, reasons ...string) {
 	eachReason("scheduler.Pause", e, reasons, (*engine.Engine).Pause)
 }
 
-// Resume lifts the given reasons from e, those of [PauseFor] too. With no reason, it
-// lifts only the unnamed one, and so removes the Paused component.
+// Resume ends e's [Pause], [PauseFor] and [ScaleFor] of each of the reasons. With no reason, it
+// ends only those of the reason "", and so removes the Paused component.
 func Resume(e *donburi.Entry, reasons ...string) {
-	eachReason("scheduler.Resume", e, reasons, (*engine.Engine).Resume)
+	eachReason("scheduler.Resume", e, reasons, func(eng *engine.Engine, e *donburi.Entry, reason string) {
+		eng.Resume(e, reason)
+		eng.Rates.EndScale(e, reason)
+	})
 }
 
 func eachReason(call string, e *donburi.Entry, reasons []string, apply func(*engine.Engine, *donburi.Entry, string)) {
@@ -56,8 +59,18 @@ func SetTimeScale(e *donburi.Entry, scale float64) {
 	}
 }
 
-// Scale returns the product of all the scales that apply to e, paused or not: its
-// own, its ancestors' and the root's, from [SetTimeScale] and from [ScaleFor].
+// TimeScale returns the time scale that [SetTimeScale] gave e itself, or 1 if it gave none.
+// It returns 0 if e is not valid.
+func TimeScale(e *donburi.Entry) float64 {
+	if eng := engine.For("scheduler.TimeScale", e); eng != nil {
+		return eng.Rates.OwnScale(e)
+	}
+	return 0
+}
+
+// Scale returns the product of all the time scales that apply to e, paused or not: its
+// own, its ancestors' and the root's, from [SetTimeScale] and from [ScaleFor]. To change
+// e's own time scale by a factor, read [TimeScale] instead, or a slow motion would become permanent.
 // It returns 0 if e is not valid.
 func Scale(e *donburi.Entry) float64 {
 	if eng := engine.For("scheduler.Scale", e); eng != nil {

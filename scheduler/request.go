@@ -66,18 +66,21 @@ func (r *request) prepare(s *Scheduler, e *donburi.Entry, options []Option) (*ti
 	return list, nil
 }
 
-// mustHaveKey panics if the options have IfAbsent and no key, since each call would then add a timer.
-func mustHaveKey(call string, options []Option) {
-	ifAbsent, key := false, ""
-	for _, o := range options {
-		switch o.kind {
-		case ifAbsentOption:
-			ifAbsent = true
-		case keyOption:
-			key = o.text
+// last returns the option of that kind which counts, or the zero value if there is none.
+func last(options []Option, kind optionKind) Option {
+	for _, o := range slices.Backward(options) {
+		if o.kind == kind {
+			return o
 		}
 	}
-	if ifAbsent && key == "" {
+	return Option{}
+}
+
+func has(options []Option, kind optionKind) bool { return last(options, kind).kind == kind }
+
+// mustHaveKey panics if the options have IfAbsent and no key, since each call would then add a timer.
+func mustHaveKey(call string, options []Option) {
+	if has(options, ifAbsentOption) && last(options, keyOption).text == "" {
 		panic(call + ": the option IfAbsent needs a Key that is not empty, by which to find the running timer")
 	}
 }
@@ -96,7 +99,7 @@ func mustNotRepeat(call string, options []Option) {
 
 // mustNotDelay panics at the option Delay.
 func mustNotDelay(call string, options []Option) {
-	if slices.ContainsFunc(options, func(o Option) bool { return o.kind == delayOption }) {
+	if has(options, delayOption) {
 		panic(call + ": the option Delay has no effect, as the timer starts at once; to put the call off, make it from an After")
 	}
 }

@@ -78,3 +78,17 @@ func TestAnOptionThatWouldHaveNoEffectPanics(t *testing.T) {
 		checkRefusedOption(t, name, start, "Delay", scheduler.Delay(5*sec))
 	}
 }
+
+func TestAfterWithDelayAndEveryWithOnDoneNeedTimes(t *testing.T) {
+	checkRefusedOption(t, "After", plainStarters["After"], "Delay", scheduler.Key("taken"), scheduler.Delay(5*sec))
+	checkRefusedOption(t, "Every", plainStarters["Every"], "OnDone", scheduler.Key("taken"), scheduler.OnDone(nothing))
+
+	g := newGame(t)
+	scheduler.After(g.node(), 200*ms, g.Record("after"), scheduler.Delay(100*ms), scheduler.Times(2))
+	scheduler.Every(g.node(), 200*ms, nil, scheduler.OnDone(g.Record("done")), scheduler.Times(2))
+	scheduler.Every(g.node(), 300*ms, g.Record("every"), scheduler.OnDone(nothing), scheduler.OnDone(nil))
+	g.Step(6)
+	g.Expect("after", 1, 3)
+	g.Expect("done", 4)
+	g.Expect("every", 3, 6)
+}

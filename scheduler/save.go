@@ -17,7 +17,7 @@ func (s *Scheduler) Handle(name string, f components.Func) {
 	if name == "" || f == nil {
 		panic(fmt.Sprintf("scheduler.Handle(%q): want a name and a function that is not nil", name))
 	}
-	s.engine.Handlers.Named(name).Func = scheduling.EffectOf(f)
+	s.engine.Handlers.Register(name, scheduling.EffectOf(f))
 }
 
 // Save returns e's timers, pauses, time scales, registered actions and [RemoveLater] as

@@ -16,14 +16,21 @@ import (
 
 // Every calls f each time d of e's time has passed, first after d. Each wait counts
 // from the exact end of the one before, so the timer never drifts.
-// A d of 0 means once a frame. With a nil f, poll the timer.
+// A d of 0 means once a frame. With a nil f, poll the timer. Without [Times] it never
+// ends, so it then panics at [OnDone].
 func Every(e *donburi.Entry, d time.Duration, f components.Func, options ...Option) *components.Timer {
+	if last(options, onDoneOption).f != nil && !has(options, timesOption) {
+		panic("scheduler.Every: the option OnDone has no effect, as the timer never ends; add Times, or delete OnDone")
+	}
 	return schedule("scheduler.Every", e, f, timer.Spec{Delay: d, Interval: d, Repeat: timer.Forever}, options)
 }
 
 // After calls f once, when d of e's time has passed. It is [Every] with Times(1) by
-// default, so a [Delay] takes the place of d for the first call.
+// default. It panics at a [Delay] without [Times], which would leave d unused.
 func After(e *donburi.Entry, d time.Duration, f components.Func, options ...Option) *components.Timer {
+	if has(options, delayOption) && !has(options, timesOption) {
+		panic("scheduler.After: the option Delay would take the place of d, as the timer fires once; pass the delay as d")
+	}
 	return schedule("scheduler.After", e, f, timer.Spec{Delay: d, Interval: d}, options)
 }
 
@@ -87,7 +94,7 @@ func Cancel(e *donburi.Entry, key string) {
 // everything, use [Clear].
 func CancelAll(e *donburi.Entry) {
 	if s := of("scheduler.CancelAll", e); s != nil {
-		s.engine.Timers.CancelIf(e, timerlist.Ordinary)
+		s.engine.Timers.DiscardIf(e, timerlist.Ordinary)
 		s.hooks.Cancel(e)
 		s.engine.Actions.Cancel(e.Entity())
 	}

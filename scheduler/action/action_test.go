@@ -161,6 +161,7 @@ func TestEasings(t *testing.T) {
 		ease func(float64) float64
 		want [5]float64
 	}{
+		"Linear":    {action.Linear, [5]float64{0, 0.25, 0.5, 0.75, 1}},
 		"InQuad":    {action.InQuad, [5]float64{0, 0.0625, 0.25, 0.5625, 1}},
 		"OutQuad":   {action.OutQuad, [5]float64{0, 0.4375, 0.75, 0.9375, 1}},
 		"InOutQuad": {action.InOutQuad, [5]float64{0, 0.125, 0.5, 0.875, 1}},

@@ -3,6 +3,9 @@ package action
 // Each product here is converted with float64. That stops the compiler from fusing it with
 // an addition, here or in a caller, which would give other bits on other processors.
 
+// Linear is the easing of constant speed, which a nil easing stands for.
+func Linear(t float64) float64 { return t }
+
 // InQuad is an easing that starts slowly.
 func InQuad(t float64) float64 { return float64(t * t) }
 

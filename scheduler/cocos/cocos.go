@@ -113,7 +113,7 @@ func UnscheduleUpdate(e *donburi.Entry) { scheduler.CancelUpdate(notNil("cocos.U
 // the engine, it leaves e's actions running.
 func UnscheduleAll(e *donburi.Entry) {
 	if eng := engine.For("cocos.UnscheduleAll", e); eng != nil {
-		eng.Timers.CancelIf(e, timerlist.Ordinary)
+		eng.Timers.DiscardIf(e, timerlist.Ordinary)
 		scheduler.CancelUpdate(e)
 	}
 }
@@ -180,7 +180,7 @@ func UnscheduleAllTargets(w donburi.World) { UnscheduleAllTargetsWithMinPriority
 func UnscheduleAllTargetsWithMinPriority(w donburi.World, priority int) {
 	eng := engine.Of(w)
 	for _, entity := range eng.Timers.Owners() {
-		eng.Timers.CancelIf(w.Entry(entity), timerlist.Ordinary)
+		eng.Timers.DiscardIf(w.Entry(entity), timerlist.Ordinary)
 	}
 	for _, entity := range withHooks(eng, priority) {
 		access.Hooks(eng).Cancel(w.Entry(entity))

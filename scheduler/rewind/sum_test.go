@@ -242,7 +242,7 @@ func TestARecordedGameGivesTheSameSumsEverywhere(t *testing.T) {
 			got = append(got, fmt.Sprintf("%016x", all))
 		}
 	}
-	check.Equal(t, got, []string{"b5a2af0655d93601", "f19ed265b53aa865", "8c70722bf57fa27d"})
+	check.Equal(t, got, []string{"d2d0a94f3537388a", "c42ee03acb4688c1", "6744f95b0df63e55"})
 }
 
 func TestEntriesAsKeysCountAsTheirEntities(t *testing.T) {

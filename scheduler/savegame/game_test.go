@@ -125,7 +125,7 @@ func (g *game) act() {
 			transform.AppendChild(scene, g.spawn(), false)
 			scheduler.ScaleFor(scene, 0.5, 3*d, "swamp")
 		},
-		func() { scheduler.RemoveAfter(e, d) },
+		func() { scheduler.RemoveAfter(e, d).Reset(d) },
 		func() { scheduler.RemoveLater(e) },
 		func() { u.Target = other.Entity() },
 		func() {

@@ -12,41 +12,50 @@ import (
 
 // Handler is a name that timers call.
 type Handler struct {
-	Func timerlist.Effect // nil until Scheduler.Handle
+	handlers *Handlers `save:"shared" state:"kept"`
+	name     string
+	function timerlist.Effect // nil unless it is in byName
+	alone    Callbacks        // shared by the timers that have nothing but this handler
+}
 
-	frame *frame.Frame `save:"shared"`
-	name  string
-	alone Callbacks // shared by the timers that have nothing but this handler
+// find returns the function that the name has now, or nil.
+func (h *Handler) find() timerlist.Effect {
+	if h.function != nil {
+		return h.function
+	}
+	if registered := h.handlers.byName[h.name]; registered != nil {
+		return registered.function
+	}
+	return nil
 }
 
 // Handlers holds the handlers of one world.
 type Handlers struct {
 	frame  *frame.Frame
-	byName map[string]*Handler
+	byName map[string]*Handler // only those that have a function, so that the other names go with their timers
 }
 
 // NewHandlers returns handlers that report a lost call to f.
 func NewHandlers(f *frame.Frame) *Handlers { return &Handlers{f, map[string]*Handler{}} }
 
-// Named returns the one handler of that name, or nil for "".
+// Named returns a handler of that name, or nil for "".
 func (hs *Handlers) Named(name string) *Handler {
-	if name == "" {
-		return nil
-	}
 	h := hs.byName[name]
-	if h == nil {
-		h = &Handler{frame: hs.frame, name: name}
+	if h == nil && name != "" {
+		h = &Handler{handlers: hs, name: name}
 		h.alone.Handler = h
-		hs.byName[name] = h
 	}
 	return h
 }
 
-// HasFunction reports whether Scheduler.Handle has been called for name.
-func (hs *Handlers) HasFunction(name string) bool {
-	h := hs.byName[name]
-	return h != nil && h.Func != nil
+// Register gives name, which is not "", its function.
+func (hs *Handlers) Register(name string, function timerlist.Effect) {
+	h := hs.Named(name)
+	h.function, hs.byName[name] = function, h
 }
+
+// HasFunction reports whether Scheduler.Handle has been called for name.
+func (hs *Handlers) HasFunction(name string) bool { return hs.byName[name] != nil }
 
 // Callbacks is the effect of a timer that has options. It never changes, so timers
 // and checkpoints may share it. Any field may be empty.
@@ -61,12 +70,12 @@ type Callbacks struct {
 func (cs *Callbacks) Fire(c timerlist.Call) {
 	entity := c.Entry.Entity()
 	switch h := cs.Handler; {
-	case h != nil && h.Func != nil:
-		h.Func.Fire(c)
+	case h != nil && h.find() != nil:
+		h.find().Fire(c)
 	case cs.Unnamed != nil:
 		cs.Unnamed.Fire(c)
 	case h != nil:
-		h.frame.Fail(fmt.Errorf("scheduler: a timer of %v lost a call: its handler %q has no function; give it one with Handle", entity, h.name))
+		h.handlers.frame.Fail(fmt.Errorf("scheduler: a timer of %v lost a call: its handler %q has no function; give it one with Handle", entity, h.name))
 	}
 	if cs.OnDone != nil && c.Timer.Done() && !c.Cleared() && c.Entry.World.Valid(entity) {
 		store.Repair(c.Entry, entity)
@@ -90,7 +99,7 @@ func (cs *Callbacks) HasHandler() bool { return cs.Handler != nil }
 
 // LacksFunction tells a listing that a call would be lost.
 func (cs *Callbacks) LacksFunction() bool {
-	return cs.Handler != nil && cs.Handler.Func == nil && cs.Unnamed == nil
+	return cs.Handler != nil && cs.Handler.find() == nil && cs.Unnamed == nil
 }
 
 // Describe is for rewind.Sum.

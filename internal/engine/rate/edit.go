@@ -53,6 +53,9 @@ func (r *Rates) lift(e *donburi.Entry, kind ReasonKind, name string) {
 	}
 }
 
+// EndScale ends e's timed scale for the reason name, if it has one.
+func (r *Rates) EndScale(e *donburi.Entry, name string) { r.lift(e, Scales, name) }
+
 // StartTimed gives e a reason that lasts while its timer runs.
 func (r *Rates) StartTimed(e *donburi.Entry, kind ReasonKind, reason Reason) {
 	p := r.column(kind).Ensure(e, Reasons{})

@@ -2,8 +2,6 @@
 package removal
 
 import (
-	"slices"
-
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/state/digest"
@@ -36,6 +34,26 @@ func (r *Marks) Marked(entity donburi.Entity) bool {
 	return marked != nil && *marked
 }
 
+// All returns the marked entities, in the order of marking.
+func (r *Marks) All() (entities []donburi.Entity) {
+	for _, item := range r.marked.Items {
+		if item.Value {
+			entities = append(entities, item.Entity)
+		}
+	}
+	return entities
+}
+
+// MarkInOrder makes these the marked entities. Inside [Marks.RemoveAll], which goes through the marks, it only adds them.
+func (r *Marks) MarkInOrder(entities []donburi.Entity) {
+	if !r.removing {
+		r.marked.Clear()
+	}
+	for _, entity := range entities {
+		r.Mark(entity)
+	}
+}
+
 // Due reports whether [Marks.RemoveAll] may have anything to do. It is false inside that call.
 func (r *Marks) Due() bool { return len(r.marked.Items) > 0 && !r.removing }
 
@@ -52,11 +70,8 @@ func (r *Marks) RemoveAll(s *store.Store) {
 			r.Unmark(item.Entity) // a remover that marks its entity again would never end
 		}
 	}
-	left := slices.Clone(slices.DeleteFunc(r.marked.Items, func(item store.Item[bool]) bool { return !item.Value }))
-	r.marked.Clear()
-	for _, item := range left {
-		r.Mark(item.Entity)
-	}
+	r.removing = false
+	r.MarkInOrder(r.All())
 }
 
 // Capture records the marks in log.

@@ -15,8 +15,9 @@ type Builtin interface {
 	Effect
 	Job() Job
 	// Began is called whenever t starts, restarts, is loaded or is amended on e.
-	// replaced is the effect of the running timer whose key t has taken, or nil.
-	Began(e *donburi.Entry, t *Timer, replaced Effect)
+	Began(e *donburi.Entry, t *Timer)
+	// Cancelled is called when the game has cancelled the timer on e, but not when it has renewed the timer.
+	Cancelled(e *donburi.Entry)
 	// CallsGame reports whether Fire begins with a callback of the game's.
 	CallsGame() bool
 }
@@ -56,24 +57,23 @@ func (t *Timer) Job() Job {
 	return t.effect.(Builtin).Job()
 }
 
-// Outlasts reports whether t ends no earlier than a timer of its job that was started now for d.
-func (t *Timer) Outlasts(d time.Duration) bool {
+// EndsIn returns the length of a timer of t's job that, if it were started now, would end with t.
+func (t *Timer) EndsIn() time.Duration {
 	left := clock.Wait(t.state.Wait).Sub(t.state.Passed(t.now()))
-	return left.Sub(t.ahead()).Left() >= d
+	return left.Sub(t.ahead()).Left()
 }
 
 // Amend gives the running built-in timer t another key, and another effect of the same job.
 func (t *Timer) Amend(key string, effect Builtin) {
 	l := t.list
-	var replaced Effect
 	if key != t.key {
-		replaced = l.takeKey(key)
+		l.freeKey(key)
 		l.unindex(t)
 		t.key = key
 		l.addToIndex(t)
 	}
 	t.effect = effect
-	effect.Began(l.entry, t, replaced)
+	effect.Began(l.entry, t)
 }
 
 // timedReasonAhead is [Timer.ahead] for a timed pause or scale, which counts from

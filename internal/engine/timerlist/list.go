@@ -134,15 +134,11 @@ func (l *List) unindex(t *Timer) {
 	}
 }
 
-// takeKey discards the timer of key, and returns its effect if it was running.
-func (l *List) takeKey(key string) (replaced Effect) {
-	if rival := l.Find(key); rival != nil {
-		if rival.state.Status == timer.Running {
-			replaced = rival.effect
-		}
-		rival.Discard()
-	}
-	return replaced
+// freeKey cancels the timer of key, or forgets it if it has just finished. It is safe on nil.
+func (l *List) freeKey(key string) {
+	t := l.Find(key)
+	t.Cancel()
+	t.Discard()
 }
 
 // Timers yields the running timers and those that have just finished, in
@@ -163,12 +159,12 @@ func (l *List) Timers() iter.Seq[*Timer] {
 	}
 }
 
-// insert appends t, in place of any timer of its key or its job. replaced is the effect of a running timer that had the key.
-func (l *List) insert(t *Timer) (replaced Effect) {
-	replaced = l.takeKey(t.key)
+// insert appends t, in place of any timer of its job or its key.
+func (l *List) insert(t *Timer) {
 	if t.has(builtin) && t.state.Status == timer.Running {
-		l.FindJob(t.Job()).Discard()
+		l.FindJob(t.Job()).Discard() // t renews it, so what it gave the entity stays
 	}
+	l.freeKey(t.key)
 	if l.first == nil {
 		l.first, t.prev = t, t
 	} else {
@@ -179,7 +175,6 @@ func (l *List) insert(t *Timer) (replaced Effect) {
 	}
 	l.addToIndex(t)
 	t.enqueue()
-	return replaced
 }
 
 func (l *List) unlink(t *Timer) {

@@ -94,11 +94,11 @@ func (ls *Lists) Timers(found []*Timer, e *donburi.Entry) []*Timer {
 	return found
 }
 
-// Cancel discards e's timer of key, if it has one.
-func (ls *Lists) Cancel(e *donburi.Entry, key string) { ls.Of(e).Find(key).Discard() }
+// Cancel cancels e's timer of key, or forgets it if it has just finished.
+func (ls *Lists) Cancel(e *donburi.Entry, key string) { ls.Of(e).freeKey(key) }
 
-// CancelIf discards each of e's timers of which match is true.
-func (ls *Lists) CancelIf(e *donburi.Entry, match func(*Timer) bool) {
+// DiscardIf discards each of e's timers of which match is true.
+func (ls *Lists) DiscardIf(e *donburi.Entry, match func(*Timer) bool) {
 	for t := range ls.Of(e).Timers() {
 		if match(t) {
 			t.Discard()

@@ -10,6 +10,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/engine/due"
 	"github.com/ecstimer/ecstimer/internal/engine/rate"
 	"github.com/ecstimer/ecstimer/internal/state/snapshot"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 	"github.com/ecstimer/ecstimer/internal/timing/timer"
 )
@@ -88,20 +89,24 @@ func (t *Timer) ahead() clock.Time {
 
 // enter puts the new or restarted timer t on its list.
 func (t *Timer) enter() {
-	replaced := t.list.insert(t)
+	t.list.insert(t)
 	if t.has(builtin) {
-		t.effect.(Builtin).Began(t.list.entry, t, replaced)
+		t.effect.(Builtin).Began(t.list.entry, t)
 	}
 }
 
-// Cancel ends t with no further call.
+// Cancel ends the running timer t with no further firing, and ends what t gave its entity.
 func (t *Timer) Cancel() {
-	if t != nil && t.state.Status == timer.Running {
-		t.Discard()
+	if t == nil || t.state.Status != timer.Running {
+		return
+	}
+	t.Discard()
+	if t.has(builtin) && t.list.Alive() {
+		t.effect.(Builtin).Cancelled(store.Repair(t.list.entry, t.list.entity))
 	}
 }
 
-// Discard is Cancel, but also forgets a timer that has just finished.
+// Discard takes t off its list, whether it is running or has just finished. Unlike Cancel, it leaves the component of an AddFor.
 func (t *Timer) Discard() {
 	if t == nil || t.prev == nil {
 		return
@@ -246,6 +251,9 @@ var zero Timer
 
 // Key returns t's key, or "".
 func (t *Timer) Key() string { return t.orZero().key }
+
+// Rank returns t's place in the order of scheduling.
+func (t *Timer) Rank() int64 { return t.rank }
 
 // Effect returns what t does, or nil.
 func (t *Timer) Effect() Effect { return t.orZero().effect }

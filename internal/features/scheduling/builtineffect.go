@@ -39,17 +39,20 @@ func (b *builtinTimer) CallsGame() bool {
 	return b.Handler != nil || b.Unnamed != nil || b.OnDone != nil
 }
 
-func (b *builtinTimer) Began(e *donburi.Entry, t *timerlist.Timer, replaced timerlist.Effect) {
+func (b *builtinTimer) Began(e *donburi.Entry, t *timerlist.Timer) {
 	eng := b.s.engine
 	store.Repair(e, t.Owner())
 	if kind, timed := b.job.Kind.Timed(); timed {
 		eng.Rates.StartTimed(e, kind, rate.Reason{Name: b.job.Reason, Timer: t, Scale: b.scale})
 	}
 	if b.job.Kind == timerlist.AddFor {
-		if other, ok := replaced.(*builtinTimer); ok && other.job.Kind == timerlist.AddFor {
-			eng.Store.RemoveComponentLater(e, other.job.Component)
-		}
 		eng.Store.AddComponentLater(e, b.job.Component)
+	}
+}
+
+func (b *builtinTimer) Cancelled(e *donburi.Entry) {
+	if b.job.Kind == timerlist.AddFor {
+		b.s.engine.Store.DiscardComponentLater(e, b.job.Component)
 	}
 }
 

@@ -3,6 +3,9 @@
 package scheduling
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/yohamta/donburi"
 
 	"github.com/ecstimer/ecstimer/internal/engine"
@@ -51,11 +54,29 @@ func (s *State) remove(e *donburi.Entry) {
 	removed = true
 }
 
-// IsToBeRemoved reports whether e has a RemoveLater or a RemoveAfter, even one that has just run out.
-func (s *State) IsToBeRemoved(e *donburi.Entry) bool {
-	removal := timerlist.Job{Kind: timerlist.RemoveAfter}
-	return s.engine.Removals.Marked(e.Entity()) || s.engine.Timers.FindJob(e, removal) != nil ||
-		s.ending.entity == e.Entity() && s.ending.job == removal
+// ToBeRemoved returns the entities that have a RemoveLater, in the order of marking, and then those that have
+// a RemoveAfter, even one that has just run out, in the order of scheduling. It leaves out the root.
+func (s *State) ToBeRemoved() []donburi.Entity {
+	eng, removal := s.engine, timerlist.Job{Kind: timerlist.RemoveAfter}
+	var ranks []store.Item[int64]
+	if s.ending.job == removal {
+		ranks = append(ranks, store.Item[int64]{Entity: s.ending.entity, Value: s.ending.rank})
+	}
+	for _, entity := range eng.Timers.Owners() {
+		if t := eng.Timers.FindJob(eng.Store.Entry(entity), removal); t != nil {
+			ranks = append(ranks, store.Item[int64]{Entity: entity, Value: t.Rank()})
+		}
+	}
+	slices.SortStableFunc(ranks, func(a, b store.Item[int64]) int { return cmp.Compare(a.Value, b.Value) })
+
+	entities := eng.Removals.All()
+	for _, item := range ranks {
+		entities = append(entities, item.Entity)
+	}
+	return slices.DeleteFunc(entities, func(entity donburi.Entity) bool {
+		e := eng.Store.Entry(entity)
+		return e == nil || eng.Rates.IsRoot(e)
+	})
 }
 
 // Reset takes from e its timers with their calls, its pauses and scales, and the components of its AddFor timers.
@@ -70,7 +91,7 @@ func (s *State) Reset(e *donburi.Entry) {
 		takeAway(s.ending.job)
 		s.ending = endingJob{}
 	}
-	eng.Timers.CancelIf(e, func(t *timerlist.Timer) bool {
+	eng.Timers.DiscardIf(e, func(t *timerlist.Timer) bool {
 		if !t.Done() {
 			takeAway(t.Job())
 		}

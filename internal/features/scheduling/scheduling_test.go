@@ -47,7 +47,7 @@ func TestAJobIsDoneAfterItsCallbackEvenIfThatPanics(t *testing.T) {
 func TestAJobThatItsCallbackStartsAgainIsPutOff(t *testing.T) {
 	s, e := newEntity()
 	start(s, e, lifetime, func(components.Tick) {
-		check.Is(t, "it is to be removed", s.IsToBeRemoved(e), true)
+		check.Is(t, "it is to be removed", slices.Contains(s.ToBeRemoved(), e.Entity()), true)
 		start(s, e, lifetime, nil)
 	})
 	for _, valid := range []bool{true, false} {
@@ -64,7 +64,7 @@ func TestResetTakesBackAllThatTheTimersGave(t *testing.T) {
 	}
 	state := func() []any {
 		eng.ApplyDeferred()
-		return []any{e.HasComponent(shield), s.IsToBeRemoved(e), eng.Rates.Of(e).Paused, eng.Rates.Of(e).Scale}
+		return []any{e.HasComponent(shield), slices.Contains(s.ToBeRemoved(), e.Entity()), eng.Rates.Of(e).Paused, eng.Rates.Of(e).Scale}
 	}
 	check.Equal(t, state(), []any{true, true, true, 0.5})
 	s.Reset(e)
@@ -86,8 +86,8 @@ func TestABuiltInTimerOutlivesAHandlerThatAPatchHasDropped(t *testing.T) {
 		return nil
 	}})
 	check.OK(t, err)
-	check.Is(t, "it is to be removed before the load", s.IsToBeRemoved(e), false)
+	check.Is(t, "it is to be removed before the load", slices.Contains(s.ToBeRemoved(), e.Entity()), false)
 	load(e)
 	check.Equal(t, dropped, []string{"handler gone plain", "handler gone life"})
-	check.Equal(t, []any{len(slices.Collect(components.Timers.Get(e).All())), s.IsToBeRemoved(e)}, []any{1, true})
+	check.Equal(t, []any{len(slices.Collect(components.Timers.Get(e).All())), slices.Contains(s.ToBeRemoved(), e.Entity())}, []any{1, true})
 }

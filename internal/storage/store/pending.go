@@ -61,6 +61,7 @@ func (s *Store) AddComponentLater(e *donburi.Entry, c donburi.IComponentType) {
 // RemoveComponentLater has the next flush take the component c from the valid entry e.
 // A component that is given other data in the meantime stays. One that is added
 // again in the meantime stays with its default data, as if it had gone at once.
+// The component of a [Deferred] column goes only if its data is empty by then.
 func (s *Store) RemoveComponentLater(e *donburi.Entry, c donburi.IComponentType) {
 	switch d := s.deferredOf(c); {
 	case d != nil:
@@ -71,6 +72,15 @@ func (s *Store) RemoveComponentLater(e *donburi.Entry, c donburi.IComponentType)
 	default:
 		s.changes.withdraw(e.Entity(), c)
 	}
+}
+
+// DiscardComponentLater is RemoveComponentLater, but first empties the data of a [Deferred] column, such as a TimeScale.
+func (s *Store) DiscardComponentLater(e *donburi.Entry, c donburi.IComponentType) {
+	if d := s.deferredOf(c); d != nil && e.HasComponent(c) {
+		d.dropPending(e)
+		e.SetComponent(c, c.New())
+	}
+	s.RemoveComponentLater(e, c)
 }
 
 // keep withdraws any change to the component c of the valid entry e, for an addition.

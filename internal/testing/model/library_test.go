@@ -64,7 +64,7 @@ type notes struct {
 	watches        [slots]components.Stopwatch
 	animators      [slots]components.Animator
 	handles        []*components.Timer
-	builtin        map[*components.Timer]bool // those that keep the later end
+	builtin        map[*components.Timer]bool // those that a second call may return again
 	calls          map[callback]int
 	hooks, actions int
 	events         []event
@@ -178,8 +178,11 @@ func (l *library) reload() {
 		}
 		for i, loaded := range lists.Timers(nil, e) {
 			old, handle := (*components.Timer)(before[i]), (*components.Timer)(loaded)
-			l.handles[slices.Index(l.handles, old)] = handle
 			l.builtin[handle] = l.builtin[old]
+			// A file has only the key of an effect that has ended, so only the old handle can restart that effect.
+			if !l.builtin[old] || !old.Done() {
+				l.handles[slices.Index(l.handles, old)] = handle
+			}
 		}
 	}
 	l.s.Flush()
@@ -312,13 +315,13 @@ func (l *library) onEntity(e *donburi.Entry, o op) {
 	case "during":
 		l.handles = append(l.handles, scheduler.During(e, o.D, nil, scheduler.Key(o.Name), l.handler(f), clock))
 	case "removeAfter":
-		l.handles = append(l.handles, scheduler.RemoveAfter(e, o.D, clock))
+		l.keep(scheduler.RemoveAfter(e, o.D, clock))
 	case "pauseFor":
 		l.keep(scheduler.PauseFor(e, max(o.D, ms), o.Name, clock))
 	case "scaleFor":
 		l.keep(scheduler.ScaleFor(e, float64(o.Percent)/100, max(o.D, ms), o.Name))
 	case "addFor":
-		l.keep(scheduler.AddFor(e, shield, max(o.D, ms), clock))
+		l.keep(scheduler.AddFor(e, shield, max(o.D, ms), clock, scheduler.Key(o.Name)))
 	case "action":
 		l.actions++
 		id := l.actions

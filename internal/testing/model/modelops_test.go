@@ -53,8 +53,7 @@ func (m *model) onEntity(e *entity, o op) {
 	case "during":
 		m.schedule(e, m.ensureList(e), o, o.Name, o.D)
 	case "removeAfter":
-		o.N, o.Policy = 0, components.CatchUp
-		m.schedule(e, m.ensureList(e), o, "", o.D)
+		m.keepEarlierEnd(e, o)
 	case "pauseFor", "scaleFor", "addFor":
 		m.keepLaterEnd(e, o)
 	case "action":
@@ -74,7 +73,7 @@ func (m *model) onEntity(e *entity, o op) {
 		m.hooks++
 		e.hook = &hook{op: o, id: -m.hooks, seq: m.seq, e: e}
 	case "cancel":
-		m.cancel(e, func(t *timer) bool { return o.Name != "" && t.key == o.Name })
+		m.freeKey(e, o.Name)
 	case "cancelAll":
 		m.cancel(e, func(t *timer) bool { return !isBuiltin(t) })
 		m.cancelActions(e, func(*run) bool { return true })
@@ -102,7 +101,7 @@ func (m *model) onEntity(e *entity, o op) {
 			e.mergePaused()
 		}
 		delete(e.reasons, o.Name)
-		m.cancel(e, func(t *timer) bool { return t.running && isStun(t) && t.Name == o.Name })
+		m.cancel(e, func(t *timer) bool { return t.running && isTimed(t) && t.Name == o.Name })
 	case "addPaused":
 		if !e.hasPaused {
 			e.hasPaused, e.addedPaused = true, true
@@ -133,9 +132,38 @@ func sameJob(a, b *timer) bool {
 	return isBuiltin(a) && a.Kind == b.Kind && (!isTimed(a) || a.Name == b.Name)
 }
 
+func (m *model) freeKey(e *entity, key string) {
+	hasKey := func(t *timer) bool { return key != "" && t.key == key }
+	m.each(e, hasKey, m.endEffect)
+	m.cancel(e, hasKey)
+}
+
+// endEffect precedes the cancelling of t.
+func (m *model) endEffect(t *timer) {
+	if t.Kind == "addFor" && m.active(t) {
+		t.e.shielded = false
+	}
+}
+
+func (m *model) keepEarlierEnd(e *entity, o op) {
+	o.N, o.Policy = 0, components.CatchUp
+	l, kept := m.ensureList(e), false
+	m.each(e, func(t *timer) bool { return t.Kind == o.Kind }, func(t *timer) {
+		o.ParentTime = o.ParentTime || t.ParentTime
+		kept = floor(sub(t.left, m.startsIn(t))) <= o.D && o.ParentTime == t.ParentTime
+		t.paused = t.paused && !kept
+	})
+	if !kept {
+		m.schedule(e, l, o, "", o.D)
+	}
+}
+
 func (m *model) keepLaterEnd(e *entity, o op) {
 	o.N, o.Policy, o.D = 0, components.CatchUp, max(o.D, ms)
-	l, asked, kept := m.ensureList(e), &timer{op: o, e: e}, false
+	l, asked, kept, key := m.ensureList(e), &timer{op: o, e: e}, false, ""
+	if o.Kind == "addFor" {
+		key = o.Name
+	}
 	m.each(e, func(t *timer) bool { return sameJob(t, asked) }, func(t *timer) {
 		kept = floor(sub(t.left, m.startsIn(t))) >= o.D && (o.Kind != "scaleFor" || o.Percent == t.Percent)
 		if kept && o.ParentTime {
@@ -146,12 +174,16 @@ func (m *model) keepLaterEnd(e *entity, o op) {
 			}
 		}
 		o.ParentTime = o.ParentTime || t.ParentTime
+		if kept && t.key != key {
+			m.freeKey(e, key)
+			t.key = key
+		}
 		if kept {
 			m.began(t)
 		}
 	})
 	if !kept {
-		m.schedule(e, l, o, "", o.D)
+		m.schedule(e, l, o, key, o.D)
 	}
 }
 
@@ -180,9 +212,8 @@ func (m *model) restart(t *timer) {
 	if t.paused {
 		ahead = rat(0)
 	}
-	m.cancel(t.e, func(rival *timer) bool {
-		return rival.running && sameJob(rival, t) || t.key != "" && rival.key == t.key
-	})
+	m.cancel(t.e, func(rival *timer) bool { return rival.running && sameJob(rival, t) })
+	m.freeKey(t.e, t.key)
 	m.seq++
 	t.forgotten = false
 	t.seq, t.running, t.done, t.owed, t.count = m.seq, true, false, false, 0
@@ -196,11 +227,12 @@ func (m *model) restart(t *timer) {
 func (m *model) began(t *timer) { t.e.shielded = t.e.shielded || t.Kind == "addFor" }
 
 func (m *model) onTimer(t *timer, o op) {
-	if isBuiltin(t) && t.Kind != "removeAfter" {
+	if isBuiltin(t) {
 		o.D = max(o.D, ms)
 	}
 	switch o.Kind {
 	case "t.cancel":
+		m.endEffect(t)
 		t.running = false
 	case "t.pause":
 		t.paused = t.paused || m.active(t)

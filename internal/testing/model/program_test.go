@@ -126,7 +126,7 @@ type palette struct {
 func drawProgram(t *rapid.T) []op {
 	p := palette{kinds, slots}
 	if check.Pick(t, "narrow", 4) > 0 {
-		p = palette{[][]string{{"every"}, {"action"}, {"every", "action"}, {"every", "read", "systems"}}[check.Pick(t, "callers", 4)], 2 + check.Pick(t, "slots", slots-1)}
+		p = palette{[][]string{{"every"}, {"action"}, {"every", "action"}, {"every", "read", "systems"}, {"every", "addFor", "removeAfter"}}[check.Pick(t, "callers", 5)], 2 + check.Pick(t, "slots", slots-1)}
 		for range 3 + check.Pick(t, "kinds", 9) {
 			p.kinds = append(p.kinds, kinds[check.Pick(t, "kind", len(kinds))])
 		}
