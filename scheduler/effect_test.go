@@ -184,3 +184,12 @@ func TestASecondRemoveAfter(t *testing.T) {
 		check.Is(t, name, g.endOf(e.Valid), test.frame)
 	}
 }
+
+func TestCancellingAnAddForRemovesAComponentWhoseDataIsNil(t *testing.T) {
+	g := newGame(t)
+	e := g.armoured()
+	armour.Set(e, nil)
+	scheduler.Cancel(e, "buff")
+	g.Step(1)
+	check.Equal(t, e.HasComponent(armour), false)
+}

@@ -12,7 +12,8 @@ const maxAhead = 8
 
 // The likely causes of each kind of difference.
 const (
-	chanceCause  = "rand.Intn or another call of a global random generator; or else the order of a map, the wall clock or a global variable"
+	chanceCause = "rand.Intn or another call of a global random generator; or else the order of a map, the wall clock, a global variable, " +
+		"or a pointer, slice or map in a component's default value, which all worlds share"
 	restoreCause = "a Clone method that does not copy all, or a pointer to a global variable" + seeLimits
 	replayCause  = "state that a checkpoint leaves out: a captured variable, a global variable, Post, " +
 		`a type that was given to rewind.Share, or a field with the tag rewind:"nofollow"` + seeLimits

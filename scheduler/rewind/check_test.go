@@ -160,3 +160,16 @@ func TestCheckPointsToWhatACheckpointCannotHold(t *testing.T) {
 		}), heading, "docs/rollback-reference.md")
 	}
 }
+
+func TestCheckNamesAPointerInAComponentsDefault(t *testing.T) {
+	counters := donburi.NewComponentType[holds[*int]](holds[*int]{Field: new(int)})
+	check.Fails(t, rewind.Check(2, func() (donburi.World, func(int) error) {
+		w := donburi.NewWorld()
+		data := counters.Get(w.Entry(w.Create(counters)))
+		return w, func(int) error {
+			*data.Field++
+			data.Score = *data.Field
+			return nil
+		}
+	}), "two plain runs differ", "a component's default")
+}

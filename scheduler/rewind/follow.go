@@ -28,8 +28,9 @@ func Share[T any](w donburi.World) {
 // Follow says that a T is part of the state of w, though a checkpoint would refuse a pointer
 // to it, as it does if T holds a lock. It covers that one type. Of Follow and [Share], the later call counts.
 //
-// A restore then leaves T's locks alone, and what waits in its channels too. No other
-// goroutine may use a T during a capture, a restore or a sum.
+// A restore then leaves alone T's locks, what waits in its channels, and the memory behind its cgo
+// pointers. It empties T's untagged pools. All that also holds for a T that is held by value. No other
+// goroutine may use a T during a capture, a restore or a checksum.
 //
 // It panics if w is nil, or unless T is a named type of some package, and not a pointer. It also
 // panics for a type of Donburi's, of Ebitengine's or of this library's, whose plain data is always followed.

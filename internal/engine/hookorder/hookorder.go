@@ -113,6 +113,9 @@ func (o *Order[T]) Gather() {
 	for table := range o.column.Tables() {
 		known := o.known
 		for row, h := range table.Rows {
+			if h == nil {
+				continue
+			}
 			entity := table.Entities[row]
 			if id := uint(entity.Id()); id < uint(len(known)) {
 				if r := &known[id]; r.at == h && r.entity == entity && r.was.Priority == h.Priority && sameFunc(&r.was, h) {

@@ -115,7 +115,7 @@ func (c *Clocks) setRateUnderRoot(table store.Table[float64]) {
 	}
 	root := c.Root.Rate
 	for row, entity := range table.Entities {
-		if k := c.members[entity.Id()].clock; k.parentTime == nil {
+		if k := c.members[entity.Id()].clock; k.parentTime == nil && table.Rows[row] != nil {
 			k.Rate = Rate{multiply(root.Scale, *table.Rows[row]), root.Paused}
 			k.rated = c.syncs
 		}

@@ -156,7 +156,7 @@ func (r *Rates) CheckScales() error {
 	bad := 0
 	for table := range r.scales.Tables() {
 		for i, scale := range table.Rows {
-			if GoodScale(*scale) {
+			if scale == nil || GoodScale(*scale) {
 				continue
 			}
 			bad++

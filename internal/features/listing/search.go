@@ -72,7 +72,9 @@ func componentsWithFields(w donburi.World) (places []place) {
 				continue
 			}
 			for _, entity := range archetype.Entities() {
-				places = append(places, place{value: access.DataOf(w.Entry(entity), i), from: entity, name: c.Name()})
+				if e := w.Entry(entity); e.Component(c) != nil {
+					places = append(places, place{value: access.DataOf(e, i), from: entity, name: c.Name()})
+				}
 			}
 		}
 	}

@@ -38,7 +38,7 @@ func (w *walker) walkSlice(v anyvalue.Value, p *walkPlan) {
 func (w *walker) walkMap(v anyvalue.Value, p *walkPlan) {
 	n := v.MapLen()
 	w.Int("(len)", int64(n))
-	if n > 0 && p.typ.Key.Holds&typeinfo.Pointer == 0 {
+	if n > 0 && p.sortable {
 		number, _ := w.blocks.VisitBehind(v, p.mode)
 		w.walkBlock(number, p.typ, func() { w.walkEntries(v, p) })
 	}

@@ -74,6 +74,9 @@ func (d *Describer) explain(met []*typeinfo.Type) error {
 	return found.Err()
 }
 
+// nilData counts for a component whose data is nil. It is an arbitrary number that no likely value has.
+const nilData = 0xd6e8feb86659fd93
+
 func (d *Describer) write(v view) (sum uint64, refused []refusedValue) {
 	w := &d.walker
 	if rules := typesOf(d.store).rules; rules != w.rules {
@@ -90,7 +93,11 @@ func (d *Describer) write(v view) (sum uint64, refused []refusedValue) {
 		for i := range t.columns {
 			c := &t.columns[i]
 			w.Begin(t.archetype.entities[loc.Component], c.name)
-			w.walk(anyvalue.RowValue(c.plan.typ, (*c.rows)[loc.Component]), c.plan)
+			if row := (*c.rows)[loc.Component]; row != nil {
+				w.walk(anyvalue.RowValue(c.plan.typ, row), c.plan)
+			} else {
+				w.mark(nilData, "no data")
+			}
 		}
 	}
 	for _, part := range d.store.Parts {

@@ -2,6 +2,7 @@ package worldcopy
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/ecstimer/ecstimer/internal/engine/actions"
 	"github.com/ecstimer/ecstimer/internal/engine/fieldclock"
@@ -21,6 +22,7 @@ type walkPlan struct {
 	describe func(anyvalue.Value, *digest.Writer)
 	leaves   []leaf // of a struct
 	elem     *walkPlan
+	sortable bool                              // it is a map whose keys count by their values, and so have an order
 	dynamic  map[anyvalue.TypeKey]*dynamicPlan // of an interface, unless it is shared or opaque
 }
 
@@ -71,8 +73,34 @@ func (w *walker) planOf(at follow.Place) *walkPlan {
 		p.dynamic = map[anyvalue.TypeKey]*dynamicPlan{}
 	case p.follows || t.Kind == reflect.Array || t.Kind == reflect.Pointer && describerOf(t.Elem) != nil:
 		p.elem = w.planOf(at.Elem())
+		p.sortable = t.Kind == reflect.Map && !countsByAddress(t.Key)
 	}
 	return p
+}
+
+// planOfUniqueValue returns the plan for the pointer inside a unique.Handle, which counts as its value.
+// Handles of a recursive type wait in the queue, as they may make a long chain, or share their parts.
+func (w *walker) planOfUniqueValue(pointer *typeinfo.Type) *walkPlan {
+	elem := w.planOf(follow.Place{Type: pointer.Elem, Mode: follow.Nothing})
+	return &walkPlan{typ: pointer, mode: follow.Nothing, follows: pointer.Holds&typeinfo.Recursive != 0, elem: elem}
+}
+
+// countsByAddress reports whether two keys of type t may differ only in a pointer.
+func countsByAddress(t *typeinfo.Type) bool {
+	switch {
+	case t.Holds&typeinfo.Pointer == 0:
+		return false
+	case t.Kind == reflect.Array:
+		return countsByAddress(t.Elem)
+	case t.Kind != reflect.Struct || t.Holds&typeinfo.Recursive != 0:
+		return true
+	}
+	return slices.ContainsFunc(t.Fields, func(f typeinfo.Field) bool {
+		if f.IsUniqueValue() {
+			return countsByAddress(f.Type.Elem)
+		}
+		return countsByAddress(f.Type)
+	})
 }
 
 // dynamicPlanOf returns the plan for the value in the interface v, which is not nil. Even
@@ -96,6 +124,8 @@ func (w *walker) leavesOf(at follow.Place) (leaves []leaf) {
 	for _, f := range at.Type.Fields {
 		switch kind := f.Type.Kind; {
 		case f.Name == "_" || f.Type.Size == 0 || f.Type.Role&typeinfo.Sync != 0:
+		case f.IsUniqueValue():
+			leaves = append(leaves, leaf{name: f.Name, offset: f.Offset, plan: w.planOfUniqueValue(f.Type)})
 		case kind == reflect.Struct && describerOf(f.Type) == nil:
 			for _, l := range w.leavesOf(at.Field(f)) {
 				leaves = append(leaves, leaf{f.Name + "." + l.name, f.Offset + l.offset, l.plan, l.isWord, f.NoSum || l.noSum})

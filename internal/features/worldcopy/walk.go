@@ -148,7 +148,7 @@ func (w *walker) walkReference(v anyvalue.Value, p *walkPlan) {
 		w.String("", v.Reflect().Interface().(donburi.IComponentType).Name())
 	case p.follows:
 		w.follow(v.Target(), p.elem)
-	case p.elem != nil: // a handle
+	case p.elem != nil: // a handle of the library's, or a unique.Handle
 		w.Mix(1)
 		w.walk(v.Target(), p.elem)
 	default:

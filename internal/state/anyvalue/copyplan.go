@@ -2,7 +2,6 @@ package anyvalue
 
 import (
 	"reflect"
-	"sync"
 	"unsafe"
 
 	"github.com/ecstimer/ecstimer/internal/state/follow"
@@ -22,10 +21,11 @@ type copyPlan struct {
 
 type span struct{ offset, size uintptr }
 
-// link is a sync.Pool, or a pointer, a slice, a map or an interface that is followed.
+// link is a pointer, a slice, a map or an interface that is followed, or a part that is restored in a way of its own.
 type link struct {
 	offset uintptr
 	typ    *typeinfo.Type
+	clips  bool      // it stands for the header of a slice that has typeinfo.Field.CleanCapacity
 	elem   *copyPlan // of a slice or a pointer
 	maps   *mapPlan
 }
@@ -64,14 +64,19 @@ func (m *Memory) dynamicPlanOf(v Value) *dynamicPlan {
 
 func (m *Memory) addPart(p *copyPlan, at follow.Place, offset uintptr) {
 	switch t := at.Type; {
-	case t.Go == reflect.TypeFor[sync.Pool]():
+	case t.IsPool() && at.Mode == follow.All: // any other pool may be in use on another goroutine
 		p.links = append(p.links, link{offset: offset, typ: t})
 	case t.Role&typeinfo.Sync != 0 && t.Kind == reflect.Struct:
 	case t.Holds&(typeinfo.Reference|typeinfo.Sync) == 0:
 		p.addPlain(offset, t.Size)
 	case t.Kind == reflect.Struct:
 		for _, f := range t.Fields {
-			m.addPart(p, at.Field(f), offset+f.Offset)
+			if f.CleanCapacity {
+				p.links = append(p.links, link{offset: offset + f.Offset, typ: f.Type, clips: true})
+				m.addLink(p, at.Field(f), offset+f.Offset)
+			} else {
+				m.addPart(p, at.Field(f), offset+f.Offset)
+			}
 		}
 	case t.Kind == reflect.Array:
 		for i := range t.Len {

@@ -24,6 +24,7 @@ type Memory struct {
 	maps     []recordedMap
 	clones   []clone
 	pools    []*sync.Pool
+	clipped  []clippedSlice
 
 	seen       *Seen   // so that shared data is recorded once, and a cycle ends
 	unrecorded []block // values in interfaces and copies of maps' entries, whose links are yet to be followed
@@ -38,6 +39,24 @@ type block struct {
 }
 
 type clone struct{ at, saved reflect.Value } // both pointers
+
+// sliceHeader is laid out as any slice is.
+type sliceHeader struct {
+	data     unsafe.Pointer
+	len, cap int
+}
+
+// clippedSlice is a slice that has no spare capacity after a restore that changes it.
+type clippedSlice struct {
+	at  *sliceHeader
+	was sliceHeader
+}
+
+func (s clippedSlice) restore() {
+	if s.at.data != s.was.data || s.at.len != s.was.len {
+		*s.at = sliceHeader{s.was.data, s.was.len, s.was.len}
+	}
+}
 
 // cloneOf names the method by a constant, or the linker would keep every method of the program.
 func cloneOf(pointer reflect.Value) reflect.Value { return pointer.MethodByName("Clone").Call(nil)[0] }
@@ -62,6 +81,7 @@ func (m *Memory) Reset(rules *follow.Rules, seen *Seen) {
 	m.maps = slices.Delete(m.maps, 0, len(m.maps))
 	m.clones = slices.Delete(m.clones, 0, len(m.clones))
 	m.pools = slices.Delete(m.pools, 0, len(m.pools))
+	m.clipped = slices.Delete(m.clipped, 0, len(m.clipped))
 	m.seen, m.refused = seen, nil
 }
 
@@ -69,19 +89,23 @@ func (m *Memory) Reset(rules *follow.Rules, seen *Seen) {
 // something. If there are any, the recording is not whole.
 func (m *Memory) Refused() []*typeinfo.Type { return m.refused }
 
-// Record records rows, each of which points to the data of a component, whose place is given.
+// Record records rows, each of which points to the data of a component, whose place is given. It passes over nil rows.
 func (m *Memory) Record(component follow.Place, rows []*byte) {
 	if t := component.Type; t.HasClone {
 		for _, row := range rows {
-			at, saved := reflect.NewAt(t.Go, unsafe.Pointer(row)), reflect.New(t.Go)
-			saved.Elem().Set(cloneOf(at))
-			m.clones = append(m.clones, clone{at, saved})
+			if row != nil {
+				at, saved := reflect.NewAt(t.Go, unsafe.Pointer(row)), reflect.New(t.Go)
+				saved.Elem().Set(cloneOf(at))
+				m.clones = append(m.clones, clone{at, saved})
+			}
 		}
 		return
 	}
 	plan, next := m.planOf(component), len(m.blocks)
 	for _, row := range rows {
-		m.blocks = append(m.blocks, block{unsafe.Pointer(row), 1, plan})
+		if row != nil {
+			m.blocks = append(m.blocks, block{unsafe.Pointer(row), 1, plan})
+		}
 	}
 	// The blocks are their own queue, so a long chain of pointers needs no deep stack.
 	for ; next < len(m.blocks); next++ {
@@ -135,6 +159,8 @@ func (m *Memory) follow(value unsafe.Pointer, plan *copyPlan) {
 		switch v := (Value{l.typ, unsafe.Add(value, l.offset)}); {
 		case l.typ.Kind == reflect.Struct:
 			m.pools = append(m.pools, As[sync.Pool](v))
+		case l.clips:
+			m.clipped = append(m.clipped, clippedSlice{As[sliceHeader](v), *As[sliceHeader](v)})
 		case v.IsNil():
 		case l.typ.Kind == reflect.Pointer:
 			m.queue(v.Target(), 1, l.elem)
@@ -206,6 +232,9 @@ func (m *Memory) Restore() {
 				pointers = pointers[1:]
 			}
 		}
+	}
+	for _, s := range m.clipped {
+		s.restore()
 	}
 	for _, pool := range m.pools {
 		create := pool.New

@@ -47,3 +47,20 @@ func TestTypesThatLeadBackToThemselvesAreCheckedOnce(t *testing.T) {
 	new(follow.Rules).Check(follow.Component(typeinfo.Of(reflect.TypeFor[*node]())), "Node", &found)
 	check.Fails(t, found.Err(), "\n- Node.Queue: chan int holds a channel")
 }
+
+type (
+	Connection   struct{ Open bool }
+	taggedPlayer struct {
+		*Connection `rewind:"nofollow"`
+		Score       int
+	}
+)
+
+func (*Connection) Close() error { return nil }
+
+// The player has Close only from its embedded field, whose tag has settled the matter.
+func TestAnEmbeddedCloserDoesNotMakeItsStructACloser(t *testing.T) {
+	r := new(follow.Rules)
+	check.Is(t, "the connection", follows[*Connection](r), nil)
+	check.Is(t, "the player", follows[*taggedPlayer](r), []follow.Mode{follow.All, follow.Cloned})
+}

@@ -18,7 +18,7 @@ import (
 var systemPackages = []string{
 	"archive", "bufio", "compress", "context", "crypto/tls", "database", "embed", "encoding/csv", "encoding/gob",
 	"expvar", "flag", "html/template", "internal", "io/fs", "log", "net", "os", "plugin", "reflect", "regexp",
-	"runtime", "syscall", "testing", "text/template", "unique", "weak",
+	"runtime", "syscall", "testing", "text/template", "weak",
 }
 
 // fontPackages are the folders of the packages that Ebitengine's games get their fonts from.
@@ -58,7 +58,7 @@ func isOpaque(t *typeinfo.Type) bool {
 }
 
 // isEnginesPrivateReference reports whether f makes its struct an opaque type of Ebitengine's or
-// Donburi's. An Image has such a field, and plain data such as a GeoM has none.
+// Donburi's. An Image has such a field, and plain data such as a GeoM or a Path has none.
 func isEnginesPrivateReference(f typeinfo.Field) bool {
-	return isEngine(f.PrivateTo) && f.Type.Size > 0 && f.Type.Holds&(typeinfo.Reference|typeinfo.Sync) != 0
+	return isEngine(f.PrivateTo) && !f.IsEnginesPlainData() && f.Type.Size > 0 && f.Type.Holds&(typeinfo.Reference|typeinfo.Sync) != 0
 }

@@ -4,6 +4,7 @@ import (
 	"io"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/yohamta/donburi"
 
@@ -39,7 +40,7 @@ func (r *Rules) findCause(t *typeinfo.Type, seen map[*typeinfo.Type]bool) string
 	seen[t] = true
 	parts := []*typeinfo.Type{t.Key, t.Elem}
 	for _, f := range t.Fields {
-		if (Place{t, All}).Field(f).Mode == All {
+		if (Place{t, All}).Field(f).Mode == All && !f.IsChipmunksPool() {
 			parts = append(parts, f.Type)
 		}
 	}
@@ -65,9 +66,13 @@ func causeOf(t *typeinfo.Type) string {
 		return "a channel"
 	case t.Kind == reflect.UnsafePointer:
 		return "an unsafe.Pointer"
+	case isCgo(t):
+		return "a cgo pointer (" + t.Go.String() + ")"
 	case t.Go.Implements(reflect.TypeFor[donburi.World]()):
 		return "a World"
-	case path == "sync" && name != "Pool": // a restore empties a pool, which is all that it needs
+	case path == "sync" && name == "Pool":
+		return "a sync.Pool"
+	case path == "sync":
 		return "a lock (" + named.String() + ")"
 	case path == "sync/atomic":
 		return "an atomic (" + named.String() + ")"
@@ -78,6 +83,24 @@ func causeOf(t *typeinfo.Type) string {
 	}
 	return ""
 }
+
+// isCgo reports whether t is a pointer or a slice that may lead into memory that C has allocated, and may free.
+func isCgo(t *typeinfo.Type) bool {
+	if t.Kind != reflect.Pointer && t.Kind != reflect.Slice {
+		return false
+	}
+	// A pointer to C's pointers may itself be C's, but a slice of them is the game's own list.
+	for target := t.Elem; ; target = target.Elem {
+		switch {
+		case target.Kind == reflect.Pointer && t.Kind == reflect.Slice:
+			return false
+		case target.Go.Name() != "" || target.Kind != reflect.Pointer && target.Kind != reflect.Array:
+			return isCType(target)
+		}
+	}
+}
+
+func isCType(t *typeinfo.Type) bool { return strings.HasPrefix(t.Go.Name(), "_Ctype_") }
 
 // isCloser leaves out fonts and audio players, which a game's state may well hold.
 func isCloser(t *typeinfo.Type) bool {

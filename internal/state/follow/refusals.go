@@ -42,7 +42,7 @@ func (rs *Refusals) Err() error {
 
 // Check adds all that is refused in the type at p, whose own path is given. It cannot see into interfaces.
 func (r *Rules) Check(p Place, path string, found *Refusals) {
-	c := checker{r, found, map[checked]bool{}}
+	c := checker{rules: r, found: found, seen: map[checked]bool{}}
 	c.check(checked{Place: p}, path)
 }
 
@@ -54,9 +54,10 @@ func (r *Rules) Refuses(p Place) bool {
 }
 
 type checker struct {
-	rules *Rules
-	found *Refusals
-	seen  map[checked]bool
+	rules  *Rules
+	found  *Refusals
+	seen   map[checked]bool
+	holder reflect.Type // the innermost struct around the current place that Follow can name, or nil
 }
 
 type checked struct {
@@ -64,7 +65,7 @@ type checked struct {
 	accepted bool // it is part of a type that the game has declared as followed
 }
 
-const tagMend = `give the field the tag rewind:"nofollow"`
+const tagFix = `give the field the tag rewind:"nofollow"`
 
 func (c *checker) check(at checked, path string) {
 	t := at.Type
@@ -72,10 +73,18 @@ func (c *checker) check(at checked, path string) {
 	switch {
 	case cannotBeCopied(t):
 		if at.Mode == All && !at.accepted {
-			c.found.add(path, fmt.Sprintf("what a %v holds cannot be put back. If that is no part of the game's state, %s. If it is, use a slice, a map or a plain pointer.", t.Go, tagMend))
+			c.found.add(path, fmt.Sprintf("what a %v holds cannot be put back. If that is no part of the game's state, %s. If it is, use a slice, a map or a plain pointer.", t.Go, tagFix))
+		}
+	case isCgo(t):
+		if at.Mode == All && !at.accepted && !c.rules.StopsAt(t) {
+			c.found.add(path, c.explainCgo(t))
 		}
 	case t.Role&typeinfo.Sync != 0:
 	case t.Kind == reflect.Struct:
+		if outer := c.holder; t.Go.PkgPath() != "" && !isCType(t) {
+			c.holder = t.Go
+			defer func() { c.holder = outer }()
+		}
 		for _, f := range t.Fields {
 			if f.UnknownTag != "" {
 				c.found.add(path+"."+f.Name, fmt.Sprintf(`the tag rewind has the unknown word %q. The words are "nofollow" and "nosum".`, f.UnknownTag))
@@ -94,15 +103,26 @@ func (c *checker) check(at checked, path string) {
 	}
 }
 
+func (c *checker) explainCgo(t *typeinfo.Type) string {
+	fix := tagFix
+	if c.holder != nil {
+		fix += fmt.Sprintf(", or call rewind.Follow[%v](world)", c.holder)
+	}
+	return fmt.Sprintf("%v is a cgo pointer, and C may free the memory behind it. To restore only the pointer, %s.", t.Go, fix)
+}
+
 func (c *checker) checkPointer(at checked, path string) {
 	target := at.Type.Elem
 	switch {
 	case c.rules.Follows(at.Place):
+		outer := c.holder
+		c.holder = nil // Follow does not reach behind a pointer
 		c.checkOnce(checked{Place: at.Elem()}, path)
+		c.holder = outer
 	case at.Mode != All || c.rules.StopsAt(at.Type):
 	case at.accepted && target.Role&typeinfo.Sync != 0:
 	default:
-		cause := fmt.Sprintf("%v %s. If it is no part of the game's state, call rewind.Share[%[1]v](world), or %[3]s.", target.Go, c.rules.whyRefused(target), tagMend)
+		cause := fmt.Sprintf("%v %s. If it is no part of the game's state, call rewind.Share[%[1]v](world), or %[3]s.", target.Go, c.rules.whyRefused(target), tagFix)
 		if target.Go.PkgPath() != "" {
 			cause += fmt.Sprintf(" If it is state, call rewind.Follow[%v](world).", target.Go)
 		}

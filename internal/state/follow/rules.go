@@ -18,7 +18,7 @@ const (
 	Cloned                 // the same in a component that has Clone, where nothing is refused
 	Containers             // through slices and maps, in the private fields of opaque types
 	Tagged                 // under nofollow: through the slices and maps that hold pointers or interfaces
-	Nothing                // in the key of a map, and in an interface that is not followed
+	Nothing                // in the key of a map, in a unique.Handle, and in an interface that is not followed
 )
 
 // Place is a type, and the mode in which a walk meets it.
@@ -40,7 +40,9 @@ func (p Place) Field(f typeinfo.Field) Place {
 	switch {
 	case f.NoFollow:
 		return Place{f.Type, max(p.Mode, Tagged)}
-	case keepsItsOwnState(f.PrivateTo):
+	case f.IsUniqueValue():
+		return Place{f.Type, Nothing}
+	case keepsItsOwnState(f.PrivateTo), f.PrivateTo == "strings" && f.Name == "addr": // a copied Builder still points to the original
 		return Place{f.Type, max(p.Mode, Containers)}
 	}
 	return Place{f.Type, p.Mode}
@@ -82,6 +84,9 @@ func (r *Rules) With(t reflect.Type, d Declaration) *Rules {
 // Follows reports whether a walk goes on through the pointer, slice, map or interface at p.
 func (r *Rules) Follows(p Place) bool {
 	t := p.Type
+	if isCgo(t) {
+		return false
+	}
 	switch t.Kind {
 	case reflect.Pointer:
 		return p.Mode <= Cloned && !r.StopsAt(t) && r.whyRefused(t.Elem) == ""

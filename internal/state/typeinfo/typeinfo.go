@@ -55,6 +55,9 @@ type Type struct {
 	describing bool
 }
 
+// IsPool reports whether t is a sync.Pool.
+func (t *Type) IsPool() bool { return t.Go == reflect.TypeFor[sync.Pool]() }
+
 // Field is a field of a struct.
 type Field struct {
 	Name      string
@@ -63,8 +66,9 @@ type Field struct {
 	Embedded  bool
 	PrivateTo string // the package that has declared it, if it is not exported
 
-	NoFollow, NoSum bool   // as the tag rewind says
+	NoFollow, NoSum bool   // as the tag rewind says, or would say: see foreignfields.go
 	UnknownTag      string // any other word of that tag
+	CleanCapacity   bool   // it is a slice that a restore must leave with no spare capacity, if it has changed
 
 	JSONName       string // "" if the field is left out, or if its fields stand in its place
 	Flattened      bool   // its fields stand in its place
@@ -141,6 +145,7 @@ func (b builder) describe(t reflect.Type) *Type {
 
 func (b builder) describeField(f reflect.StructField) Field {
 	field := Field{Name: f.Name, Offset: f.Offset, Type: b.describe(f.Type), Embedded: f.Anonymous, PrivateTo: f.PkgPath}
+	field.NoSum, field.CleanCapacity = isDrawingState(f), needsCleanCapacity(f)
 	for _, word := range strings.Fields(strings.ReplaceAll(f.Tag.Get("rewind"), ",", " ")) {
 		switch word {
 		case "nofollow":

@@ -142,11 +142,13 @@ func (d *Deferred[T]) RemoveAllEmpty() {
 }
 
 // Each calls visit with the data that live entities have in the world, and then with any that
-// is pending. So it may visit an entity twice.
+// is pending. So it may visit an entity twice. It passes over nil data.
 func (d *Deferred[T]) Each(visit func(donburi.Entity, *T)) {
 	for table := range d.Tables() {
 		for row, data := range table.Rows {
-			visit(table.Entities[row], data)
+			if data != nil {
+				visit(table.Entities[row], data)
+			}
 		}
 	}
 	for _, change := range d.changes.Items {

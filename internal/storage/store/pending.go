@@ -16,7 +16,8 @@ type pendingChanges struct {
 type pendingChange struct {
 	entity    donburi.Entity
 	component donburi.IComponentType // nil once it is withdrawn
-	toRemove  unsafe.Pointer         // the data to remove, or nil for an addition
+	removes   bool                   // or else it adds
+	toRemove  unsafe.Pointer         // the data to remove, which may be nil
 	stale     bool                   // adding the component again resets that data: see [Store.RemoveComponentLater]
 	earlier   int                    // the place of the entity's change before this one
 }
@@ -32,14 +33,16 @@ func (w *pendingChanges) find(entity donburi.Entity, c donburi.IComponentType) *
 	return nil
 }
 
-func (w *pendingChanges) set(entity donburi.Entity, c donburi.IComponentType, toRemove unsafe.Pointer) {
-	if change := w.find(entity, c); change != nil {
-		change.toRemove = toRemove
-		change.stale = toRemove != nil
+// set takes the place of any earlier change to the same component of the same entity.
+func (w *pendingChanges) set(change pendingChange) {
+	if old := w.find(change.entity, change.component); old != nil {
+		change.earlier = old.earlier
+		*old = change
 		return
 	}
-	latest := w.latest.Ref(entity)
-	w.all = append(w.all, pendingChange{entity, c, toRemove, toRemove != nil, *latest})
+	latest := w.latest.Ref(change.entity)
+	change.earlier = *latest
+	w.all = append(w.all, change)
 	*latest = len(w.all)
 }
 
@@ -55,7 +58,7 @@ func (s *Store) AddComponentLater(e *donburi.Entry, c donburi.IComponentType) {
 		s.keep(e, c)
 		return
 	}
-	s.changes.set(e.Entity(), c, nil)
+	s.changes.set(pendingChange{entity: e.Entity(), component: c})
 }
 
 // RemoveComponentLater has the next flush take the component c from the valid entry e.
@@ -68,7 +71,7 @@ func (s *Store) RemoveComponentLater(e *donburi.Entry, c donburi.IComponentType)
 		s.changes.withdraw(e.Entity(), c)
 		d.RemoveIfEmpty(e)
 	case e.HasComponent(c):
-		s.changes.set(e.Entity(), c, e.Component(c))
+		s.changes.set(pendingChange{entity: e.Entity(), component: c, removes: true, toRemove: e.Component(c), stale: true})
 	default:
 		s.changes.withdraw(e.Entity(), c)
 	}
@@ -105,7 +108,7 @@ func (s *Store) KeepData(e *donburi.Entry) {
 // WillHave reports whether the valid entry e has c, counting the pending changes.
 func (s *Store) WillHave(e *donburi.Entry, c donburi.IComponentType) bool {
 	if change := s.changes.find(e.Entity(), c); change != nil {
-		return change.toRemove == nil || e.HasComponent(c) && e.Component(c) != change.toRemove
+		return !change.removes || e.HasComponent(c) && e.Component(c) != change.toRemove
 	}
 	d := s.deferredOf(c)
 	return e.HasComponent(c) || d != nil && d.Has(e)

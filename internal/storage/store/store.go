@@ -161,7 +161,7 @@ func (s *Store) Describe(w *digest.Writer) {
 		if change.component != nil {
 			w.Begin(change.entity, "pending")
 			w.String("Component", change.component.Name())
-			w.Bool("Removes", change.toRemove != nil)
+			w.Bool("Removes", change.removes)
 			w.Bool("Stale", change.stale)
 		}
 	}
