@@ -28,6 +28,18 @@ func pages(t *testing.T) []string {
 	return append(pages, "../README.md")
 }
 
+// testFilesOf returns the files that hold the examples of a page.
+func testFilesOf(page string) []string {
+	own := strings.ToLower(strings.TrimSuffix(filepath.Base(page), ".md")) + "_test.go"
+	switch page {
+	case "cocos2d-x.md":
+		return []string{"../scheduler/cocos/example_test.go"}
+	case "rollback.md":
+		return []string{own, "../internal/compat/largelevel_test.go"} // which needs resolv
+	}
+	return []string{own}
+}
+
 func TestCodeInThePagesIsThatOfTheExamples(t *testing.T) {
 	words := func(code string) string { return strings.Join(strings.Fields(code), " ") }
 	for _, page := range pages(t) {
@@ -35,14 +47,14 @@ func TestCodeInThePagesIsThatOfTheExamples(t *testing.T) {
 		if len(blocks) == 0 {
 			continue
 		}
-		examples := strings.ToLower(strings.TrimSuffix(filepath.Base(page), ".md")) + "_test.go"
-		if page == "cocos2d-x.md" {
-			examples = "../scheduler/cocos/example_test.go"
+		var examples string
+		for _, file := range testFilesOf(page) {
+			examples += check.ReadFile(t, file)
 		}
-		check.Is(t, "the examples in "+page, strings.Count(strings.Join(blocks, ""), "// Output:"), strings.Count(check.ReadFile(t, examples), "func Example"))
+		check.Is(t, "the examples in "+page, strings.Count(strings.Join(blocks, ""), "// Output:"), strings.Count(examples, "func Example"))
 		for _, block := range blocks {
-			if !strings.Contains(words(check.ReadFile(t, examples)), words(block)) {
-				t.Errorf("%s has code that %s lacks:\n%s", page, examples, block)
+			if !strings.Contains(words(examples), words(block)) {
+				t.Errorf("%s has code that %s lacks:\n%s", page, testFilesOf(page), block)
 			}
 		}
 	}
