@@ -175,7 +175,7 @@ func direct(w donburi.World) {
 }
 
 func TestACutsceneEndsWhateverHappensInIt(t *testing.T) {
-	types := []donburi.IComponentType{savegame.Blank(savegame.UnregisteredActions)}
+	types := []savegame.Option{savegame.DropActions()}
 	system := func() { direct(world) }
 	reload := func(between func()) {
 		data, err := savegame.Save(world, types...)

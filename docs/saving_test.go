@@ -25,7 +25,7 @@ func Example_savingDoingWithout() {
 	_, err := savegame.Save(world)
 	fmt.Println(strings.Count(err.Error(), "\n")+1, "causes")
 
-	list := []donburi.IComponentType{savegame.Blank(sprite, components.UpdateHook), savegame.Without(particle)}
+	list := []savegame.Option{savegame.Blank(sprite, components.UpdateHook), savegame.Without(particle)}
 	data, err := savegame.Save(world, list...)
 	must(err)
 	fmt.Println(savegame.Load(world, data, list...))

@@ -203,7 +203,7 @@ var (
 	Armour = donburi.NewComponentType[int]().SetName("Armour")      // Shield has replaced it
 	Shield = donburi.NewComponentType[float64]().SetName("Shield")
 
-	saved = []donburi.IComponentType{savegame.Blank(components.UpdateHook)}
+	saved = []savegame.Option{savegame.Blank(components.UpdateHook)}
 )
 
 // convert follows each load.
@@ -220,7 +220,7 @@ func convert(w donburi.World, dropped []savegame.Dropped, patrol action.Action) 
 		}
 	})
 	for _, d := range dropped {
-		if d.Kind == "action" && d.Name == "patrol" {
+		if d.Kind == savegame.DroppedAction && d.Name == "patrol" {
 			transform.GetTransform(d.Entry).LocalPosition = Hero.Get(d.Entry).Post // or it would sway from where it was saved
 			action.RunKeyed(d.Entry, d.Key, patrol)
 		}

@@ -58,7 +58,7 @@ func failed(call string, e *donburi.Entry, err error) error {
 //
 // It is all or nothing. It returns an error, and leaves e as it was, if:
 //
-//   - the data is damaged, of a newer version, or over 16 MiB;
+//   - the data is damaged (savegame.ErrDamaged), of a newer version (savegame.ErrNewer), or over 16 MiB;
 //   - it names a handler or an action that has not been registered;
 //   - the steps of a registered action have changed in kind or nesting;
 //   - e is not valid.

@@ -101,5 +101,8 @@ func loadValue[T any](saved savefile.Round, value *T) error {
 	if saved.Value == nil {
 		return errors.New("its value is missing")
 	}
-	return json.Unmarshal(saved.Value, value)
+	if err := json.Unmarshal(saved.Value, value); err != nil {
+		return savefile.NotDamage(err) // a patch may have changed T
+	}
+	return nil
 }

@@ -30,7 +30,7 @@ var (
 	shadow = donburi.NewTag("Shadow")
 	died   = events.NewEventType[poisonData]()
 
-	savedWithMinions = append([]donburi.IComponentType{minion, coin, savegame.Blank(components.UpdateHook), savegame.Without(shadow)}, saved...)
+	savedWithMinions = append([]savegame.Option{savegame.Only(minion, coin), savegame.Blank(components.UpdateHook), savegame.Without(shadow)}, saved...)
 )
 
 // layeredGame is a game on ecs.ECS, whose callbacks build and drop things.
@@ -38,7 +38,7 @@ type layeredGame struct {
 	*game
 	ecs     *decs.ECS
 	loading bool
-	list    []donburi.IComponentType
+	list    []savegame.Option
 }
 
 func newLayeredGame(t testing.TB) *layeredGame {
@@ -135,7 +135,7 @@ func TestAGameWithLayersEventsAndCallbacksPlaysOnLikeItsTwin(t *testing.T) {
 			events.ProcessAllEvents(each.world)
 		}
 		if rapid.Bool().Draw(rt, "whole") {
-			g.list = []donburi.IComponentType{savegame.Blank(components.UpdateHook), savegame.Without(shadow)}
+			g.list = []savegame.Option{savegame.Blank(components.UpdateHook), savegame.Without(shadow)}
 		}
 		data, err := savegame.Save(g.world, g.list...)
 		check.OK(t, err)
@@ -173,9 +173,9 @@ func count(w donburi.World, c donburi.IComponentType) int {
 	return donburi.NewQuery(filter.Contains(c)).Count(w)
 }
 
-func mustSave(t testing.TB, w donburi.World, types ...donburi.IComponentType) []byte {
+func mustSave(t testing.TB, w donburi.World, options ...savegame.Option) []byte {
 	t.Helper()
-	data, err := savegame.Save(w, types...)
+	data, err := savegame.Save(w, options...)
 	check.OK(t, err)
 	return data
 }
@@ -183,12 +183,12 @@ func mustSave(t testing.TB, w donburi.World, types ...donburi.IComponentType) []
 func TestALayerLoadsInAProcessThatHasNotUsedIt(t *testing.T) {
 	w := donburi.NewWorld()
 	if data := os.Getenv("ECSTIMER_SAVE"); data != "" {
-		check.OK(t, savegame.Load(w, []byte(data), coin))
+		check.OK(t, savegame.Load(w, []byte(data), savegame.Only(coin)))
 		check.Is(t, "coins in the layer", decs.NewQuery(4321, nil).Count(w), 1)
 		return
 	}
 	decs.NewECS(w).Create(4321, coin)
-	data := string(mustSave(t, w, coin))
+	data := string(mustSave(t, w, savegame.Only(coin)))
 	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
 	child.Env = append(os.Environ(), "ECSTIMER_SAVE="+data)
 	check.OK(t, child.Run())
@@ -199,11 +199,11 @@ func TestALayerLoadsInAProcessThatHasNotUsedIt(t *testing.T) {
 	}
 	types := len(donburi.AllComponentTypes())
 	for layer, cause := range map[string]string{"65536": "65535", "-1": "65535", "99999999999999999999": "layers", strings.Join(many, ","): "too large"} {
-		check.Fails(t, savegame.Load(w, []byte(strings.Replace(data, "4321", layer, 1)), coin), cause)
+		check.Fails(t, savegame.Load(w, []byte(strings.Replace(data, "4321", layer, 1)), savegame.Only(coin)), cause)
 	}
 	check.Is(t, "component types", len(donburi.AllComponentTypes()), types)
 	decs.NewECS(w).Create(65536, coin)
-	_, err := savegame.Save(w, coin)
+	_, err := savegame.Save(w, savegame.Only(coin))
 	check.Fails(t, err, "Coin", "layer is 65536")
 }
 
@@ -214,11 +214,11 @@ func TestALayerIsKnownByItsTypeAndSelectsOnlyAmongTheTypes(t *testing.T) {
 	w.Create(coin, namesake)
 	for want, types := range [][]donburi.IComponentType{{coin}, {coin, tag}} {
 		loaded := donburi.NewWorld()
-		check.OK(t, savegame.Load(loaded, mustSave(t, w, types...), types...))
+		check.OK(t, savegame.Load(loaded, mustSave(t, w, savegame.Only(types...)), savegame.Only(types...)))
 		check.Is(t, "in the layer", decs.NewQuery(7, nil).Count(loaded), want)
 	}
 	loaded := donburi.NewWorld()
-	check.OK(t, savegame.Load(loaded, []byte(`{"version":1,"root":{"id":4294967296},"entities":[{"id":8589934592,"components":{"Layer7":"Layer7"}}]}`), tag))
+	check.OK(t, savegame.Load(loaded, []byte(`{"version":1,"root":{"id":4294967296},"entities":[{"id":8589934592,"components":{"Layer7":"Layer7"}}]}`), savegame.Only(tag)))
 	check.Is(t, "in the layer, from version 1", decs.NewQuery(7, nil).Count(loaded), 1)
 }
 
@@ -281,13 +281,13 @@ func TestLoadRemovesWhatOnRemoveDropsAndEndsWhateverCallbacksDo(t *testing.T) {
 	} {
 		w := donburi.NewWorld()
 		coin.SetValue(w.Entry(w.Create(coin)), 6)
-		data := mustSave(t, w, coin)
+		data := mustSave(t, w, savegame.Only(coin))
 		w.OnRemove(func(w donburi.World, entity donburi.Entity) {
 			for _, value := range drop(*coin.Get(w.Entry(entity))) {
 				coin.SetValue(w.Entry(w.Create(coin)), value)
 			}
 		})
-		check.OK(t, savegame.Load(w, data, coin))
+		check.OK(t, savegame.Load(w, data, savegame.Only(coin)))
 		if name == "a chain" {
 			check.Is(t, "coins", []int{count(w, coin), *coin.Get(coin.MustFirst(w))}, []int{1, 6})
 		}
@@ -323,7 +323,7 @@ func TestLoadCreatesOnlyWhatCouldBeSavedAgain(t *testing.T) {
 	data := mustSave(t, g.world, savedWithMinions...)
 
 	patched := newGame(t)
-	check.Fails(t, savegame.Load(patched.world, data, saved...), `"Coin"`, "do not choose it", "LoadOld")
+	check.Fails(t, savegame.Load(patched.world, data, saved...), `"Coin"`, "Only does not include it", "LoadOld")
 	for range 2 {
 		_, err := savegame.LoadOld(patched.world, data, saved...)
 		check.OK(t, err)
@@ -331,7 +331,7 @@ func TestLoadCreatesOnlyWhatCouldBeSavedAgain(t *testing.T) {
 	check.OK(t, patched.s.Update(100*ms))
 	u := unit.Get(patched.units()[0])
 	check.Equal(t, []any{patched.world.Len(), u.Target, u.Guns[0].Remaining()}, []any{2, donburi.Null, 900 * ms})
-	check.OK(t, savegame.Load(g.world, data, unit, transform.Transform))
+	check.OK(t, savegame.Load(g.world, data, savegame.Only(unit, transform.Transform)))
 	check.Is(t, "entities, with a built-in among the types", g.world.Len(), 4)
 }
 
@@ -340,6 +340,6 @@ func TestBuiltInComponentsThatWaitOrSayNothingComeBack(t *testing.T) {
 	scheduler.After(w.Entry(w.Create(shadow)), time.Second, nil)
 	w.Create(coin, components.TimeScale)
 	loaded := donburi.NewWorld()
-	check.OK(t, savegame.Load(loaded, mustSave(t, w, coin, components.Timers), coin, components.Timers))
+	check.OK(t, savegame.Load(loaded, mustSave(t, w, savegame.Only(coin, components.Timers)), savegame.Only(coin, components.Timers)))
 	check.Equal(t, []int{loaded.Len(), count(loaded, components.TimeScale)}, []int{3, 1})
 }

@@ -3,7 +3,9 @@ package savegame
 import (
 	"errors"
 	"fmt"
+	"go/token"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/yohamta/donburi"
@@ -17,19 +19,22 @@ import (
 // This file finds what a save would lose, apart from the values inside components.
 
 var (
-	errHook   = errors.New("a hook cannot be saved; give the list savegame.Blank(components.UpdateHook), and set the hooks again after Load")
-	errAction = errors.New("an unregistered action cannot be saved; run what action.Register returns, " + orDropActions)
-	errScript = errors.New("an action.Script cannot be saved; save after it has ended, build it from steps and action.With for action.Register, " + orDropActions)
-	errOnEnd  = errors.New("an OnEnd cannot be saved; end an action of action.Register with an action.Call instead, " + orDropActions)
+	errHook   = errors.New("a hook cannot be saved; pass savegame.Blank(components.UpdateHook) to Save and Load, and set the hooks again after Load")
+	errQueued = errors.New("waits in a queue; call events.ProcessAllEvents before Save")
 
-	errChildNotChosen  = errors.New("it is the child of a saved entity, and the types do not choose it; add one of its types to the list, or to savegame.Without")
-	errParentNotChosen = errors.New("it is the parent of a saved entity and has components, handlers or actions, but the types do not choose it; give it one of the types")
-	errParentLeftOut   = errors.New("it is saved, and savegame.Without leaves out its parent; leave out both, or neither")
+	errChildUnmatched  = errors.New("savegame.Only does not include it; add one of its component types to Only, or to savegame.Without")
+	errParentUnmatched = errors.New("it is the parent of a saved entity and has components, handlers or actions, but savegame.Only does not include it; give it one of the component types of Only")
+	errParentExcluded  = errors.New("leave out both, or neither")
 )
 
-const orDropActions = "or drop it with savegame.Blank(savegame.UnregisteredActions) in the list"
+// What Save says of each kind of action that it cannot save. See [saver.refuseAction].
+const (
+	unregisteredAction = "an unregistered action cannot be saved; run what action.Register returns"
+	script             = "an action.Script cannot be saved; save after it has ended, or build it from steps and action.With for action.Register"
+	onEnd              = "an OnEnd cannot be saved; end an action of action.Register with an action.Call instead"
+)
 
-// checkArchetypes checks the types and the hooks of every archetype that the list chooses. Even an empty
+// checkArchetypes checks the types and the hooks of every archetype that the options include. Even an empty
 // one counts, so that a spark which lives for a few frames is refused while the game is being written.
 func (s *saver) checkArchetypes() {
 	for _, wantsEntities := range [2]bool{true, false} { // so that a message names an entity if it can
@@ -38,7 +43,7 @@ func (s *saver) checkArchetypes() {
 			if archetype.Count() > 0 {
 				example = archetype.Entities()[0]
 			}
-			if wantsEntities == (example != donburi.Null) && s.choiceFor(layout) == chosen {
+			if wantsEntities == (example != donburi.Null) && s.inclusionFor(layout) == included {
 				s.checkLayout(example, layout)
 			}
 		}
@@ -62,28 +67,45 @@ func (s *saver) checkType(example donburi.Entity, t *savedType) {
 	}
 	s.checked[t] = true
 	name := t.Name()
-	refuse := func(path string, err error) {
+	if !utf8.ValidString(name) {
 		t.refused = true
-		s.refusals.add(name+path, name, err)
-	}
-	switch meant, err := s.typeNamed(name); {
-	case !utf8.ValidString(name):
-		refuse("", fmt.Errorf("the name of the component type %q is not UTF-8; give it another with SetName", name))
-	case err != nil:
-		refuse("", fmt.Errorf("%s: %w", place(example, name, ""), err))
-	case meant != t:
-		refuse("", fmt.Errorf("%s: two component types are named %q, and the list has the other; give each its own name with SetName", place(example, name, ""), name))
+		s.refusals.add(name, "", fmt.Errorf("the name of the component type %q is not UTF-8; give it another with SetName", name))
+	} else if meant, _ := s.typeNamed(name); meant != t {
+		t.refused = true
+		s.refusals.add("named "+name, "", s.explainNamesakes(name))
 	}
 	if t.blank {
 		return
 	}
 	for _, loss := range t.byDefault.Type.JSONLosses(false) {
-		refuse(loss.Path, fmt.Errorf("%s %s; %s. %s", place(example, name, loss.Path), loss.What, loss.Advice, orBlank(t)))
+		t.refused = true
+		cause := loss.What + "; " + loss.Advice
+		s.refusals.add(cause, place(donburi.Null, name, loss.Path), fmt.Errorf("%s %s. %s", place(example, name, loss.Path), cause, orBlank(t)))
 	}
 }
 
+// explainNamesakes tells the types of one name apart by an entity that has each.
+func (s *saver) explainNamesakes(name string) error {
+	var examples []string
+	for _, t := range s.ownTypesNamed(name, donburi.AllComponentTypes()) {
+		if e := s.exampleOf(t); e != nil {
+			others := slices.DeleteFunc(slices.Clone(e.Archetype().ComponentTypes()), func(c donburi.IComponentType) bool { return c == t.IComponentType })
+			examples = append(examples, "one on "+place(e.Entity(), layoutName(others), ""))
+		}
+	}
+	where := ""
+	if len(examples) > 0 {
+		where = " (" + strings.Join(examples, ", ") + ")"
+	}
+	return fmt.Errorf("at least two component types are named %q%s; %w%s", name, where, errNamesakes, s.eventAdvice(name))
+}
+
+// orBlank names the variable of t only if the game has given t a name, which is usually that of the variable.
 func orBlank(t *savedType) string {
-	return fmt.Sprintf("To save none of its data, give the list savegame.Blank(%s)", printable(t.Name()))
+	if name := t.Name(); name != t.Typ().Name() && token.IsIdentifier(name) {
+		return fmt.Sprintf("To save none of the component's data, pass savegame.Blank(%s) to Save and Load", name)
+	}
+	return "To save none of the component's data, put its component type in the option savegame.Blank"
 }
 
 // checkEvents refuses the events that wait for a subscriber.
@@ -98,52 +120,67 @@ func (s *saver) checkEvents() {
 			_, subscribers := bus.Field(0).Elements()
 			if _, queued := bus.Field(1).Elements(); subscribers > 0 && queued > 0 {
 				name := printable(layout[0].Name())
-				s.refusals.add("", name, fmt.Errorf("the event %s %w", name, errQueued))
+				s.refusals.add(errQueued.Error(), name, fmt.Errorf("the event %s %w", name, errQueued))
 			}
 		}
 	}
 }
 
-var errQueued = errors.New("waits in a queue; call events.ProcessAllEvents before Save")
-
-// checkCallbacks refuses the hooks and the actions of the saved entities, unless the list drops them.
+// checkCallbacks refuses the hooks and the actions of the saved entities, unless the options drop them.
 func (s *saver) checkCallbacks() {
-	refuse := func(entity donburi.Entity, applies bool, cause error) {
-		if applies && s.isSaved(entity) {
-			s.refusals.addOn(s.Store.Entry(entity), cause)
-		}
+	if !s.options.isBlank(components.UpdateHook) {
+		access.Hooks(s.Engine).Each(func(entity donburi.Entity, _ int) {
+			if s.isSaved(entity) {
+				s.refusals.addOn(s.Store.Entry(entity), errHook)
+			}
+		})
 	}
-	if !s.list.isBlank(components.UpdateHook) {
-		access.Hooks(s.Engine).Each(func(entity donburi.Entity, _ int) { refuse(entity, true, errHook) })
-	}
-	if s.list.isBlank(UnregisteredActions) {
+	if s.options.dropsActions {
 		return
 	}
 	for _, e := range s.entries {
 		notSaved := s.Actions.NotSavedOf(e.Entity())
-		refuse(e.Entity(), notSaved.Action, errAction)
-		refuse(e.Entity(), notSaved.Script, errScript)
-		refuse(e.Entity(), notSaved.OnEnd, errOnEnd)
+		if notSaved.Action {
+			s.refuseAction(e, unregisteredAction)
+		}
+		if notSaved.Script {
+			s.refuseAction(e, script)
+		}
+		if notSaved.OnEnd {
+			s.refuseAction(e, onEnd)
+		}
 	}
 	for _, entity := range s.Actions.AwaitingOnEnd() {
-		refuse(entity, true, errOnEnd)
+		if s.isSaved(entity) {
+			s.refuseAction(s.Store.Entry(entity), onEnd)
+		}
 	}
+}
+
+// refuseAction also offers Without, since an entity whose action was to remove it would stay for ever with DropActions.
+func (s *saver) refuseAction(e *donburi.Entry, problem string) {
+	problem += ", or drop it with the option savegame.DropActions()"
+	if !s.Rates.IsRoot(e) {
+		problem += ". If it removes its entity in the end, leave the entity out with savegame.Without"
+	}
+	s.refusals.addOn(e, errors.New(problem))
 }
 
 // checkFamilies refuses each link between a parent and a child of which only one would come back whole.
 func (s *saver) checkFamilies() {
 	for _, e := range s.entries {
 		if parent := s.parentOf(e); parent != nil && !s.isSaved(s.Store.EntityOf(parent)) {
-			s.refusals.addOn(e, errParentLeftOut)
+			s.refusals.add(errParentExcluded.Error(), nameOf(e)+" under "+nameOf(parent),
+				fmt.Errorf("%s: it is saved, and savegame.Without leaves out its parent, %s; %w", s.describe(e), s.describe(parent), errParentExcluded))
 		}
-		if !s.choosesAll && s.choiceOf(e) == notChosen && !s.isBare(e) {
-			s.refusals.addOn(e, errParentNotChosen)
+		if !s.includesAll && s.inclusionOf(e) == unmatched && !s.isBare(e) {
+			s.refusals.addOn(e, errParentUnmatched)
 		}
 	}
-	for _, item := range s.notChosen.Items {
+	for _, item := range s.unmatched.Items {
 		e := s.Store.Entry(item.Entity)
 		if parent := s.parentOf(e); parent != nil && s.isSaved(s.Store.EntityOf(parent)) && !s.Rates.IsRoot(parent) {
-			s.refusals.addOn(e, errChildNotChosen)
+			s.refusals.addOn(e, fmt.Errorf("it is the child of the saved entity %s, and %w", s.describe(parent), errChildUnmatched))
 		}
 	}
 }

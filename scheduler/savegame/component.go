@@ -24,25 +24,30 @@ type loadedComponent struct {
 	data     anyvalue.Value
 	fields   map[fieldKey]*savedField
 	defaults []defaulted
-	dropped  []string // the JSON paths, without indexes, of the values that the type has no place for
+	version  version
+	drop     dropFunc
 }
+
+// dropFunc is told the JSON path, without indexes, of each value that a component's type has no place for.
+// It returns false if it wants no more.
+type dropFunc func(path string) bool
 
 // fieldKey has the kind, so that a field is not given the state of a type that a patch has replaced.
 type fieldKey struct{ goPath, kind string }
 
 // decodeComponent decodes into a zero value, because Donburi shares a default's maps and slices.
 // Its error starts with the path of the field.
-func decodeComponent(c *savedType, text json.RawMessage, fields []*savedField, version int) (l *loadedComponent, err error) {
+func decodeComponent(c *savedType, text json.RawMessage, fields []*savedField, v version, drop dropFunc) (l *loadedComponent, err error) {
 	defer func() { // as when a method is promoted through a pointer, which is nil in a new value
 		if value := recover(); value != nil {
 			err = fmt.Errorf(": reading it panics: %v", value)
 		}
 	}()
-	l = &loadedComponent{typ: c}
+	l = &loadedComponent{typ: c, version: v, drop: drop}
 	if err := l.decodeJSON(text); err != nil {
 		return nil, fmt.Errorf(": %w", err)
 	}
-	err = l.decodeFields(fields, version)
+	err = l.decodeFields(fields)
 	l.findDefaults(l.data, c.byDefault, text, byJSON)
 	return l, err
 }
@@ -64,14 +69,8 @@ func (l *loadedComponent) decodeJSON(text []byte) error {
 	return nil
 }
 
-func (l *loadedComponent) drop(path string) {
-	if len(l.dropped) == 0 || l.dropped[len(l.dropped)-1] != path {
-		l.dropped = append(l.dropped, path)
-	}
-}
-
 // decodeFields finds the places of the entity's saved fields, and reads the binary ones.
-func (l *loadedComponent) decodeFields(fields []*savedField, version int) (err error) {
+func (l *loadedComponent) decodeFields(fields []*savedField) (err error) {
 	w := anyvalue.Walker{Roles: typeinfo.Binary | typeinfo.ClockField, OnlyJSON: true, Writes: true}
 	makeEmptyMap := func(v anyvalue.Value) {
 		if isOmittedMap(&w, v) && l.fields[fieldKey{w.Path(), emptyMap}] != nil {
@@ -83,7 +82,7 @@ func (l *loadedComponent) decodeFields(fields []*savedField, version int) (err e
 		if f.Component != l.typ.Name() {
 			continue
 		}
-		l.placeField(f, version)
+		l.placeField(f)
 		if f.Kind == emptyMap {
 			w.Container = makeEmptyMap
 		} else if f.Length > 0 {
@@ -93,7 +92,7 @@ func (l *loadedComponent) decodeFields(fields []*savedField, version int) (err e
 	slices.Sort(waits)
 	w.Visit = func(v anyvalue.Value) {
 		if isCooldown(v) {
-			l.dropPlainNumber(&w, v, waits, version)
+			l.dropPlainNumber(&w, v, waits)
 		} else if f := l.fieldAt(&w, v); f != nil && v.Type.Role&typeinfo.Binary != 0 {
 			if fault := loadBinary(v, f.Bytes); fault != nil && err == nil {
 				err = fmt.Errorf("%s: %w", w.Path(), fault)
@@ -105,8 +104,8 @@ func (l *loadedComponent) decodeFields(fields []*savedField, version int) (err e
 }
 
 // placeField notes where f belongs. It drops bytes whose field a patch has given another type.
-func (l *loadedComponent) placeField(f *savedField, version int) {
-	goPath, names, part := anyvalue.GoPath(l.data.Type, f.Path, version == 1)
+func (l *loadedComponent) placeField(f *savedField) {
+	goPath, names, part := anyvalue.GoPath(l.data.Type, f.Path, l.version.hasGoPaths())
 	if part == nil {
 		return
 	}
@@ -124,15 +123,11 @@ func (l *loadedComponent) placeField(f *savedField, version int) {
 
 // dropPlainNumber drops the number that the Cooldown v, at which w stands, has read, unless a Cooldown wrote
 // it. A count of 30 frames would otherwise load as 30 ns. waits is in order.
-func (l *loadedComponent) dropPlainNumber(w *anyvalue.Walker, v anyvalue.Value, waits []time.Duration, version int) {
+func (l *loadedComponent) dropPlainNumber(w *anyvalue.Walker, v anyvalue.Value, waits []time.Duration) {
 	cooldown := anyvalue.As[components.Cooldown](v)
 	left := cooldown.Remaining()
 	// A patch may have moved a cooldown, so it is known by its time left as well as by its path.
-	if _, saved := slices.BinarySearch(waits, left); left == 0 || saved || l.fieldAt(w, v) != nil {
-		return
-	}
-	// Before version 3, a cooldown on the clock of an entity that RemoveLater had marked had only its number.
-	if version < 3 && left >= time.Millisecond {
+	if _, saved := slices.BinarySearch(waits, left); left == 0 || saved || l.fieldAt(w, v) != nil || l.version.mayBeCooldown(left) {
 		return
 	}
 	cooldown.Clear()

@@ -53,7 +53,7 @@ func ExampleBlank() {
 	scheduler.OnUpdate(world.Entry(world.Create(sprite)), 0, func(scheduler.Tick) {})
 	world.Create(menu)
 
-	saved := []donburi.IComponentType{savegame.Blank(sprite, components.UpdateHook), savegame.Without(menu)}
+	saved := []savegame.Option{savegame.Blank(sprite, components.UpdateHook), savegame.Without(menu)}
 	data, err := savegame.Save(world, saved...)
 	if err != nil {
 		log.Fatal(err)

@@ -24,14 +24,14 @@ func saveHero[T any](t *testing.T, set func(*T, *donburi.Entry)) string {
 	s, e := scheduler.New(w), w.Entry(w.Create(c))
 	set(c.Get(e), e)
 	check.OK(t, s.Update(250*ms))
-	return string(mustSave(t, w, c))
+	return string(mustSave(t, w, savegame.Only(c)))
 }
 
 // loadHero loads data in a build whose Hero has the given default.
 func loadHero[T any](t *testing.T, data string, byDefault T) T {
 	t.Helper()
 	w, c := donburi.NewWorld(), donburi.NewComponentType[T](byDefault).SetName("Hero")
-	check.OK(t, savegame.Load(w, []byte(data), c))
+	check.OK(t, savegame.Load(w, []byte(data), savegame.Only(c)))
 	return c.GetValue(c.MustFirst(w))
 }
 
@@ -39,12 +39,12 @@ func loadHero[T any](t *testing.T, data string, byDefault T) T {
 func loadOldHero[T any](t *testing.T, data string, byDefault T) (hero T, dropped []string) {
 	t.Helper()
 	w, c := donburi.NewWorld(), donburi.NewComponentType[T](byDefault).SetName("Hero")
-	refusal := savegame.Load(w, []byte(data), c)
-	items, err := savegame.LoadOld(w, []byte(data), c)
+	refusal := savegame.Load(w, []byte(data), savegame.Only(c))
+	items, err := savegame.LoadOld(w, []byte(data), savegame.Only(c))
 	check.OK(t, err)
 	for _, item := range items {
 		check.Fails(t, refusal, item.Name, "LoadOld")
-		dropped = append(dropped, item.Kind+" "+item.Name)
+		dropped = append(dropped, string(item.Kind)+" "+item.Name)
 	}
 	return c.GetValue(c.MustFirst(w)), dropped
 }
@@ -107,7 +107,7 @@ func TestAWaitOnTheClockOfAMarkedEntityEndsWithIt(t *testing.T) {
 	owner := w.Entry(w.Create(coin))
 	gun.Get(w.Entry(w.Create(gun))).Start(owner, time.Second)
 	scheduler.RemoveLater(owner)
-	check.OK(t, savegame.Load(w, mustSave(t, w, gun, coin), gun, coin))
+	check.OK(t, savegame.Load(w, mustSave(t, w, savegame.Only(gun, coin)), savegame.Only(gun, coin)))
 	check.Is(t, "Ready", gun.Get(gun.MustFirst(w)).Ready(), true)
 }
 
@@ -169,20 +169,20 @@ func TestABuffThatAPatchHasRemovedOrGivenANamesake(t *testing.T) {
 	w, rage := donburi.NewWorld(), donburi.NewTag(name)
 	e := w.Entry(w.Create(coin))
 	scheduler.AddFor(e, rage, time.Second)
-	data := mustSave(t, w, coin, rage)
+	data := mustSave(t, w, savegame.Only(coin, rage))
 	single, err := scheduler.Save(e)
 	check.OK(t, err)
 
 	check.Fails(t, scheduler.Load(e, []byte(strings.ReplaceAll(string(single), name, "Gone"))), `"Gone" is unknown`)
 	gone := []byte(strings.ReplaceAll(string(data), name, "Gone"))
-	check.Fails(t, savegame.Load(w, gone, coin), `"Gone" is unknown`, "LoadOld")
-	_, err = savegame.LoadOld(w, gone, coin)
+	check.Fails(t, savegame.Load(w, gone, savegame.Only(coin)), `"Gone" is unknown`, "LoadOld")
+	_, err = savegame.LoadOld(w, gone, savegame.Only(coin))
 	check.OK(t, err)
 	for range scheduler.All(coin.MustFirst(w)) {
 		t.Error("the buff's timer is left")
 	}
 	donburi.NewTag(name)
-	check.OK(t, savegame.Load(w, data, coin, rage))
+	check.OK(t, savegame.Load(w, data, savegame.Only(coin, rage)))
 	check.Is(t, "the buff", count(w, rage), 1)
 	check.OK(t, scheduler.New(w).Update(time.Second))
 	check.Is(t, "the buff, after its time", count(w, rage), 0)
@@ -212,7 +212,7 @@ func TestLeftOutHasOneLineForEachKindOfLoss(t *testing.T) {
 		game.Create(2, coin)
 		died.Publish(w, poisonData{})
 	}
-	check.SameList(t, "the lines", savegame.LeftOut(w, arms), []string{
+	check.SameList(t, "the lines", savegame.LeftOut(w, savegame.Only(arms)), []string{
 		"entity Coin: it is not saved, and Load leaves it alone (3, such as #5)",
 		"entity Shadow: it is not saved, and Load removes it with its parent (3, such as #4)",
 		"shared data in Arms.Current: it is also in Arms.Guns, and loads as a copy (3, such as #3)",

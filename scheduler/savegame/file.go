@@ -1,7 +1,6 @@
 package savegame
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -25,10 +24,13 @@ const maxLayer = 65535
 
 type file struct {
 	Version  int                        `json:"version"`
-	Partial  bool                       `json:"partial"` // plain types have chosen the entities
+	Partial  bool                       `json:"partial"` // it was saved with Only
 	Root     *savedEntity               `json:"root"`
 	Entities savefile.List[savedEntity] `json:"entities"`
 }
+
+// all returns the entities, with the root first.
+func (f file) all() []*savedEntity { return append([]*savedEntity{f.Root}, f.Entities...) }
 
 type savedEntity struct {
 	ID          donburi.Entity             `json:"id"`
@@ -48,6 +50,14 @@ type savedEntity struct {
 }
 
 func (s savedEntity) Describe(i int) string { return fmt.Sprintf("entity %d (#%d)", i+1, s.ID.Id()) }
+
+// CheckCount implements savefile.Limited, as a small file can hold more entities than a load has room for.
+func (savedEntity) CheckCount(n int) error {
+	if n > maxSpent/entityCost {
+		return errTooLarge
+	}
+	return nil
+}
 
 func (s savedEntity) Check() error {
 	if s.ID.Id() == 0 {
@@ -70,7 +80,11 @@ func (s savedEntity) Check() error {
 func (s savedEntity) checkLimits() error {
 	for _, n := range s.Layers {
 		if n < 0 || n > maxLayer {
-			return fmt.Errorf("its layer is %d, and a save holds only those from 0 to %d", n, maxLayer)
+			err := fmt.Errorf("its layer is %d, and a save holds only those from 0 to %d", n, maxLayer)
+			if n > 0 {
+				return savefile.NotDamage(err)
+			}
+			return err
 		}
 	}
 	for _, f := range slices.Concat(s.Offline, s.Unread) {
@@ -120,73 +134,29 @@ func (f savedField) Check() error {
 	return nil
 }
 
-// fileWriter writes a file with one entity on each line.
-type fileWriter struct {
-	text    bytes.Buffer
-	partial bool
-	written int
-}
-
-// add writes an entity, of which the root is the first. It fails as soon as the file is too large.
-// To spare the copies of a buffer that grows, it is told how many more entities follow.
-func (w *fileWriter) add(saved *savedEntity, more int) error {
-	switch w.written {
-	case 0:
-		fmt.Fprintf(&w.text, "{\"version\":%d,", format.Version)
-		if w.partial {
-			w.text.WriteString(`"partial":true,`)
-		}
-		w.text.WriteString("\n\"root\":")
-	case 1:
-		w.text.WriteString(",\n\"entities\":[\n")
-	default:
-		w.text.WriteString(",\n")
-	}
-	timeText := saved.Time
-	saved.Time = nil // it is JSON on one line already, which the encoder would read through again
-	if err := json.NewEncoder(&w.text).Encode(saved); err != nil {
-		return err
-	}
-	w.text.Truncate(w.text.Len() - len("}\n"))
-	if timeText != nil {
-		w.text.WriteString(`,"time":`)
-		w.text.Write(timeText)
-	}
-	w.text.WriteByte('}')
-	w.written++
-	switch {
-	case more == 0 && w.written == 1:
-		w.text.WriteString(",\n\"entities\":[\n]}\n")
-	case more == 0:
-		w.text.WriteString("\n]}\n")
-	case w.written == 64:
-		w.text.Grow(min(w.text.Len()/w.written, 4096) * min(more, 1<<14) * 3 / 2)
-	}
-	if err := format.CheckSize(w.text.Bytes()); err != nil {
-		return fmt.Errorf(`%w; leave large fields out with the tag json:"-"`, err)
-	}
-	return nil
-}
-
-// decode reads a file, and checks that its entities fit together. It returns them with the root first.
-func decode(data []byte) (f file, all []*savedEntity, err error) {
+// decode reads a file, and checks all that needs no knowledge of the game.
+func decode(data []byte) (f file, err error) {
 	text, err := format.Text(data)
 	if err == nil {
 		err = format.Decode(text, &f, &f.Version)
 	}
+	if err == nil {
+		err = f.check()
+	}
+	return f, savefile.Damaged(err)
+}
+
+func (f file) check() error {
 	switch {
-	case err != nil:
-		return f, nil, err
 	case f.Root == nil:
-		return f, nil, errors.New("the root is missing, so the data is not from savegame.Save")
+		return errors.New("the root is missing, so the data is not from savegame.Save")
 	case f.Root.Parent != donburi.Null:
-		return f, nil, errors.New("the root has a parent")
+		return errors.New("the root has a parent")
 	}
 	if err := f.Root.Check(); err != nil {
-		return f, nil, fmt.Errorf("the root: %w", err)
+		return fmt.Errorf("the root: %w", err)
 	}
-	all = append([]*savedEntity{f.Root}, f.Entities...)
-	return f, all, checkLinks(all)
+	return checkLinks(f.all())
 }
 
 func checkLinks(all []*savedEntity) error {

@@ -47,7 +47,7 @@ var (
 	poison = donburi.NewComponentType[poisonData](poisonData{1}).SetName("Poison")
 	shield = donburi.NewTag("Shield")
 
-	saved = []donburi.IComponentType{level, unit, poison}
+	saved = []savegame.Option{savegame.Only(level, unit, poison)}
 )
 
 // game depends neither on ids nor on the order between archetypes, as it sorts by serial numbers of its own.

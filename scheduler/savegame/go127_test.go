@@ -69,8 +69,8 @@ func TestTheMethodsAndTagsOfGo127LoadWholeOverADefault(t *testing.T) {
 	byDefault := hero{streamed{9, 9}, appended{"?"}, Stats{9}, map[string]int{"default": 9}, 9, [2]int{9, 9}}
 	w, c := donburi.NewWorld(), donburi.NewComponentType[hero](byDefault).SetName("Hero")
 	c.SetValue(w.Entry(w.Create(c)), want)
-	data := mustSave(t, w, c)
-	dropped, err := savegame.LoadOld(w, data, c)
+	data := mustSave(t, w, savegame.Only(c))
+	dropped, err := savegame.LoadOld(w, data, savegame.Only(c))
 	check.OK(t, err)
 	check.Is(t, "dropped", dropped, nil)
 	check.Equal(t, c.GetValue(c.MustFirst(w)), want)

@@ -10,54 +10,57 @@ import (
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// choice is what the list makes of an entity.
-type choice uint8
+// This file decides which entities of a world are saved: those that the options include and their
+// ancestors, apart from what RemoveLater has marked.
+
+// inclusion is what the options make of an entity.
+type inclusion uint8
 
 const (
-	notChosen choice = iota // it is saved only if it is an ancestor of one that is chosen
-	chosen
-	leftOut // it is a bus, or Without names one of its components
+	unmatched inclusion = iota // it has no component of Only, so it is saved only as an ancestor
+	included
+	excluded // it is an event bus, or has a component of Without
 )
 
-// choiceFor returns what the list makes of the entities that have these components.
-func (g *game) choiceFor(layout []donburi.IComponentType) choice {
+// inclusionFor returns what the options make of the entities that have these components.
+func (g *game) inclusionFor(layout []donburi.IComponentType) inclusion {
 	switch {
 	case isRootLayout(layout):
-		return chosen
+		return included
 	case store.IsBus(layout):
-		return leftOut
+		return excluded
 	}
-	hasPlain := false
+	hasOnly := false
 	for _, c := range layout {
 		t := g.typeOf(c)
 		if t.without {
-			return leftOut
+			return excluded
 		}
-		hasPlain = hasPlain || t.plain
+		hasOnly = hasOnly || t.only
 	}
-	if hasPlain || g.choosesAll {
-		return chosen
+	if hasOnly || g.includesAll {
+		return included
 	}
-	return notChosen
+	return unmatched
 }
 
-func (g *game) choiceOf(e *donburi.Entry) choice {
-	found := g.choiceFor(g.componentsOf(e))
+func (g *game) inclusionOf(e *donburi.Entry) inclusion {
+	found := g.inclusionFor(g.componentsOf(e))
 	// A built-in type, such as Timers, may be waiting to be added.
-	if found == notChosen && g.Store.Pending() != 0 && slices.ContainsFunc(g.list.plain, func(c donburi.IComponentType) bool { return g.Store.WillHave(e, c) }) {
-		return chosen
+	if found == unmatched && g.Store.Pending() != 0 && slices.ContainsFunc(g.options.only, func(c donburi.IComponentType) bool { return g.Store.WillHave(e, c) }) {
+		return included
 	}
 	return found
 }
 
-// selected returns the entities that a save holds, apart from the root. Those that have the same
+// savedEntities returns the entities that a save holds, apart from the root. Those that have the same
 // components come in the order of a query. It returns an error for a cycle of parents.
-func (g *game) selected() (entries []*donburi.Entry, err error) {
+func (g *game) savedEntities() (entries []*donburi.Entry, err error) {
 	var saved store.Sparse[struct{}]
 	g.marked.Clear()
 	all := g.all()
 	for _, e := range all {
-		if g.choiceOf(e) != chosen {
+		if g.inclusionOf(e) != included {
 			continue
 		}
 		marked, cyclic := g.selfOrAncestor(e, g.Removals.Marked, &g.marked)
@@ -65,7 +68,7 @@ func (g *game) selected() (entries []*donburi.Entry, err error) {
 			err = fmt.Errorf("%s is in or below a cycle of parents; break the cycle with transform.RemoveParent", digest.EntityText(e.Entity()))
 		}
 		for above := e; !marked && above != nil && saved.Find(g.Store.EntityOf(above)) == nil; above = g.parentOf(above) {
-			if above != e && g.choiceOf(above) == leftOut {
+			if above != e && g.inclusionOf(above) == excluded {
 				break
 			}
 			saved.Ref(g.Store.EntityOf(above))

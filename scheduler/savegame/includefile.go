@@ -4,44 +4,43 @@ import (
 	"slices"
 
 	"github.com/yohamta/donburi"
-	"github.com/yohamta/donburi/features/transform"
 
-	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // This file decides which entities of a file a load creates.
 
-// chooseEntities marks as wanted the entities that the program could save again.
-func (l *loader) chooseEntities() {
-	takesAll := l.choosesAll || slices.ContainsFunc(l.list.plain, l.fileDoesNotShow)
+// markLoaded marks the entities that the program could save again.
+func (l *loader) markLoaded() {
+	// If Only names a type that the file omits, such as Paused, any entity may have been included for having it.
+	takesAll := l.includesAll || slices.ContainsFunc(l.options.only, l.version.omitsBuiltIn)
 	for _, e := range l.entities[1:] {
-		e.choice = l.choiceFor(l.layoutInFile(e))
-		if e.choice == notChosen && takesAll {
-			e.choice = chosen
+		e.inclusion = l.inclusionFor(l.layoutInFile(e))
+		if e.inclusion == unmatched && takesAll {
+			e.inclusion = included
 		}
 		if parent := l.byID[e.Parent]; parent != nil {
 			parent.hasChildren = true
 		}
 	}
-	l.entities[0].wanted = true
-	belowLeftOut := map[*loadedEntity]bool{}
+	l.entities[0].loads = true
+	belowExcluded := map[*loadedEntity]bool{}
 	for _, e := range l.entities {
-		if e.choice != chosen || len(l.list.without) > 0 && l.isBelowLeftOut(e, belowLeftOut) {
+		if e.inclusion != included || len(l.options.without) > 0 && l.isBelowExcluded(e, belowExcluded) {
 			continue
 		}
-		for ; e != nil && !e.wanted; e = l.byID[e.Parent] {
-			e.wanted = true
+		for ; e != nil && !e.loads; e = l.byID[e.Parent] {
+			e.loads = true
 		}
 	}
 }
 
-// isBelowLeftOut reports whether Without names an ancestor of e. It keeps its answers in known.
-func (l *loader) isBelowLeftOut(e *loadedEntity, known map[*loadedEntity]bool) (below bool) {
+// isBelowExcluded reports whether Without excludes e or an ancestor. It keeps its answers in known.
+func (l *loader) isBelowExcluded(e *loadedEntity, known map[*loadedEntity]bool) (below bool) {
 	var chain []*loadedEntity
 	for ; e != nil; e = l.byID[e.Parent] {
-		if was, ok := known[e]; ok || e.choice == leftOut {
-			below = was || e.choice == leftOut
+		if was, ok := known[e]; ok || e.inclusion == excluded {
+			below = was || e.inclusion == excluded
 			break
 		}
 		chain = append(chain, e)
@@ -50,16 +49,6 @@ func (l *loader) isBelowLeftOut(e *loadedEntity, known map[*loadedEntity]bool) (
 		known[each] = below
 	}
 	return below
-}
-
-// fileDoesNotShow reports whether c is a built-in type of which the file does not say who had it. Any
-// entity may then have been chosen by it.
-func (l *loader) fileDoesNotShow(c donburi.IComponentType) bool {
-	switch c {
-	case transform.Transform, components.Timers, components.UpdateHook, components.Independent:
-		return l.version < 3
-	}
-	return store.IsBuiltIn(c)
 }
 
 // layoutInFile returns those of e's components that the program knows. The slice is good until the next call.

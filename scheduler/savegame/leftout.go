@@ -12,9 +12,9 @@ import (
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// LeftOut lists in plain words, for a game's tests, the two things that a [Save] leaves out and does not refuse:
+// LeftOut lists in plain words, for a game's tests, the two things that a [Save] leaves out with no error:
 //
-//   - the entities that the plain types do not choose;
+//   - the entities that [Only] does not include;
 //   - shared data, which loads as copies.
 //
 // There is one line for each kind of loss, in a stable order. A line starts with the cause and its
@@ -23,14 +23,14 @@ import (
 //	entity Smoke+Sprite: it is not saved, and Load leaves it alone (12, such as #4)
 //
 // The wording is for people, and may change in a later release.
-func LeftOut(w donburi.World, types ...donburi.IComponentType) (lines []string) {
-	l := lossList{saver: newSaver(newGame("savegame.LeftOut", w, types)), losses: map[string]*loss{}}
+func LeftOut(w donburi.World, options ...Option) (lines []string) {
+	l := lossList{saver: newSaver(newGame("savegame.LeftOut", w, options)), losses: map[string]*loss{}}
 	for _, e := range l.entries {
 		l.addRegions(e)
 	}
 	l.addShared()
-	for _, item := range l.notChosen.Items {
-		l.addNotChosen(l.Store.Entry(item.Entity))
+	for _, item := range l.unmatched.Items {
+		l.addUnmatched(l.Store.Entry(item.Entity))
 	}
 	for _, kind := range slices.Sorted(maps.Keys(l.losses)) {
 		found := l.losses[kind]
@@ -102,7 +102,7 @@ func (l *lossList) addShared() {
 	}
 }
 
-func (l *lossList) addNotChosen(e *donburi.Entry) {
+func (l *lossList) addUnmatched(e *donburi.Entry) {
 	fate := "Load leaves it alone"
 	if belowSaved, _ := l.selfOrAncestor(e, l.isSaved, &l.below); belowSaved {
 		fate = "Load removes it with its parent"

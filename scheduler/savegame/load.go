@@ -1,6 +1,7 @@
 package savegame
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -8,17 +9,22 @@ import (
 
 	"github.com/ecstimer/ecstimer/internal/engine/savefile"
 	"github.com/ecstimer/ecstimer/internal/features/scheduling"
+	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
 // Load replaces the game in w with the one in data, which is from [Save]. Register the handlers and
 // the actions, and subscribe to the events, first. It is all or nothing: if it returns an error, which names
-// the cause, w is as it was. It refuses more than 64 MiB at once, and returns an error inside Update.
+// the cause, w is as it was. See [ErrNewer] and [ErrDamaged]. It also returns an error inside Update, and for a file
+// that is past one of the limits that [Save] lists.
 //
 // It removes the entities that Save would save now, with their children and without the remover of
 // SetRemover, and creates those of the file. It finds their components by name in
-// donburi.AllComponentTypes, and the list decides between namesakes. The root is loaded in place.
+// donburi.AllComponentTypes, and the options decide between types of one name. The root is loaded in place.
 // A donburi.Entity in a component comes to mean the new entity, or donburi.Null if there is
 // none, and a map drops such a key. Entities with the same components keep their order in a query.
+//
+// Find your entities again afterwards. A *donburi.Entry that the game has kept of a removed entity is invalid,
+// and never comes to mean another entity. The entries of the root and of what Load leaves alone stay valid.
 //
 // The world's OnRemove and OnCreate callbacks are called, the latter before the data is filled in.
 // Afterwards the entities that a save would hold are exactly the file's, with the file's components, parents,
@@ -28,14 +34,14 @@ import (
 //
 // A game can be patched between a save and its load. A field that the file lacks gets the component's
 // default, unless it has omitempty or omitzero, or lies behind a slice, a map or a pointer.
-// Load refuses whatever [LoadOld] would drop. With no plain type in the list, both also refuse
-// a file that was saved with plain types, if they would remove an entity.
+// Load returns an error for whatever [LoadOld] would drop. Without [Only], both also return an error for
+// a file that was saved with Only, if they would remove an entity.
 //
 // Load moves entities as Flush does, so do not call it inside a query. The first load of a layer that
 // the program has not used yet is not safe beside other goroutines that use Donburi.
-func Load(w donburi.World, data []byte, types ...donburi.IComponentType) error {
+func Load(w donburi.World, data []byte, options ...Option) error {
 	const call = "savegame.Load"
-	l, err := prepare(call, w, data, types)
+	l, err := prepare(call, w, data, options)
 	if err == nil {
 		err = l.refuseDropped()
 	}
@@ -48,7 +54,8 @@ func Load(w donburi.World, data []byte, types ...donburi.IComponentType) error {
 
 type loader struct {
 	*game
-	version  int
+	version  version
+	entries  *store.Entries
 	entities []*loadedEntity // the root comes first
 	byID     map[donburi.Entity]*loadedEntity
 }
@@ -58,8 +65,8 @@ type loadedEntity struct {
 	*savedEntity
 	time        savefile.File
 	names       []string // of its components
-	choice      choice
-	wanted      bool // it is to be created
+	inclusion   inclusion
+	loads       bool // it is to be created
 	hasChildren bool
 
 	types      []donburi.IComponentType // the game's own components that it gets
@@ -70,26 +77,27 @@ type loadedEntity struct {
 }
 
 // prepare does all of a load that can fail, and changes nothing.
-func prepare(call string, w donburi.World, data []byte, types []donburi.IComponentType) (*loader, error) {
-	l := &loader{game: newGame(call, w, types)}
+func prepare(call string, w donburi.World, data []byte, options []Option) (l *loader, err error) {
+	l = &loader{game: newGame(call, w, options)}
 	if err := l.CheckBetweenFrames(); err != nil {
 		return nil, err
 	}
-	f, all, err := decode(data)
-	for i := 0; i < len(all) && err == nil; i++ {
-		err = l.budget.addEntity(all[i])
+	if l.entries, err = l.Store.Entries(); err != nil {
+		return nil, err
 	}
-	if err == nil {
-		err = l.checkList(f)
-	}
-	l.version, l.byID = f.Version, make(map[donburi.Entity]*loadedEntity, len(all))
-	for i := 0; i < len(all) && err == nil; i++ {
-		err = l.addEntity(all[i])
-	}
+	f, err := decode(data)
 	if err != nil {
 		return nil, err
 	}
-	l.chooseEntities()
+	l.version = version(f.Version)
+	l.upgrade(&f)
+	if err := l.addEntities(f.all()); err != nil {
+		return nil, err
+	}
+	if err := l.checkPartial(f); err != nil {
+		return nil, err
+	}
+	l.markLoaded()
 	for _, e := range l.entities {
 		if err := l.prepareEntity(e); err != nil {
 			return nil, err
@@ -98,60 +106,55 @@ func prepare(call string, w donburi.World, data []byte, types []donburi.ICompone
 	return l, nil
 }
 
-// checkList refuses to replace a whole world with a part of one.
-func (l *loader) checkList(f file) error {
-	// Before version 3, a list of no types saved the bare root, and loaded nothing else.
-	if f.Version < 3 && len(f.Entities)+len(f.Root.Components) == 0 {
-		l.choosesAll = false
-	}
-	if !l.choosesAll || f.Version >= 3 && !f.Partial {
+// checkPartial refuses to replace a whole world with a part of one.
+func (l *loader) checkPartial(f file) error {
+	if !l.includesAll || !f.Partial {
 		return nil
 	}
-	if entries, _ := l.selected(); len(entries) > 0 {
-		return fmt.Errorf("the file holds only the entities that a list of types chose, and with no types the load would remove all %d that the world has, such as %s; "+
-			"give it the list that Save had, or load into a world that has no entities", len(entries), place(entries[0].Entity(), nameOf(entries[0]), ""))
+	if entries, _ := l.savedEntities(); len(entries) > 0 {
+		return fmt.Errorf("the file holds only the entities that a list of types included, and without savegame.Only the load would remove all %d that the world has, such as %s; "+
+			"pass savegame.Only with the types that Save had, or load into a world that has no entities", len(entries), l.describe(entries[0]))
 	}
 	return nil
 }
 
-func (l *loader) addEntity(saved *savedEntity) (err error) {
-	e := &loadedEntity{savedEntity: saved}
-	l.entities, l.byID[saved.ID] = append(l.entities, e), e
-	if l.version == 1 {
-		l.findListedLayers(e)
-	}
-	e.names = e.componentNames()
-	if saved.Time != nil {
-		e.time, err = savefile.DecodePart(saved.Time)
-	}
-	if err != nil {
-		return fmt.Errorf("#%d: %w", saved.ID.Id(), err)
-	}
-	return nil
-}
-
-// findListedLayers is for version 1, which had a layer only as a component of the list.
-func (l *loader) findListedLayers(e *loadedEntity) {
-	for _, c := range l.list.plain {
-		if t := l.typeOf(c); t.layer >= 0 && e.Components[c.Name()] != nil {
-			delete(e.Components, c.Name())
-			e.Layers = append(e.Layers, t.layer)
+// addEntities decodes the time of each entity, unless they would take too much memory.
+func (l *loader) addEntities(all []*savedEntity) error {
+	for _, saved := range all {
+		if err := l.budget.addEntity(saved); err != nil {
+			return err
 		}
 	}
+	l.byID = make(map[donburi.Entity]*loadedEntity, len(all))
+	var first error
+	for _, saved := range all {
+		e := &loadedEntity{savedEntity: saved, names: saved.componentNames()}
+		l.entities, l.byID[saved.ID] = append(l.entities, e), e
+		if saved.Time == nil {
+			continue
+		}
+		var err error
+		if e.time, err = savefile.DecodePart(saved.Time); err != nil {
+			err = fmt.Errorf("#%d: %w", saved.ID.Id(), err)
+		}
+		if errors.Is(err, ErrNewer) { // which explains any other error
+			return err
+		}
+		first = cmp.Or(first, err)
+	}
+	return first
 }
 
 // patch returns how to load the timers and the actions of e.
 func (l *loader) patch(e *loadedEntity) scheduling.Patch {
-	return scheduling.Patch{Types: l.list.kept, Drop: func(kind, name, key string, cause error) error {
-		e.dropped.add(Dropped{Kind: kind, Name: name, Key: key}, cause)
-		return nil
+	return scheduling.Patch{Types: l.preferred, Drop: func(kind, name, key string, cause error) error {
+		return l.drop(e, Dropped{Kind: DroppedKind(kind), Name: name, Key: key}, cause)
 	}}
 }
 
 func (l *loader) prepareEntity(e *loadedEntity) (err error) {
-	if !e.wanted {
-		l.dropEntity(e)
-		return nil
+	if !e.loads {
+		return l.dropEntity(e)
 	}
 	for _, name := range e.names {
 		if err := l.prepareComponent(e, name); err != nil {
@@ -170,11 +173,10 @@ func (l *loader) prepareEntity(e *loadedEntity) (err error) {
 func (l *loader) prepareComponent(e *loadedEntity, name string) error {
 	t, err := l.typeNamed(name)
 	switch {
-	case errors.Is(err, errListedTwice):
+	case errors.Is(err, errPreferredNamesakes):
 		return err
 	case err != nil:
-		e.dropped.add(Dropped{Kind: scheduling.Component, Name: name}, err)
-		return nil
+		return l.drop(e, Dropped{Kind: DroppedComponent, Name: name}, err)
 	case t.without: // it is the root's
 		return nil
 	}
@@ -186,13 +188,15 @@ func (l *loader) prepareComponent(e *loadedEntity, name string) error {
 	if err := l.budget.addComponent(t, text); err != nil {
 		return err
 	}
-	component, err := decodeComponent(t, text, e.Fields, l.version)
+	var tooLarge error
+	component, err := decodeComponent(t, text, e.Fields, l.version, func(path string) bool {
+		field := name + path
+		tooLarge = cmp.Or(tooLarge, l.drop(e, Dropped{Kind: DroppedField, Name: field}, unknownField(field)))
+		return tooLarge == nil
+	})
 	if err != nil {
 		return fmt.Errorf("%s%w", place(e.ID, name, ""), err)
 	}
 	e.components = append(e.components, component)
-	for _, path := range component.dropped {
-		e.dropped.add(Dropped{Kind: scheduling.Field, Name: name + path}, fmt.Errorf("field %.200q is unknown, or has another type now", name+path))
-	}
-	return nil
+	return tooLarge
 }

@@ -76,12 +76,12 @@ func (id *binaryID) UnmarshalBinary(data []byte) error {
 func roundTrip[T any](t check.Fataler, value T) (loaded T, refusal error) {
 	w, c := donburi.NewWorld(), donburi.NewComponentType[T]().SetName("Data")
 	c.SetValue(w.Entry(w.Create(c)), value)
-	data, err := savegame.Save(w, c)
+	data, err := savegame.Save(w, savegame.Only(c))
 	if err != nil {
 		return loaded, err
 	}
 	w = donburi.NewWorld()
-	if err := savegame.Load(w, data, c); err != nil {
+	if err := savegame.Load(w, data, savegame.Only(c)); err != nil {
 		t.Fatalf("a %T was saved, but does not load: %v", value, err)
 	}
 	return c.GetValue(c.MustFirst(w)), nil
@@ -209,10 +209,10 @@ func TestARefusalListsEveryFieldAndStopsAtAnotherModule(t *testing.T) {
 	}
 	w, first, second := donburi.NewWorld(), donburi.NewComponentType[body](body{hp: 1}).SetName("Body"), donburi.NewComponentType[func()]().SetName("Brain")
 	w.Create(first, second)
-	_, err := savegame.Save(w, first, second)
-	check.Fails(t, err, "Body.Random is a rand.Rand, from another module", "keep a rand.PCG", "Body.Spare is a rand.Rand",
+	_, err := savegame.Save(w, savegame.Only(first, second))
+	check.Fails(t, err, "Body.Random is a rand.Rand, from another module", "keep a rand.PCG", "(also on Body.Spare)",
 		"Body.Pictures is a image.Uniform", "build it again after Load", "Body.Builder is a strings.Builder", "Body.hp is private", "Brain is a function")
-	check.Is(t, "lines, and those that say to export", []int{strings.Count(err.Error(), "\n") + 1, strings.Count(err.Error(), "export it")}, []int{6, 1})
+	check.Is(t, "lines, and those that say to export", []int{strings.Count(err.Error(), "\n") + 1, strings.Count(err.Error(), "export it")}, []int{5, 1})
 }
 
 func explode(scheduler.Tick) {}
@@ -226,7 +226,7 @@ func TestARefusalNamesTheEntityAndTheCallback(t *testing.T) {
 	} {
 		w := donburi.NewWorld()
 		start(w.Entry(w.Create(shadow, coin, components.Timers)))
-		_, err := savegame.Save(w, coin)
+		_, err := savegame.Save(w, savegame.Only(coin))
 		check.Fails(t, err, "#1 Coin+Shadow: timer 1", ".explode at oddtypes_test.go:")
 	}
 }

@@ -83,7 +83,7 @@ func firstSave(t testing.TB) string {
 	scheduler.AddFor(knight, venom, time.Second, scheduler.Handler("bite"), scheduler.Key("venom"))
 	action.RunKeyed(knight, "legs", b.walk)
 	check.OK(t, b.s.Update(100*ms))
-	return string(mustSave(t, b.world, b.types...))
+	return string(mustSave(t, b.world, savegame.Only(b.types...)))
 }
 
 func TestEachBuildLoadsTheFirstSave(t *testing.T) {
@@ -122,7 +122,7 @@ func TestEachBuildLoadsTheFirstSave(t *testing.T) {
 		"fields removed": {build: newBuild(removed{}, nil), played: "3 3 4", refusal: `"Knight.Items.Count" is unknown`,
 			dropped: []string{"field Knight.Gold  true", "field Knight.Items.Count  true", "field Knight.Slots  true", "field Knight.Luck  true"}},
 		"a component removed": {build: newBuild(same, func(b *build) { b.types = []donburi.IComponentType{b.knight, venom} }),
-			dropped: []string{"component Tower  false"}, refusal: "do not choose", played: "3 3 2"},
+			dropped: []string{"component Tower  false"}, refusal: "Only does not include", played: "3 3 2"},
 		"a buff no longer listed": {build: newBuild(same, func(b *build) { b.types = b.types[:2] }), played: "3 3 4"},
 		"a buff removed": {build: newBuild(same, nil), edit: [2]string{"Venom", "Acid"},
 			dropped: []string{"component Acid venom true"}, refusal: `"Acid" is unknown`, played: "2 3 4"},
@@ -135,13 +135,13 @@ func TestEachBuildLoadsTheFirstSave(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			b, data := test.build, []byte(strings.ReplaceAll(first, test.edit[0], test.edit[1]))
-			if err := savegame.Load(b.world, data, b.types...); test.refusal == "" {
+			if err := savegame.Load(b.world, data, savegame.Only(b.types...)); test.refusal == "" {
 				check.OK(t, err)
 			} else {
 				check.Fails(t, err, test.refusal, "LoadOld")
 				check.Is(t, "entities after the refusal", b.world.Len(), 1)
 			}
-			dropped, err := savegame.LoadOld(b.world, data, b.types...)
+			dropped, err := savegame.LoadOld(b.world, data, savegame.Only(b.types...))
 			check.OK(t, err)
 			var got []string
 			for _, d := range dropped {
@@ -155,9 +155,9 @@ func TestEachBuildLoadsTheFirstSave(t *testing.T) {
 			check.OK(t, b.s.FastForward(time.Second, 0))
 			check.Is(t, "bites, steps and entities", fmt.Sprint(b.bites, b.steps, b.world.Len()), test.played)
 			check.Is(t, "the venom, after its time", b.hero().HasComponent(venom), false)
-			saved := string(mustSave(t, b.world, b.types...))
+			saved := string(mustSave(t, b.world, savegame.Only(b.types...)))
 			check.Contains(t, saved, `"Reload":900000000`, `"arrow"`)
-			dropped, err = savegame.LoadOld(b.world, []byte(saved), b.types...)
+			dropped, err = savegame.LoadOld(b.world, []byte(saved), savegame.Only(b.types...))
 			check.Equal(t, []any{len(dropped), err}, []any{0, nil})
 		})
 	}
@@ -177,7 +177,7 @@ func TestLoadOldRefusesWhatNoPatchExplains(t *testing.T) {
 		b := test.build
 		b.world.Create(b.knight)
 		before, _ := rewind.Sum(b.world)
-		dropped, err := savegame.LoadOld(b.world, []byte(strings.ReplaceAll(first, test.edit[0], test.edit[1])), b.types...)
+		dropped, err := savegame.LoadOld(b.world, []byte(strings.ReplaceAll(first, test.edit[0], test.edit[1])), savegame.Only(b.types...))
 		check.Fails(t, err, "savegame.LoadOld", cause)
 		after, _ := rewind.Sum(b.world)
 		check.Is(t, "the list, and the world", []any{len(dropped), after}, []any{0, before})

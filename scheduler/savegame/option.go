@@ -9,84 +9,65 @@ import (
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// UnregisteredActions stands, in [Blank], for the actions that action.Register has not named,
-// for scripts, and for each OnEnd.
-var UnregisteredActions donburi.IComponentType = &unregisteredActions{markerType}
-
-// Blank has the components be saved as present, without their data. Each loads with its default
-// data, or with what OnCreate or the root has put there. Blank chooses no entity.
-//
-// With components.UpdateHook it drops the hooks, and with [UnregisteredActions] those actions.
-// The game starts them again after [Load]. It panics if a type is nil, or is itself from Blank or [Without].
-func Blank(types ...donburi.IComponentType) donburi.IComponentType {
-	mustBeTypes("savegame.Blank", types)
-	return &blankTypes{markerType, slices.Clone(types)}
+// Option says what a save does without. Pass the same options to [Save] and to [Load].
+// Several options add up, and the zero value does nothing.
+type Option struct {
+	only, blank, without []donburi.IComponentType
+	dropsActions         bool
 }
 
-// Without leaves out each entity that has one of the components, such as a menu or a particle.
-// [Load] does not create such an entity from a file that has it, and leaves it alone unless it
-// removes its parent. A reference to it loads as donburi.Null. On the root, Without means only that component.
+// Only includes just the entities that have one of the components. The save then holds the root, those entities
+// and their ancestors, with all their components. [Load] leaves the other entities alone, and [LeftOut] lists them.
 //
-// It panics as [Blank] does, and for a built-in type, such as Transform or UpdateHook.
-func Without(types ...donburi.IComponentType) donburi.IComponentType {
-	mustBeTypes("savegame.Without", types)
+// It panics if it gets no type, or a nil one.
+func Only(types ...donburi.IComponentType) Option {
+	if len(types) == 0 {
+		panic("savegame.Only: it has no component types; to save every entity, leave this option out")
+	}
+	return Option{only: cloneTypes("savegame.Only", types)}
+}
+
+// Blank saves the components as present, without their data. Each loads with its default
+// data, or with what OnCreate or the root has put there.
+//
+// With components.UpdateHook it drops the hooks, which the game sets again after [Load]. It panics if a type is nil.
+func Blank(types ...donburi.IComponentType) Option {
+	return Option{blank: cloneTypes("savegame.Blank", types)}
+}
+
+// Without excludes each entity that has one of the components, such as a menu or a particle.
+// [Load] does not create such an entity from a file that has it, and leaves it alone unless it
+// removes its parent. A reference to it loads as donburi.Null. On the root, Without excludes only that component.
+//
+// It panics if a type is nil, or is built in, such as Transform or UpdateHook.
+func Without(types ...donburi.IComponentType) Option {
+	types = cloneTypes("savegame.Without", types)
 	if i := slices.IndexFunc(types, store.IsBuiltIn); i >= 0 {
 		panic(fmt.Sprintf("savegame.Without: %s is built in, and would take whole entities with it; to drop only its data use Blank, or else give those entities a tag of your own", types[i].Name()))
 	}
-	return &withoutTypes{markerType, slices.Clone(types)}
+	return Option{without: types}
 }
 
-// No entity has markerType. It lets what Blank and Without return stand in a list of component types.
-var markerType componentType = donburi.NewTag("ecstimer.savegame.Marker")
+// DropActions drops the actions that action.Register has not named, the scripts, and each OnEnd.
+// The game starts them again after [Load].
+func DropActions() Option { return Option{dropsActions: true} }
 
-type (
-	componentType = donburi.IComponentType
-
-	unregisteredActions struct{ componentType }
-
-	blankTypes struct {
-		componentType
-		types []donburi.IComponentType
+func cloneTypes(call string, types []donburi.IComponentType) []donburi.IComponentType {
+	if slices.Contains(types, nil) {
+		panic(call + ": a component type is nil")
 	}
-	withoutTypes blankTypes
-)
+	return slices.Clone(types)
+}
 
-func (*unregisteredActions) Name() string { return "ecstimer.UnregisteredActions" }
-
-func mustBeTypes(call string, types []donburi.IComponentType) {
-	for _, c := range types {
-		switch c.(type) {
-		case nil:
-			panic(call + ": a component type is nil")
-		case *blankTypes, *withoutTypes:
-			panic(call + ": Blank and Without do not nest; put them side by side in the list")
-		}
+// addUp returns one option that does what all of them do.
+func addUp(options []Option) (sum Option) {
+	for _, o := range options {
+		sum.only = append(sum.only, o.only...)
+		sum.blank = append(sum.blank, o.blank...)
+		sum.without = append(sum.without, o.without...)
+		sum.dropsActions = sum.dropsActions || o.dropsActions
 	}
+	return sum
 }
 
-// typeList is the list that a game gives to Save and Load.
-type typeList struct {
-	plain, blank, without []donburi.IComponentType
-	kept                  []donburi.IComponentType // plain and blank together
-}
-
-func newTypeList(call string, types []donburi.IComponentType) (list typeList) {
-	for _, c := range types {
-		switch c := c.(type) {
-		case nil:
-			panic(call + ": a component type is nil")
-		case *unregisteredActions:
-			panic(call + ": UnregisteredActions chooses no entity; give it to Blank")
-		case *blankTypes:
-			list.blank = append(list.blank, c.types...)
-		case *withoutTypes:
-			list.without = append(list.without, c.types...)
-		default:
-			list.plain = append(list.plain, c)
-		}
-	}
-	list.kept = slices.Concat(list.plain, list.blank)
-	return list
-}
-
-func (l typeList) isBlank(c donburi.IComponentType) bool { return slices.Contains(l.blank, c) }
+func (o Option) isBlank(c donburi.IComponentType) bool { return slices.Contains(o.blank, c) }

@@ -12,13 +12,17 @@ import (
 
 // readBack decodes a component as Load would, and returns the first part that differs from data, or nil.
 func readBack(c *savedType, data anyvalue.Value, text []byte, fields []*savedField) (*valueFault, error) {
-	loaded, err := decodeComponent(c, text, fields, format.Version)
+	dropped := false
+	loaded, err := decodeComponent(c, text, fields, version(format.Version), func(string) bool {
+		dropped = true
+		return false
+	})
 	if err != nil {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), ": "))
 	}
 	loaded.applyDefaults()
 	path, differs := firstDifference(data, loaded.data, true)
-	if !differs && len(loaded.dropped) == 0 {
+	if !differs && !dropped {
 		return nil, nil
 	}
 	return &valueFault{path, path, errAltered}, nil

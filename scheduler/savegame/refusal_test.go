@@ -22,11 +22,11 @@ import (
 func saveOf[T any](value T) error {
 	w, c := donburi.NewWorld(), donburi.NewComponentType[T](value).SetName("Data")
 	w.Create(c)
-	data, err := savegame.Save(w, c)
+	data, err := savegame.Save(w, savegame.Only(c))
 	if err != nil {
 		return err
 	}
-	if err := savegame.Load(w, data, c); err != nil {
+	if err := savegame.Load(w, data, savegame.Only(c)); err != nil {
 		panic(err)
 	}
 	return nil
@@ -121,9 +121,9 @@ func TestSaveRefusesAGameThatWouldNotComeBack(t *testing.T) {
 	g := newGame(t).start(1)
 	data, namesake := g.save(), donburi.NewComponentType[int]().SetName("Level")
 	defer namesake.SetName("FormerLevel") // so that other tests find Level by its name
-	_, err := savegame.Save(g.world, level, namesake)
+	_, err := savegame.Save(g.world, savegame.Only(level, namesake))
 	check.Fails(t, err, `two component types are named "Level"`, "SetName")
-	check.Fails(t, savegame.Load(g.world, data, level, namesake), `two component types are named "Level"`)
+	check.Fails(t, savegame.Load(g.world, data, savegame.Only(level, namesake)), `two component types are named "Level"`)
 	g.s.Post(func() {
 		_, err := savegame.Save(g.world, saved...)
 		check.Fails(t, err, "inside Update", "between frames")
@@ -131,7 +131,7 @@ func TestSaveRefusesAGameThatWouldNotComeBack(t *testing.T) {
 	})
 	check.OK(t, g.s.Update(0))
 	check.Panics(t, func() { savegame.Save(nil) }, "savegame.Save", "nil")
-	check.Panics(t, func() { savegame.LeftOut(g.world, nil) }, "savegame.LeftOut", "nil")
+	check.Panics(t, func() { savegame.LeftOut(nil) }, "savegame.LeftOut", "nil")
 }
 
 func TestSaveRefusesAHugeNestingAtOnce(t *testing.T) {

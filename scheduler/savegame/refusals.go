@@ -9,57 +9,59 @@ import (
 	"github.com/yohamta/donburi"
 )
 
-// refusals collects the causes for which a call fails, each once.
+// refusals collects the causes for which Save fails. Each cause gets one line of the error.
 type refusals struct {
-	all   []*refusal
-	byKey map[string]*refusal
+	all     []*refusal
+	byCause map[string]*refusal
 }
 
 type refusal struct {
-	first    error    // the first example
-	subjects []string // the components concerned, those of the example first
+	example error
+	places  []string // the fields or the kinds of entity that have the cause, that of the example first
 }
 
-// add notes err, which is about subject. It is the same cause as an earlier one if
-// key is the same, and so is the innermost error that it wraps.
-func (r *refusals) add(key, subject string, err error) {
-	cause := err
-	for errors.Unwrap(cause) != nil {
-		cause = errors.Unwrap(cause)
-	}
-	key += ":" + cause.Error()
-	found := r.byKey[key]
+// add notes that a place has a cause. If it is the first to have that cause, example is the start of the line.
+func (r *refusals) add(cause, place string, example error) {
+	found := r.byCause[cause]
 	if found == nil {
-		if r.byKey == nil {
-			r.byKey = map[string]*refusal{}
+		if r.byCause == nil {
+			r.byCause = map[string]*refusal{}
 		}
-		found = &refusal{first: err}
-		r.all, r.byKey[key] = append(r.all, found), found
+		found = &refusal{example: example}
+		r.all, r.byCause[cause] = append(r.all, found), found
 	}
-	if !slices.Contains(found.subjects, subject) {
-		found.subjects = append(found.subjects, subject)
+	if !slices.Contains(found.places, place) {
+		found.places = append(found.places, place)
 	}
 }
 
-// addFor notes that cause applies to an entity, which may be donburi.Null, that has this layout.
-func (r *refusals) addFor(entity donburi.Entity, layout []donburi.IComponentType, cause error) {
+// innermost returns the text of the error that err wraps, which is the same for each example of a cause.
+func innermost(err error) string {
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err.Error()
+}
+
+// addFor notes that err applies to an entity, which may be donburi.Null, that has this layout.
+func (r *refusals) addFor(entity donburi.Entity, layout []donburi.IComponentType, err error) {
 	name := layoutName(layout)
-	r.add("", name, fmt.Errorf("%s: %w", place(entity, name, ""), cause))
+	r.add(innermost(err), name, fmt.Errorf("%s: %w", place(entity, name, ""), err))
 }
 
 // addOn is addFor for a live entity.
-func (r *refusals) addOn(e *donburi.Entry, cause error) {
-	r.addFor(e.Entity(), e.Archetype().ComponentTypes(), cause)
+func (r *refusals) addOn(e *donburi.Entry, err error) {
+	r.addFor(e.Entity(), e.Archetype().ComponentTypes(), err)
 }
 
 // err returns a line for each cause, or nil.
 func (r *refusals) err() error {
 	var lines []error
 	for _, each := range r.all {
-		if others := each.subjects[1:]; len(others) > 0 {
-			lines = append(lines, fmt.Errorf("%w (also on %s)", each.first, strings.Join(others, ", ")))
+		if others := each.places[1:]; len(others) > 0 {
+			lines = append(lines, fmt.Errorf("%w (also on %s)", each.example, strings.Join(others, ", ")))
 		} else {
-			lines = append(lines, each.first)
+			lines = append(lines, each.example)
 		}
 	}
 	return errors.Join(lines...)

@@ -15,6 +15,7 @@ import (
 // replaceGame is the part of a load that changes the world. All that calls the game's OnRemove and
 // OnCreate comes first. The entities are then made what the file says, and no callback can undo that.
 func (l *loader) replaceGame() {
+	defer l.entries.RetireRemoved()()
 	var existed store.Sparse[struct{}]
 	for _, e := range l.all() {
 		existed.Ref(e.Entity())
@@ -28,10 +29,10 @@ func (l *loader) replaceGame() {
 	var loaded store.Sparse[struct{}]
 	l.entities[0].entity = scheduler.New(l.Store.World).Root().Entity()
 	for _, e := range l.entities {
-		if e.wanted && e.entity == donburi.Null {
+		if e.loads && e.entity == donburi.Null {
 			e.entity = l.Store.Create(e.layout()...)
 		}
-		if e.wanted {
+		if e.loads {
 			loaded.Ref(e.entity)
 		}
 	}
@@ -43,7 +44,7 @@ func (l *loader) replaceGame() {
 // savedOrMarked returns the entities that a save would hold now, and those that it would leave out
 // only because of RemoveLater.
 func (l *loader) savedOrMarked() (entities []donburi.Entity) {
-	entries, _ := l.selected()
+	entries, _ := l.savedEntities()
 	for _, e := range entries {
 		entities = append(entities, e.Entity())
 	}
@@ -78,8 +79,8 @@ func (l *loader) removeCallbackEntities(loaded, existed *store.Sparse[struct{}])
 		for _, item := range loaded.Items {
 			l.Removals.Unmark(item.Entity)
 		}
-		unwanted := slices.DeleteFunc(l.savedOrMarked(), func(entity donburi.Entity) bool {
-			return loaded.Find(entity) != nil || existed.Find(entity) != nil && l.choiceOf(l.Store.Entry(entity)) != chosen
+		extra := slices.DeleteFunc(l.savedOrMarked(), func(entity donburi.Entity) bool {
+			return loaded.Find(entity) != nil || existed.Find(entity) != nil && l.inclusionOf(l.Store.Entry(entity)) != included
 		})
 		for _, item := range loaded.Items {
 			if e := l.Store.Entry(item.Entity); e != nil {
@@ -87,11 +88,11 @@ func (l *loader) removeCallbackEntities(loaded, existed *store.Sparse[struct{}])
 			}
 		}
 		l.Tree.Prune()
-		left -= len(unwanted)
-		if len(unwanted) == 0 || round == mostRounds || left < 0 {
+		left -= len(extra)
+		if len(extra) == 0 || round == mostRounds || left < 0 {
 			return
 		}
-		l.remove(unwanted)
+		l.remove(extra)
 	}
 }
 
@@ -163,27 +164,25 @@ func (e *savedEntity) appendBuiltIns(types []donburi.IComponentType) []donburi.I
 	return types
 }
 
-// fileWouldHave reports whether the file would have c, had entry had it when it was saved.
-func (l *loader) fileWouldHave(entry *donburi.Entry, c donburi.IComponentType) bool {
+// fileDecides reports whether entry must lose the component c if its entity in the file lacks c.
+// That is so for the components that Save writes, unless something that is not saved needs c.
+func (l *loader) fileDecides(entry *donburi.Entry, c donburi.IComponentType) bool {
 	switch t := l.typeOf(c); {
-	case t.without && l.Rates.IsRoot(entry):
+	case l.version.omits(t) || t.without && l.Rates.IsRoot(entry):
 		return false
-	case t.layer >= 0:
-		return l.version > 1 || t.plain
-	case t.own:
-		return l.version >= 3 || t.plain
 	case c == transform.Transform:
-		children, _ := transform.GetChildren(entry) // those that are left are not saved, and need it
-		return l.version >= 3 && len(children) == 0
+		children, _ := transform.GetChildren(entry) // those that are left are not saved
+		return len(children) == 0
+	default:
+		return t.own || t.layer >= 0 || c == components.Independent
 	}
-	return c == components.Independent
 }
 
 // reset gives entry the components, the Transform and the time of e, whatever it has had.
 func (l *loader) reset(entry *donburi.Entry, e *loadedEntity) {
 	layout := e.layout()
 	for _, c := range entry.Archetype().ComponentTypes() {
-		if !slices.Contains(layout, c) && l.fileWouldHave(entry, c) {
+		if !slices.Contains(layout, c) && l.fileDecides(entry, c) {
 			l.Store.Remove(entry, c)
 		}
 	}

@@ -18,38 +18,41 @@ import (
 // Save returns the game in w as versioned JSON, for [Load]. It changes nothing. It counts the
 // changes that wait for the next Update as made, and leaves out what scheduler.RemoveLater has marked.
 //
-// If Save succeeds, the same program loads the same values, apart from what the list drops and what
+// If Save succeeds, the same program loads the same values, apart from what the options drop and what
 // [LeftOut] lists. A type's own JSON or binary methods are trusted. Otherwise Save returns an error that has
-// a line for each cause, with the components concerned and the way to mend it. The causes are:
+// a line for each cause, with the places that have it and the way to fix it. The causes are:
 //
 //   - a private field, a function, an interface, a *donburi.Entry or a handle, unless its type has
 //     JSON methods or the field has the tag json:"-";
-//   - any other value that would not come back, such as a NaN, text that is not UTF-8, a pointer that is
-//     reached twice, a Cooldown that is embedded beside other fields, or an Entity that MarshalBinary hides;
-//   - a component whose data is nil, or whose name another declared type has, unless the list has just one of them;
-//   - a hook, an unregistered action, a Script or an OnEnd, unless [Blank] drops it;
-//   - what scheduler.Save refuses, a Handler that has no function, or a run of an action whose name
+//   - a pointer that is reached twice, or that points into the data of any component;
+//   - any other value that would not come back, such as a NaN, text that is not UTF-8, a Cooldown that is
+//     embedded beside other fields, or an Entity that MarshalBinary hides;
+//   - a component whose data is nil, or whose name another declared type has, unless the options name just one of them;
+//   - a hook, unless [Blank] drops it; an unregistered action, a Script or an OnEnd, unless [DropActions] does;
+//   - what scheduler.Save cannot save, a Handler that has no function, or a run of an action whose name
 //     has since been registered again;
 //   - a queued event that has subscribers;
-//   - a child or a live referenced entity that the plain types do not choose, and such a parent if it has
+//   - a child or a live referenced entity that [Only] does not include, and such a parent if it has
 //     components, handlers or actions;
-//   - a saved child of an entity that [Without] leaves out, or a running cooldown, charges, stopwatch or
+//   - a saved child of an entity that [Without] excludes, or a running cooldown, charges, stopwatch or
 //     animator on the clock of an entity that is not saved;
-//   - a cycle of parents, a layer above 65,535, data nested more than 1,000 deep, a file of more than
-//     64 MiB, or one that would take more than 1 GiB of memory to load.
+//   - a cycle of parents.
 //
-// It checks the types and the hooks of every archetype that it would choose, even one that has no
+// The limits are a file of 64 MiB, about 1 GiB of memory to load it, data that is nested 1,000 deep, layers
+// up to 65,535, and 1,000,000,000 firings that wait for systems.Fired.
+//
+// It checks the types and the hooks of every archetype that it would include, even one that has no
 // entity now. It also returns an error inside Update.
-func Save(w donburi.World, types ...donburi.IComponentType) ([]byte, error) {
-	data, err := save(w, types)
+func Save(w donburi.World, options ...Option) ([]byte, error) {
+	data, err := save(w, options)
 	if err != nil {
 		return nil, fmt.Errorf("savegame.Save: %w", err)
 	}
 	return data, nil
 }
 
-func save(w donburi.World, types []donburi.IComponentType) ([]byte, error) {
-	g := newGame("savegame.Save", w, types)
+func save(w donburi.World, options []Option) ([]byte, error) {
+	g := newGame("savegame.Save", w, options)
 	if err := g.CheckBetweenFrames(); err != nil {
 		return nil, err
 	}
@@ -59,7 +62,7 @@ func save(w donburi.World, types []donburi.IComponentType) ([]byte, error) {
 	s.checkFamilies()
 	s.checkEvents()
 
-	file := fileWriter{partial: !g.choosesAll}
+	file := fileWriter{partial: !g.includesAll}
 	var tooLarge error
 	if g.Rates.Root() == nil {
 		rootTime, err := s.state.SaveRootTime()
@@ -84,18 +87,19 @@ type saver struct {
 	*game
 	entries   []*donburi.Entry       // the root comes first, if there is one
 	siblings  store.Sparse[int]      // for each entity that is saved, its place among its parent's children
-	notChosen store.Sparse[struct{}] // the entities that stay in the world, and are not saved for want of a plain type
+	unmatched store.Sparse[struct{}] // the entities that stay in the world, and are not saved because of Only
 
 	offline, unread map[donburi.Entity]firingsList
 
 	refusals refusals
 	checked  map[*savedType]bool
-	saved    savedEntity     // the one that is being written
+	saved    savedEntity // the one that is being written
+	memory   componentMemory
 	walker   anyvalue.Walker // one for all components, so that it notices a pointer that two share
 }
 
 func newSaver(g *game) *saver {
-	entries, cycle := g.selected()
+	entries, cycle := g.savedEntities()
 	if root := g.Rates.Root(); root != nil {
 		entries = slices.Insert(entries, 0, store.Repair(root, g.Store.EntityOf(root)))
 	}
@@ -104,7 +108,7 @@ func newSaver(g *game) *saver {
 		checked: map[*savedType]bool{}, saved: savedEntity{Components: map[string]json.RawMessage{}},
 	}
 	if cycle != nil {
-		s.refusals.add("", "", cycle)
+		s.refusals.add(cycle.Error(), "", cycle)
 	}
 	for _, e := range entries {
 		s.siblings.Ref(e.Entity())
@@ -118,8 +122,8 @@ func newSaver(g *game) *saver {
 		}
 	}
 	for _, e := range g.all() {
-		if !s.isSaved(e.Entity()) && g.choiceOf(e) == notChosen && !g.willBeRemoved(e.Entity()) {
-			s.notChosen.Ref(e.Entity())
+		if !s.isSaved(e.Entity()) && g.inclusionOf(e) == unmatched && !g.willBeRemoved(e.Entity()) {
+			s.unmatched.Ref(e.Entity())
 		}
 	}
 	s.offline, s.unread = s.firingsByEntity(g.Fired.Offline()), s.firingsByEntity(g.Fired.Unread())
@@ -140,7 +144,7 @@ func (s *saver) saveEntity(e *donburi.Entry) error {
 		Offline: s.offline[e.Entity()], Unread: s.unread[e.Entity()],
 	}
 	var faults []error
-	saved.Time, faults = s.state.SavePart(e, s.list.blank)
+	saved.Time, faults = s.state.SavePart(e, s.options.blank)
 	for _, c := range s.componentsOf(e) {
 		if err := s.addComponent(e, s.typeOf(c)); err != nil {
 			return err
@@ -178,7 +182,7 @@ func (s *saver) addComponent(e *donburi.Entry, t *savedType) error {
 	case t.own || isTransform:
 		data, ok := dataOf(e, t.IComponentType)
 		if !ok {
-			s.refuseValue(t, &valueFault{cause: errors.New("has nil data; give it a value. " + orBlank(t))})
+			s.refuseValue(t, &valueFault{cause: fmt.Errorf("%w. %s", errNilData, orBlank(t))})
 		} else if isTransform {
 			s.saveTransform(t, data)
 		} else {

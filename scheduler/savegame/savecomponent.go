@@ -21,21 +21,30 @@ import (
 // valueFault says why a part of a component's data cannot be saved.
 type valueFault struct {
 	path  string // of the part
-	field string // the same without indexes, which tells one cause from another
+	field string // the same without indexes, so that the elements of a slice count as one place
 	cause error
 }
 
 // refuseValue notes a fault in the component t of the entity that is being saved.
 func (s *saver) refuseValue(t *savedType, f *valueFault) {
-	s.refusals.add(t.Name()+f.field, t.Name(), fmt.Errorf("%s %w", place(s.saved.ID, t.Name(), f.path), f.cause))
+	s.refusals.add(innermost(f.cause), place(donburi.Null, t.Name(), f.field), fmt.Errorf("%s %w", place(s.saved.ID, t.Name(), f.path), f.cause))
 }
 
 var (
-	errReachedTwice = errors.New(`is a pointer that is reached twice, and would load as two copies; keep an index or a donburi.Entity instead, or leave it out with the tag json:"-"`)
-	errAltered      = errors.New("would load with another value, as JSON cannot carry this one; give it a plainer type and tag, or JSON methods")
-	errClockUnsaved = errors.New("which is not saved; give that entity one of the saved types, or use the field's own entity")
-	errNotChosen    = errors.New("which the types do not choose; add one of its types to the list, or to savegame.Without if the reference may load as Null")
+	errNilData        = errors.New("has nil data; give it a value")
+	errAltered        = errors.New("would load with another value, as JSON cannot carry this one; give it a plainer type and tag, or JSON methods")
+	errClockUnmatched = errors.New("which is not saved; give that entity one of the saved types of savegame.Only, or start the field with its own entity")
+	errClockUnsaved   = errors.New("which is not saved; start the field with an entity that is, such as its own")
+	errUnmatched      = errors.New("which savegame.Only does not include; add one of its component types to Only, or to savegame.Without if the reference may load as Null")
 )
+
+// withTagAdvice returns an error that also suggests the tag json:"-", if w stands in a field that can have it.
+func withTagAdvice(w *anyvalue.Walker, problem string) error {
+	if w.FieldPath() != "" {
+		problem += ", or " + typeinfo.LeaveOut
+	}
+	return errors.New(problem)
+}
 
 // saveComponent adds the data of c to the entity that is being saved, or notes why it cannot. It returns
 // an error only if the game is too large to go on.
@@ -82,10 +91,21 @@ func (s *saver) saveFields(c *savedType, data anyvalue.Value) (readsBack, sound 
 		s.refuseValue(c, &valueFault{w.Path(), w.FieldPath(), cause})
 	}
 	w.Roles, w.OnlyJSON, w.TooDeep = typeinfo.ClockField|typeinfo.Binary, true, false
-	if len(s.notChosen.Items) > 0 {
+	if len(s.unmatched.Items) > 0 {
 		w.Roles |= typeinfo.Entity
 	}
-	w.Again = func(anyvalue.Value) { refuse(errReachedTwice) }
+	w.Again = func(anyvalue.Value) {
+		refuse(withTagAdvice(w, "is a pointer that is reached twice, and would load as two copies; keep an index or a donburi.Entity instead"))
+	}
+	w.Skip = func(v anyvalue.Value) bool {
+		owner, c := s.memory.find(s.Store.World, v)
+		if c == nil || w.InOwnJSON() {
+			return false
+		}
+		refuse(fmt.Errorf("points into %s, %w", place(owner, c.Name(), ""),
+			withTagAdvice(w, "which is a component, and would load as a copy; keep a donburi.Entity instead")))
+		return true
+	}
 	w.Container = func(v anyvalue.Value) {
 		if isOmittedMap(w, v) && !v.IsNil() {
 			saved.Fields = append(saved.Fields, &savedField{Component: c.Name(), Path: w.JSONPath(), Kind: emptyMap})
@@ -93,8 +113,8 @@ func (s *saver) saveFields(c *savedType, data anyvalue.Value) (readsBack, sound 
 	}
 	w.Visit = func(v anyvalue.Value) {
 		if v.Type.Role&typeinfo.Entity != 0 {
-			if other := *anyvalue.As[donburi.Entity](v); s.notChosen.Find(other) != nil {
-				refuse(fmt.Errorf("refers to %s, %w", place(other, nameOf(s.Store.Entry(other)), ""), errNotChosen))
+			if other := *anyvalue.As[donburi.Entity](v); s.unmatched.Find(other) != nil {
+				refuse(fmt.Errorf("refers to %s, %w", s.describe(s.Store.Entry(other)), errUnmatched))
 			}
 			return
 		}
@@ -147,6 +167,8 @@ func (s *saver) fill(field *savedField, v anyvalue.Value) (needed bool, err erro
 		switch removed := state.World == s.Store && s.willBeRemoved(state.Entity); {
 		case removed && !state.Started: // a wait ends with its entity
 			state = fieldclock.State{}
+		case state.Live && state.World == s.Store && s.unmatched.Has(state.Entity):
+			return false, fmt.Errorf("runs on the clock of #%d, %w", state.Entity.Id(), errClockUnmatched)
 		case state.Live && !removed:
 			return false, fmt.Errorf("runs on the clock of #%d, %w", state.Entity.Id(), errClockUnsaved)
 		}

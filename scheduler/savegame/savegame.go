@@ -8,19 +8,19 @@
 // Transform, parent, layer and Independent, and all that scheduler.Save holds. References between
 // entities, cooldowns, charges, stopwatches and animators come back with no further call.
 //
-// [Save] refuses whatever would not come back, and [Load] whatever it would drop. To do without
-// something, give both calls one list:
+// [Save] returns an error for whatever would not come back, and [Load] for whatever it would drop. To do
+// without something, pass the same options to both:
 //
-//	saved := []donburi.IComponentType{
-//		savegame.Blank(Sprite, components.UpdateHook, savegame.UnregisteredActions),
+//	options := []savegame.Option{
+//		savegame.Blank(Sprite, components.UpdateHook),
 //		savegame.Without(Menu, Particle),
+//		savegame.DropActions(),
 //	}
 //
-// With no plain type in the list, every entity is saved apart from Donburi's event buses. Plain types
-// choose entities: the save then holds the root, each entity that has one of them, and their
-// ancestors, with all their components. [LeftOut] lists the others.
+// By default every entity is saved, apart from Donburi's event buses. [Only] saves a part of the world.
 //
-// [LoadOld] loads the save of an older build of the game. All the functions panic if the world or a type is nil.
+// [LoadOld] loads the save of an older build of the game. To tell the player why a save did not load, test
+// the error for [ErrNewer] and [ErrDamaged]. All the functions panic if the world is nil.
 package savegame
 
 import (
@@ -40,26 +40,27 @@ import (
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// game is a world, and the list of types that says what to save of it.
+// game is a world, and the options that say what to save of it.
 type game struct {
 	*engine.Engine
-	state      *scheduling.State
-	list       typeList
-	choosesAll bool // the list has no plain type
-	byType     map[donburi.IComponentType]*savedType
-	byName     map[string]foundType
-	budget     budget
-	marked     store.Sparse[bool]       // whether RemoveLater has marked an entity or an ancestor, as far as is known
-	components []donburi.IComponentType // scratch space for componentsOf
+	state       *scheduling.State
+	options     Option
+	preferred   []donburi.IComponentType // those of Only and Blank, which a name means before any other type
+	includesAll bool                     // there is no Only
+	byType      map[donburi.IComponentType]*savedType
+	byName      map[string]foundType
+	budget      budget
+	marked      store.Sparse[bool]       // whether RemoveLater has marked an entity or an ancestor, as far as is known
+	components  []donburi.IComponentType // scratch space for componentsOf
 }
 
-func newGame(call string, w donburi.World, types []donburi.IComponentType) *game {
+func newGame(call string, w donburi.World, options []Option) *game {
 	if w == nil {
 		panic(call + ": the world is nil")
 	}
-	eng, list := engine.Of(w), newTypeList(call, types)
+	eng, sum := engine.Of(w), addUp(options)
 	return &game{
-		Engine: eng, state: scheduling.Of(eng), list: list, choosesAll: len(list.plain) == 0,
+		Engine: eng, state: scheduling.Of(eng), options: sum, preferred: slices.Concat(sum.only, sum.blank), includesAll: len(sum.only) == 0,
 		byType: map[donburi.IComponentType]*savedType{}, byName: map[string]foundType{}, budget: budget{layers: map[int]bool{}},
 	}
 }
@@ -88,6 +89,9 @@ func place(entity donburi.Entity, component, path string) string {
 
 func printable(component string) string { return digest.Printable(cmp.Or(component, "(unnamed)")) }
 
+// describe names e for a message, such as "#4 Enemy+Sprite".
+func (g *game) describe(e *donburi.Entry) string { return place(g.Store.EntityOf(e), nameOf(e), "") }
+
 // nameOf names e as layoutName does.
 func nameOf(e *donburi.Entry) string { return layoutName(e.Archetype().ComponentTypes()) }
 
@@ -103,7 +107,7 @@ func layoutName(layout []donburi.IComponentType) string {
 	switch {
 	case isRootLayout(layout):
 		return "the root"
-	case names == nil && slices.Contains(layout, componentType(transform.Transform)):
+	case names == nil && slices.Contains(layout, donburi.IComponentType(transform.Transform)):
 		return "Transform"
 	}
 	slices.Sort(names)
@@ -112,5 +116,5 @@ func layoutName(layout []donburi.IComponentType) string {
 
 // isRootLayout reports whether layout is that of the root.
 func isRootLayout(layout []donburi.IComponentType) bool {
-	return slices.Contains(layout, componentType(rate.RootTag))
+	return slices.Contains(layout, donburi.IComponentType(rate.RootTag))
 }

@@ -136,23 +136,24 @@ func TestADamagedFileChangesNothing(t *testing.T) {
 func TestAFewBytesCannotStandForGigabytes(t *testing.T) {
 	chunks := donburi.NewComponentType[struct{ Chunks []*[1 << 20]byte }]().SetName("Map")
 	data := `{"version":1,"root":{"id":4294967296,"components":{"Map":{"chunks":[[]` + strings.Repeat(",[]", 2000) + `]}}}}`
-	check.Fails(t, savegame.Load(donburi.NewWorld(), []byte(data), chunks), "1 GiB")
+	check.Fails(t, savegame.Load(donburi.NewWorld(), []byte(data), savegame.Only(chunks)), "1 GiB")
 }
 
 func FuzzLoad(f *testing.F) {
 	f.Add([]byte(version1(f)))
 	f.Add(playedFor(f, 12).save())
 	f.Add([]byte(check.ReadFile(f, "testdata/version3.json")))
+	f.Add([]byte(check.ReadFile(f, "testdata/version4.json")))
 	f.Add([]byte(strings.NewReplacer("bite", "sting", "patrol", "stroll", "Health", "Life", "Poison", "Acid", `{"version":1`, `{"version":2`, `"hasTimers"`, `"layers":[2],"hasTimers"`).Replace(version1(f))))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, list := range [][]donburi.IComponentType{append(slices.Clone(extras), saved...), extras} {
+		for _, list := range [][]savegame.Option{append(slices.Clone(extras), saved...), extras} {
 			checkLoadOf(t, data, list)
 		}
 	})
 }
 
 // checkLoadOf checks that data is refused and changes nothing, or gives a game that runs, saves and loads.
-func checkLoadOf(t *testing.T, data []byte, list []donburi.IComponentType) {
+func checkLoadOf(t *testing.T, data []byte, list []savegame.Option) {
 	g := playVersion1(t)
 	before := g.describe()
 	refusal := savegame.Load(g.world, data, list...)
@@ -206,7 +207,7 @@ func TestLoadKeepsTheOrderOfAQueryAndOtherEntities(t *testing.T) {
 	unit.Get(g.units()[0]).Hate = map[donburi.Entity]*components.Cooldown{menu: nil, donburi.Null: nil}
 	g.s.SetRemover(func(*donburi.Entry) { t.Error("Load has used the remover") })
 	want, root := order(), g.s.Root().Entity()
-	list := append([]donburi.IComponentType{savegame.Without(shadow)}, saved...)
+	list := append([]savegame.Option{savegame.Without(shadow)}, saved...)
 	check.OK(t, savegame.Load(g.world, mustSave(t, g.world, list...), list...))
 	check.Is(t, "the order", order(), want)
 	check.Is(t, "menu, smoke, root", []bool{g.world.Valid(menu), g.world.Valid(smokeEntity), g.s.Root().Entity() == root}, []bool{true, false, true})
@@ -235,11 +236,11 @@ func TestAPatchedGameLoads(t *testing.T) {
 	after := donburi.NewComponentType[patched](patched{Stats{9, 9}, 9, defaults, "new", image}).SetName("Hero")
 	w := donburi.NewWorld()
 	w.Create(before, poison)
-	data, err := savegame.Save(w, before, poison)
+	data, err := savegame.Save(w, savegame.Only(before, poison))
 	check.OK(t, err)
 	w = donburi.NewWorld()
-	check.Fails(t, savegame.Load(w, data, after), `"Hero.Gone"`, "LoadOld")
-	_, err = savegame.LoadOld(w, data, after)
+	check.Fails(t, savegame.Load(w, data, savegame.Only(after)), `"Hero.Gone"`, "LoadOld")
+	_, err = savegame.LoadOld(w, data, savegame.Only(after))
 	check.OK(t, err)
 	check.Is(t, "a component that is not listed", count(w, poison), 1)
 	check.Equal(t, after.GetValue(after.MustFirst(w)), patched{Stats{1, 9}, 0, map[string]int{"sword": 1}, "new", image})
@@ -270,7 +271,7 @@ func TestLeftOut(t *testing.T) {
 	scheduler.OnUpdate(e, 0, func(scheduler.Tick) {})
 	g.world.Create(components.Independent)
 	g.world.Create(shadow)
-	check.Equal(t, savegame.LeftOut(g.world, level, unit, savegame.Without(shadow)), []string{
+	check.Equal(t, savegame.LeftOut(g.world, savegame.Only(level, unit), savegame.Without(shadow)), []string{
 		"entity (only built-in components): it is not saved, and Load leaves it alone (1, such as #3)",
 	})
 	check.Is(t, "with no types", savegame.LeftOut(g.world), nil)
@@ -282,7 +283,7 @@ func TestLeftOutKnowsTheTypesWhereSaveWouldRefuse(t *testing.T) {
 	g.world.Create(shadow)
 	want, namesake := []string{"entity Shadow: it is not saved, and Load leaves it alone (1, such as #3)"}, donburi.NewComponentType[int]().SetName("Level")
 	defer namesake.SetName("FormerLevel") // so that other tests find Level by its name
-	check.Is(t, "after two types of one name", savegame.LeftOut(g.world, level, namesake, unit), want)
+	check.Is(t, "after two types of one name", savegame.LeftOut(g.world, savegame.Only(level, namesake, unit)), want)
 	g.s.Post(func() { check.Is(t, "inside Update", savegame.LeftOut(g.world, saved...), want) })
 	check.OK(t, g.s.Update(0))
 }

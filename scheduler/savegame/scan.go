@@ -11,22 +11,24 @@ import (
 // scanner follows the JSON of a component through its type, and decodes nothing.
 type scanner struct {
 	dec     *json.Decoder
-	unknown func(path string)
+	drop    dropFunc
+	path    []byte // of the current value, without indexes
 	memory  int64
+	stopped bool // drop wants no more
 }
 
 // scan reads text, which is valid JSON, as a value of type t, and returns the memory that decoding would
-// allocate. It tells unknown, unless that is nil, of each value that the type has no place for.
-func scan(t *typeinfo.Type, text []byte, unknown func(path string)) (memory int64) {
-	s := scanner{dec: json.NewDecoder(bytes.NewReader(text)), unknown: unknown}
+// allocate. It tells drop, unless that is nil, of each value that the type has no place for.
+func scan(t *typeinfo.Type, text []byte, drop dropFunc) (memory int64) {
+	s := scanner{dec: json.NewDecoder(bytes.NewReader(text)), drop: drop}
 	s.dec.UseNumber()
-	s.scanValue(t, "")
+	s.scanValue(t)
 	return s.memory
 }
 
-// scanValue reads the next value. t is nil for one that is ignored. The path has no indexes.
-func (s *scanner) scanValue(t *typeinfo.Type, path string) {
-	if t == nil || t.HasJSON || s.unknown == nil && t.Holds&typeinfo.Container == 0 || s.unknown != nil && t.Pointee().HasJSON {
+// scanValue reads the next value. t is nil for one that is ignored.
+func (s *scanner) scanValue(t *typeinfo.Type) {
+	if t == nil || t.HasJSON || s.drop == nil && t.Holds&typeinfo.Container == 0 || s.drop != nil && t.Pointee().HasJSON {
 		s.dec.Decode(new(skipped))
 		return
 	}
@@ -37,41 +39,41 @@ func (s *scanner) scanValue(t *typeinfo.Type, path string) {
 	if _, opens := token.(json.Delim); !opens {
 		return
 	}
-	for i := 0; s.dec.More(); i++ {
-		part, partPath := t.Elem, path
+	if t.Kind == reflect.Map {
+		s.memory += mapCost
+	}
+	for i, outer := 0, len(s.path); !s.stopped && s.dec.More(); i++ {
+		part := t.Elem
 		if token == json.Delim('{') {
 			key, _ := s.dec.Token()
-			part, partPath = s.partNamed(t, key.(string), path)
+			part = s.enter(t, key.(string))
 		}
-		if t.Kind == reflect.Slice || t.Kind == reflect.Map {
-			s.memory += 2 * int64(part.Size) // they grow by copying
-		}
+		s.memory += elementCost(t, i)
 		lacks := t.Kind == reflect.Struct && part == nil || t.Kind == reflect.Array && i == t.Len
-		if lacks && s.unknown != nil && !t.HasJSON && t.Role&typeinfo.Binary == 0 {
-			s.unknown(partPath)
+		if lacks && s.drop != nil && !t.HasJSON && t.Role&typeinfo.Binary == 0 {
+			s.stopped = !s.drop(string(s.path))
 		}
-		s.scanValue(part, partPath)
+		s.scanValue(part)
+		s.path = s.path[:outer]
 	}
 	s.dec.Token()
 }
 
-// partNamed returns the type, or nil, and the path of the part of t that JSON reads key into.
-func (s *scanner) partNamed(t *typeinfo.Type, key, path string) (*typeinfo.Type, string) {
+// enter adds key to the path, and returns the type of the part of t that JSON reads key into, or nil.
+func (s *scanner) enter(t *typeinfo.Type, key string) *typeinfo.Type {
 	if t.Kind != reflect.Struct {
-		return t.Elem, path
+		return t.Elem
 	}
-	if s.unknown != nil {
-		path += "." + key
-	}
+	s.path = append(append(s.path, '.'), key...)
 	if m := t.Member(key); m != nil {
-		return m.Type, path
+		return m.Type
 	}
 	for _, m := range t.Members {
 		if m.TakesOtherKeys {
-			return otherKeysType(m.Type.Pointee()), path
+			return otherKeysType(m.Type.Pointee())
 		}
 	}
-	return nil, path
+	return nil
 }
 
 // otherKeysType returns the type of each value that a field with TakesOtherKeys gets.

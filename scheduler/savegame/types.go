@@ -3,6 +3,7 @@ package savegame
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/yohamta/donburi"
@@ -16,7 +17,7 @@ import (
 // savedType is a component type, and what has been worked out about it.
 type savedType struct {
 	donburi.IComponentType
-	plain, blank, without bool // its places in the list
+	only, blank, without bool // the options that name it
 
 	layer     int            // the number of the layer whose tag it is, or -1
 	own       bool           // it is the game's own, and so is in a file by its name
@@ -31,7 +32,7 @@ func (g *game) typeOf(c donburi.IComponentType) *savedType {
 	}
 	t := &savedType{
 		IComponentType: c, layer: -1,
-		plain: slices.Contains(g.list.plain, c), blank: g.list.isBlank(c), without: slices.Contains(g.list.without, c),
+		only: slices.Contains(g.options.only, c), blank: g.options.isBlank(c), without: slices.Contains(g.options.without, c),
 	}
 	if n, isLayer := store.LayerOf(c); isLayer {
 		t.layer = n
@@ -44,15 +45,21 @@ func (g *game) typeOf(c donburi.IComponentType) *savedType {
 	return t
 }
 
-// errListedTwice is in the error about a name that two types of the list have.
-var errListedTwice = errors.New("give each its own name with SetName")
+// These are in the errors about a name that several types have.
+var (
+	errNamesakes          = errors.New("give each its own name with SetName")
+	errPreferredNamesakes = fmt.Errorf("%w", errNamesakes) // the options name two of them, which no patch explains
+)
 
-// typeNamed returns the game's own type that a file means by name. Of several, the list decides.
+// typeNamed returns the game's own type that a file means by name. Of several, the options decide.
 func (g *game) typeNamed(name string) (*savedType, error) {
+	const mostKept = 10_000 // a file may have millions of unknown names
 	found, known := g.byName[name]
 	if !known {
 		found.typ, found.err = g.findType(name)
-		g.byName[name] = found
+		if found.err == nil || len(g.byName) < mostKept {
+			g.byName[name] = found
+		}
 	}
 	return found.typ, found.err
 }
@@ -63,15 +70,15 @@ type foundType struct {
 }
 
 func (g *game) findType(name string) (*savedType, error) {
-	listed := g.ownTypesNamed(name, g.list.kept)
-	if len(listed) > 1 {
-		return nil, fmt.Errorf("two component types are named %.64q; %w", name, errListedTwice)
+	found := g.ownTypesNamed(name, g.preferred)
+	if len(found) > 1 {
+		return nil, fmt.Errorf("two component types are named %.64q; %w", name, errPreferredNamesakes)
 	}
-	if len(listed) == 0 {
-		listed = g.ownTypesNamed(name, g.list.without)
+	if len(found) == 0 {
+		found = g.ownTypesNamed(name, g.options.without)
 	}
-	if len(listed) > 0 {
-		return listed[0], nil
+	if len(found) > 0 {
+		return found[0], nil
 	}
 	switch declared := g.ownTypesNamed(name, donburi.AllComponentTypes()); len(declared) {
 	case 0:
@@ -79,7 +86,29 @@ func (g *game) findType(name string) (*savedType, error) {
 	case 1:
 		return declared[0], nil
 	}
-	return nil, fmt.Errorf("two component types are named %.64q; give each its own name with SetName. If one is that of an event, subscribe to it first", name)
+	return nil, fmt.Errorf("two component types are named %.64q; %w%s", name, errNamesakes, g.eventAdvice(name))
+}
+
+// eventAdvice returns what else to do about the types of that name if one may be an event's, and otherwise "".
+// Donburi declares an event under the name of its Go type, and only a world that has its bus can tell it from a component.
+func (g *game) eventAdvice(name string) string {
+	mayBeEvent := func(t *savedType) bool {
+		return t.Typ().Name() == name && t.Typ() != reflect.TypeFor[donburi.Tag]() && g.exampleOf(t) == nil
+	}
+	if slices.ContainsFunc(g.ownTypesNamed(name, donburi.AllComponentTypes()), mayBeEvent) {
+		return ". If one of them is an event, subscribe to it first"
+	}
+	return ""
+}
+
+// exampleOf returns an entity that has t, or nil.
+func (g *game) exampleOf(t *savedType) *donburi.Entry {
+	for _, archetype := range g.Store.World.Archetypes() {
+		if archetype.Count() > 0 && archetype.Layout().HasComponent(t.IComponentType) {
+			return g.Store.World.Entry(archetype.Entities()[0])
+		}
+	}
+	return nil
 }
 
 // ownTypesNamed returns, once each, those of types that a file can mean by name.

@@ -36,18 +36,18 @@ var (
 	scored   = events.NewEventType[scoreEvent]()
 
 	// extras is the list of a game that has sprites, hooks, tweens and particles.
-	extras = []donburi.IComponentType{savegame.Blank(sprite, components.UpdateHook, savegame.UnregisteredActions), savegame.Without(particle)}
+	extras = []savegame.Option{savegame.Blank(sprite, components.UpdateHook), savegame.DropActions(), savegame.Without(particle)}
 )
 
 // decorations change nothing that game.state shows. Save refuses each, unless the list has its mend.
 var decorations = []struct {
 	add   func(g *game, e *donburi.Entry)
-	mend  donburi.IComponentType
+	mend  savegame.Option
 	cause string
 }{
 	{func(_ *game, e *donburi.Entry) { ecs.Add(e, sprite) }, savegame.Blank(sprite), "Sprite.Draw is a function"},
 	{func(_ *game, e *donburi.Entry) { scheduler.OnUpdate(e, 0, explode) }, savegame.Blank(components.UpdateHook), "a hook"},
-	{func(_ *game, e *donburi.Entry) { action.Run(e, action.Wait(time.Hour)) }, savegame.Blank(savegame.UnregisteredActions), "an unregistered action"},
+	{func(_ *game, e *donburi.Entry) { action.Run(e, action.Wait(time.Hour)) }, savegame.DropActions(), "an unregistered action"},
 	{func(g *game, _ *donburi.Entry) {
 		scheduler.After(g.world.Entry(g.world.Create(particle)), time.Hour, explode)
 	}, savegame.Without(particle), "unnamed callback"},
@@ -63,7 +63,7 @@ func TestARandomWholeWorldPlaysOnExactlyOrIsRefusedWithItsCauses(t *testing.T) {
 			}
 			each.spawn()
 		}
-		var list []donburi.IComponentType
+		var list []savegame.Option
 		var causes []string
 		for _, d := range decorations {
 			added, mended := check.Pick(rt, "added", 2) == 0, check.Pick(rt, "mended", 4) > 0
@@ -143,7 +143,7 @@ func TestAChosenEntityKeepsAllItsComponents(t *testing.T) {
 	w := donburi.NewWorld()
 	minion.SetValue(w.Entry(w.Create(coin, minion, shield)), 7)
 	loaded := donburi.NewWorld()
-	check.OK(t, savegame.Load(loaded, mustSave(t, w, coin), coin))
+	check.OK(t, savegame.Load(loaded, mustSave(t, w, savegame.Only(coin)), savegame.Only(coin)))
 	e := coin.MustFirst(loaded)
 	check.Equal(t, []any{minion.GetValue(e), e.HasComponent(shield)}, []any{7, true})
 }
@@ -202,7 +202,7 @@ func TestAChildOfWhatWithoutLeavesOutIsRefused(t *testing.T) {
 	w, without := donburi.NewWorld(), savegame.Without(particle)
 	transform.AppendChild(w.Entry(w.Create(particle, transform.Transform)), w.Entry(w.Create(coin, transform.Transform)), false)
 	_, err := savegame.Save(w, without)
-	check.Fails(t, err, "#2 Coin", "leaves out its parent")
+	check.Fails(t, err, "#2 Coin", "leaves out its parent, #1 Particle")
 	data, loaded := mustSave(t, w), donburi.NewWorld()
 	check.Fails(t, savegame.Load(loaded, data, without), `"Coin"`, "leaves out its ancestor", "LoadOld")
 	dropped, err := savegame.LoadOld(loaded, data, without)
@@ -244,7 +244,7 @@ func TestSaveChecksAnArchetypeThatIsEmpty(t *testing.T) {
 	_, err := savegame.Save(w)
 	check.Fails(t, err, "Sprite.Draw is a function", "savegame.Blank(Sprite)", "Particle+Sprite: a hook")
 	mustSave(t, w, savegame.Without(particle))
-	mustSave(t, w, coin)
+	mustSave(t, w, savegame.Only(coin))
 }
 
 func TestAParentThatIsNotChosenMayHaveOnlyBuiltIns(t *testing.T) {
@@ -267,13 +267,13 @@ func TestAParentThatIsNotChosenMayHaveOnlyBuiltIns(t *testing.T) {
 func TestTheListDecidesBetweenNamesakes(t *testing.T) {
 	w, first, second := donburi.NewWorld(), donburi.NewComponentType[int]().SetName("Twin"), donburi.NewComponentType[int]().SetName("Twin")
 	w.Create(second, coin)
-	for _, list := range [][]donburi.IComponentType{nil, {coin}, {coin, first}} {
+	for _, list := range [][]savegame.Option{nil, {savegame.Only(coin)}, {savegame.Only(coin), savegame.Only(first)}} {
 		_, err := savegame.Save(w, list...)
 		check.Fails(t, err, `two component types are named "Twin"`, "SetName")
 	}
-	data := mustSave(t, w, second)
-	check.Fails(t, savegame.Load(w, data, coin), `two component types are named "Twin"`)
-	check.OK(t, savegame.Load(w, data, second))
+	data := mustSave(t, w, savegame.Only(second))
+	check.Fails(t, savegame.Load(w, data, savegame.Only(coin)), `two component types are named "Twin"`)
+	check.OK(t, savegame.Load(w, data, savegame.Only(second)))
 	check.Is(t, "the two", []int{count(w, first), count(w, second)}, []int{0, 1})
 }
 
@@ -303,8 +303,8 @@ func TestLoadRefusesAnEntityThatTheListDoesNotChoose(t *testing.T) {
 	w := donburi.NewWorld()
 	w.Create(transform.Transform)
 	data := mustSave(t, w)
-	check.Fails(t, savegame.Load(w, data, coin), "only built-in components", "LoadOld")
-	dropped, err := savegame.LoadOld(w, data, coin)
+	check.Fails(t, savegame.Load(w, data, savegame.Only(coin)), "only built-in components", "LoadOld")
+	dropped, err := savegame.LoadOld(w, data, savegame.Only(coin))
 	check.Equal(t, []any{dropped, err}, []any{[]savegame.Dropped{{Kind: "entity"}}, nil})
 }
 
@@ -350,18 +350,27 @@ func TestAListOfAllTypesPassesOverTheBuses(t *testing.T) {
 	w, heard := donburi.NewWorld(), 0
 	scored.Subscribe(w, func(donburi.World, scoreEvent) { heard++ })
 	w.Create(coin)
-	all := donburi.AllComponentTypes()
-	check.OK(t, savegame.Load(w, mustSave(t, w, all...), all...))
+	all := savegame.Only(donburi.AllComponentTypes()...)
+	check.OK(t, savegame.Load(w, mustSave(t, w, all), all))
 	scored.Publish(w, scoreEvent{})
 	events.ProcessAllEvents(w)
 	check.Equal(t, []int{heard, count(w, coin), w.Len()}, []int{1, 1, 3})
 }
 
-func TestABadListPanics(t *testing.T) {
-	for _, c := range []donburi.IComponentType{components.UpdateHook, components.Timers, transform.Transform, savegame.UnregisteredActions} {
+func TestABadOptionPanics(t *testing.T) {
+	for _, c := range []donburi.IComponentType{components.UpdateHook, components.Timers, transform.Transform} {
 		check.Panics(t, func() { savegame.Without(c) }, "savegame.Without", c.Name(), "Blank")
 	}
 	check.Panics(t, func() { savegame.Blank(nil) }, "savegame.Blank", "nil")
-	check.Panics(t, func() { savegame.Blank(savegame.Without(coin)) }, "savegame.Blank", "nest")
-	check.Panics(t, func() { savegame.Save(donburi.NewWorld(), savegame.UnregisteredActions) }, "savegame.Save", "Blank")
+	check.Panics(t, func() { savegame.Only(coin, nil) }, "savegame.Only", "nil")
+	check.Panics(t, func() { savegame.Only() }, "savegame.Only", "no component types")
+}
+
+func TestOptionsAddUpAndTheZeroOptionDoesNothing(t *testing.T) {
+	w := donburi.NewWorld()
+	for _, c := range []donburi.IComponentType{coin, minion, shadow} {
+		w.Create(c)
+	}
+	check.Equal(t, string(mustSave(t, w, savegame.Only(coin), savegame.Option{}, savegame.Only(minion))), string(mustSave(t, w, savegame.Only(coin, minion))))
+	check.Equal(t, string(mustSave(t, w, savegame.Option{})), string(mustSave(t, w)))
 }

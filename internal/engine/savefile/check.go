@@ -51,7 +51,7 @@ func (f File) check() error {
 		}
 	}
 	if n := len(f.Paused) + len(jobs); n > maxReasons {
-		return fmt.Errorf("there are %d pause reasons, AddFor, PauseFor and ScaleFor timers, and the limit is %d", n, maxReasons)
+		return NotDamage(fmt.Errorf("there are %d pause reasons, AddFor, PauseFor and ScaleFor timers, and the limit is %d", n, maxReasons))
 	}
 
 	clear(keys)

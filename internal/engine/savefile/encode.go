@@ -40,13 +40,13 @@ func EncodeCompact(f File) ([]byte, error) {
 func Decode(data []byte) (File, error) {
 	text, err := entityFormat.Text(data)
 	if err != nil {
-		return File{}, err
+		return File{}, Damaged(err)
 	}
 	var f File
 	if err := entityFormat.Decode(text, &f, &f.Version); err != nil {
-		return File{}, err
+		return File{}, Damaged(err)
 	}
-	return f, f.check()
+	return f, Damaged(f.check())
 }
 
 // DecodePart is Decode for a value that has been read from another file, and so is valid JSON.
@@ -55,5 +55,5 @@ func DecodePart(text []byte) (File, error) {
 	if entityFormat.CheckSize(text) != nil || DecodeStrictly(text, &f) != nil || !entityFormat.reads(f.Version) {
 		return Decode(text) // which explains the fault
 	}
-	return f, f.check()
+	return f, Damaged(f.check())
 }

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -24,10 +26,14 @@ func (format Format) reads(version int) bool { return 1 <= version && version <=
 
 // Text returns a file as UTF-8, with no byte-order mark.
 func (format Format) Text(data []byte) ([]byte, error) {
-	if err := format.CheckSize(data); err != nil {
-		return nil, err
+	tooLarge := format.CheckSize(data)
+	if tooLarge != nil {
+		data = data[:4096] // Save writes the version first
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if tooLarge != nil {
+		return nil, cmp.Or(format.checkNotNewer(text), tooLarge)
+	}
 	return text, err
 }
 
@@ -41,13 +47,33 @@ func (format Format) Decode(data []byte, pointer any, version *int) error {
 	err := dec.Decode(pointer)
 	rest := bytes.TrimLeft(data[dec.InputOffset():], " \t\r\n")
 	if err != nil || len(rest) > 0 || !format.reads(*version) || !utf8.Valid(data) {
-		return cmp.Or(format.checkWholeFile(data), explain(err, data))
+		return cmp.Or(format.checkNotNewer(data), format.checkWholeFile(data), explain(err, data))
 	}
 	return nil
 }
 
-// checkWholeFile returns what is wrong with a file as a whole, or nil. That is the better
-// cause to give, as a file of a newer version may differ in any other way.
+// checkNotNewer reads no further than the version, as a newer file may differ in any other way.
+func (format Format) checkNotNewer(data []byte) error {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	if first, _ := dec.Token(); first != json.Delim('{') {
+		return nil
+	}
+	for {
+		var value json.RawMessage
+		key, err := dec.Token()
+		if err != nil || dec.Decode(&value) != nil {
+			return nil
+		}
+		if name, _ := key.(string); strings.EqualFold(name, "version") {
+			if version, _ := strconv.ParseFloat(string(value), 64); version > float64(format.Version) {
+				return fmt.Errorf("%w: format version %.20s is newer than this release, which reads up to %d", ErrNewer, value, format.Version)
+			}
+			return nil
+		}
+	}
+}
+
+// checkWholeFile returns what is wrong with a file as a whole, or nil. That is the better cause to give.
 func (format Format) checkWholeFile(data []byte) error {
 	var head struct {
 		Version *int `json:"version"`
@@ -63,9 +89,7 @@ func (format Format) checkWholeFile(data []byte) error {
 		return errors.New("the data is not UTF-8")
 	case head.Version == nil:
 		return errors.New("the data has no version, so it is not from Save")
-	case *head.Version > format.Version:
-		return fmt.Errorf("format version %d is newer than this release, which reads up to %d", *head.Version, format.Version)
-	case *head.Version < 1:
+	case !format.reads(*head.Version):
 		return fmt.Errorf("there is no format version %d", *head.Version)
 	}
 	return nil
@@ -74,7 +98,7 @@ func (format Format) checkWholeFile(data []byte) error {
 // CheckSize returns an error if data is too large for the format.
 func (format Format) CheckSize(data []byte) error {
 	if len(data) > format.MaxMiB<<20 {
-		return fmt.Errorf("the data is too large: %d bytes, and the limit is %d MiB", len(data), format.MaxMiB)
+		return NotDamage(fmt.Errorf("the data is too large: %d bytes, and the limit is %d MiB", len(data), format.MaxMiB))
 	}
 	return nil
 }

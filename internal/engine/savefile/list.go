@@ -14,6 +14,12 @@ type Element interface {
 	Check() error
 }
 
+// Limited is an Element of which a list may hold only so many.
+type Limited interface {
+	// CheckCount returns an error if a list of n is too long.
+	CheckCount(n int) error
+}
+
 // List is a JSON array whose elements are checked as they are read. A damaged file
 // is thereby refused at its first bad element, before the rest has taken any memory.
 type List[T Element] []*T
@@ -23,6 +29,11 @@ func (l *List[T]) UnmarshalJSON(data []byte) error {
 	*l = nil
 	return eachElement(data, func(dec *json.Decoder) error {
 		item := new(T)
+		if limited, ok := any(item).(Limited); ok {
+			if err := limited.CheckCount(len(*l) + 1); err != nil {
+				return err
+			}
+		}
 		err := dec.Decode(item)
 		if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {
 			first, rest, _ := strings.Cut(mismatch.Field, ".")
@@ -59,7 +70,7 @@ func (l *reasonList) UnmarshalJSON(data []byte) error {
 	return eachElement(data, func(dec *json.Decoder) error {
 		var reason string
 		if len(*l) == maxReasons {
-			return fmt.Errorf("there are too many pause reasons: the limit is %d", maxReasons)
+			return NotDamage(fmt.Errorf("there are too many pause reasons: the limit is %d", maxReasons))
 		}
 		if dec.Decode(&reason) != nil {
 			return fmt.Errorf("pause reason %d is not a string", len(*l)+1)

@@ -43,6 +43,8 @@ func (s *State) Prepare(f savefile.File, patch Patch) (load func(*donburi.Entry)
 			runs = append(runs, run)
 		} else if errors.Is(err, actions.ErrChanged) {
 			err = patch.Lacks(Action, saved.Name, saved.Key, err)
+		} else {
+			err = savefile.Damaged(err)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s, %.64q: %w", saved.Describe(i), saved.Name, err)
@@ -107,7 +109,7 @@ func (s *State) resolve(saved *savefile.Timer, patch Patch) (effect timerlist.Ef
 		} else if err != nil {
 			return nil, false, err
 		} else if !addable(job.Component) {
-			return nil, false, fmt.Errorf("addFor cannot add %s", job.Component.Name())
+			return nil, false, savefile.Damaged(fmt.Errorf("addFor cannot add %s", job.Component.Name()))
 		}
 	}
 	cs := callback.Callbacks{Text: saved.Data}
@@ -146,10 +148,8 @@ type Patch struct {
 // The kinds of thing that a program may lack.
 const (
 	Component = "component"
-	Field     = "field"
 	Handler   = "handler"
 	Action    = "action"
-	Entity    = "entity"
 )
 
 // Lacks calls Drop, if there is one.

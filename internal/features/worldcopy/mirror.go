@@ -1,8 +1,6 @@
 package worldcopy
 
 import (
-	"fmt"
-	"reflect"
 	"sync"
 
 	"github.com/yohamta/donburi"
@@ -53,13 +51,9 @@ type layout struct {
 
 // mirrorOf returns Donburi's own world, which w is or wraps.
 func mirrorOf(w donburi.World) (*world, error) {
-	for _, a := range w.Archetypes() {
-		if a.Count() > 0 {
-			return store.MirrorOf[world](reflect.ValueOf(w.Entry(a.Entities()[0]).World))
-		}
+	own, err := store.OwnWorld(w)
+	if err != nil {
+		return nil, err
 	}
-	if own := reflect.TypeOf(donburi.Entry{}.World); reflect.TypeOf(w) != own {
-		return nil, fmt.Errorf("the world is an empty %T, and not from donburi.NewWorld", w)
-	}
-	return store.MirrorOf[world](reflect.ValueOf(w))
+	return store.MirrorOf[world](own)
 }

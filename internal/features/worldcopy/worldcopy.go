@@ -27,7 +27,8 @@ type Copy struct {
 
 type idState struct {
 	location store.Location
-	entity   donburi.Entity // in its entry
+	entry    *donburi.Entry // a load replaces it
+	entity   donburi.Entity // in that entry
 }
 
 // lastWorldID counts down, as donburi.NewWorld counts up. An id only keys the caches of queries.
@@ -54,7 +55,7 @@ func (c *Copy) Capture(log *snapshot.Log) error {
 
 	c.ids = c.ids[:0]
 	for id := 1; id < len(w.entries); id++ {
-		c.ids = append(c.ids, idState{*w.entities.LocationMap[id], w.entries[id].Entity()})
+		c.ids = append(c.ids, idState{*w.entities.LocationMap[id], w.entries[id], w.entries[id].Entity()})
 	}
 
 	clear(c.rows)
@@ -126,9 +127,14 @@ func (c *Copy) Fill() {
 			*loc = store.Location{}
 			continue
 		}
-		*loc = c.ids[i].location
-		if w.entries[i+1].Entity() != c.ids[i].entity {
-			c.describer.store.World.Entry(c.ids[i].entity)
+		was, entry := &c.ids[i], &w.entries[i+1]
+		*loc = was.location
+		if *entry != was.entry {
+			store.Retire(*entry)
+			*entry = was.entry
+		}
+		if was.entry.Entity() != was.entity || store.Locate(was.entry) != loc {
+			c.describer.store.World.Entry(was.entity)
 		}
 	}
 }

@@ -28,8 +28,9 @@ type Walker struct {
 	// TooDeep is set if a value is nested more than MaxDepth deep, and so is not wholly visited.
 	TooDeep bool
 
-	path []pathStep
-	seen Seen
+	path      []pathStep
+	inOwnJSON bool
+	seen      Seen
 }
 
 // MaxDepth is how deep a Walker goes. A file that is nested much deeper could not be read again.
@@ -42,6 +43,9 @@ func (w *Walker) Field() *typeinfo.Field {
 	}
 	return w.path[len(w.path)-1].field
 }
+
+// InOwnJSON reports whether the current part lies inside a value that has JSON methods.
+func (w *Walker) InOwnJSON() bool { return w.inOwnJSON }
 
 // Walk visits v. It goes through structs, arrays, slices, maps and pointers, but not interfaces.
 // It passes each pointer once, in all the walks of w.
@@ -61,19 +65,19 @@ func (w *Walker) Walk(v Value) {
 	case t.Kind == reflect.Struct:
 		for i := range t.Fields {
 			if f := &t.Fields[i]; !f.NoJSON || !w.OnlyJSON {
-				w.enter(pathStep{field: f}, v.Field(i))
+				w.enter(t, pathStep{field: f}, v.Field(i))
 			}
 		}
 	case t.Kind == reflect.Slice || t.Kind == reflect.Array:
 		first, n := v.Elements()
 		for i := 0; i < n && !w.TooDeep && w.enters(t.Elem); i++ {
-			w.enter(pathStep{n: i + 1}, first.Plus(i))
+			w.enter(t, pathStep{n: i + 1}, first.Plus(i))
 		}
 	case t.Kind == reflect.Map && !v.IsNil() && (w.enters(t.Key) || w.enters(t.Elem)):
 		w.walkMap(v)
 	case t.Kind == reflect.Pointer && !v.IsNil() && t.Elem.Size > 0:
 		if _, isNew := w.seen.Visit(v.Target(), 1, follow.All); isNew {
-			w.enter(pathStep{}, v.Target())
+			w.enter(t, pathStep{}, v.Target())
 		} else if w.Again != nil {
 			w.Again(v)
 		}
@@ -85,10 +89,12 @@ func (w *Walker) enters(t *typeinfo.Type) bool {
 	return t.Holds&w.Roles != 0 || w.Container != nil && t.Holds&typeinfo.Container != 0 && !t.HasJSON
 }
 
-func (w *Walker) enter(step pathStep, v Value) {
-	w.path = append(w.path, step)
+// enter walks v, which is a part of a value of type outer.
+func (w *Walker) enter(outer *typeinfo.Type, step pathStep, v Value) {
+	was := w.inOwnJSON
+	w.path, w.inOwnJSON = append(w.path, step), was || outer.HasJSON
 	w.Walk(v)
-	w.path = w.path[:len(w.path)-1]
+	w.path, w.inOwnJSON = w.path[:len(w.path)-1], was
 }
 
 // walkMap visits the entries in the order of their keys' text.
@@ -100,9 +106,9 @@ func (w *Walker) walkMap(v Value) {
 	for _, e := range entries {
 		wasZero := e.Key.Reflect().IsZero()
 		if step := (pathStep{index: "[" + e.Text + "]"}); !w.TooDeep {
-			w.enter(step, e.Value)
+			w.enter(v.Type, step, e.Value)
 			if w.OnlyJSON && e.Key.Type.Role&typeinfo.Binary == 0 { // such a key is a number or a string, and JSON has all of it
-				w.enter(step, e.Key)
+				w.enter(v.Type, step, e.Key)
 			}
 		}
 		if w.Writes && (wasZero || !e.Key.Reflect().IsZero()) {

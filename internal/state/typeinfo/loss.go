@@ -15,12 +15,20 @@ type Loss struct {
 	Path   string // of the field, such as ".Stats.secret", or "" for the type itself
 	What   string // such as "is private"
 	Advice string // what the game can do about it
+
+	mayLeaveOut bool // the tag json:"-" is another fix, if the part is in a field
 }
 
 // JSONLosses returns the parts of t that JSON would lose. If whole is set, it also counts what
 // package savegame handles apart: an entity, a clock field, a binary value or a field with the tag json:"-".
 func (t *Type) JSONLosses(whole bool) []Loss {
-	return (&lossFinder{whole, map[lossPlace][]Loss{}}).find(t, true)
+	losses := slices.Clone((&lossFinder{whole, map[lossPlace][]Loss{}}).find(t, true))
+	for i, l := range losses {
+		if l.mayLeaveOut && l.Path != "" {
+			losses[i].Advice += ", or " + LeaveOut
+		}
+	}
+	return losses
 }
 
 type lossFinder struct {
@@ -33,12 +41,17 @@ type lossPlace struct {
 	addressable bool
 }
 
-const (
-	leaveOut  = `leave it out with the tag json:"-"`
-	maxLosses = 200 // of one struct, as types that share parts multiply them
-)
+// LeaveOut is advice that fits any field.
+const LeaveOut = `leave it out with the tag json:"-"`
 
-func lose(what, advice string) []Loss { return []Loss{{"", what, advice}} }
+// maxLosses is the most losses of one struct, as types that share parts multiply them.
+const maxLosses = 200
+
+func lose(what, advice string) []Loss { return []Loss{{What: what, Advice: advice}} }
+
+func loseOrLeaveOut(what, advice string) []Loss {
+	return []Loss{{What: what, Advice: advice, mayLeaveOut: true}}
+}
 
 func (f *lossFinder) find(t *Type, addressable bool) []Loss {
 	place := lossPlace{t, addressable}
@@ -52,17 +65,17 @@ func (f *lossFinder) find(t *Type, addressable bool) []Loss {
 func (f *lossFinder) findInType(t *Type, addressable bool) []Loss {
 	switch {
 	case t.Role&Entry != 0:
-		return lose("is a *donburi.Entry", "keep a donburi.Entity instead, or "+leaveOut)
+		return loseOrLeaveOut("is a *donburi.Entry", "keep a donburi.Entity instead")
 	case t.Role&Handle != 0:
-		return lose(fmt.Sprintf("is a handle, %v", t.Go), "give it a key and use Find instead, or "+leaveOut)
+		return loseOrLeaveOut(fmt.Sprintf("is a handle, %v", t.Go), "give it a key and use Find instead")
 	case f.whole && t.Role&Entity != 0, f.whole && t.HasJSON && t.Holds&Entity != 0:
 		return lose("holds a donburi.Entity, which means nothing after a load", "keep that in a component")
 	case f.whole && t.Role&ClockField != 0:
 		return lose(fmt.Sprintf("is a %v, which loses its clock", t.Go), "keep that in a component")
 	case t.Kind == reflect.Func && !t.HasJSON:
-		return lose("is a function", "keep a name for it instead, or "+leaveOut)
+		return loseOrLeaveOut("is a function", "keep a name for it instead")
 	case t.Kind == reflect.Interface:
-		return lose("is an interface", "use a concrete type, or "+leaveOut)
+		return loseOrLeaveOut("is an interface", "use a concrete type")
 	}
 	return t.collapseIfForeign(f.findInParts(t, addressable))
 }
@@ -74,7 +87,7 @@ func (f *lossFinder) findInParts(t *Type, addressable bool) []Loss {
 	case binary || t.HasJSON && writesJSON(t.Go, addressable):
 		return t.promotedMethodLoss()
 	case writesJSON(t.Go, addressable) && t.Kind != reflect.Pointer:
-		return lose(fmt.Sprintf("is a %v, which can write JSON but not read it", t.Go), "give it UnmarshalJSON, or "+leaveOut)
+		return loseOrLeaveOut(fmt.Sprintf("is a %v, which can write JSON but not read it", t.Go), "give it UnmarshalJSON")
 	}
 	switch t.Kind {
 	case reflect.Struct:
@@ -86,7 +99,7 @@ func (f *lossFinder) findInParts(t *Type, addressable bool) []Loss {
 	case reflect.Slice, reflect.Pointer:
 		return f.find(t.Elem, true)
 	case reflect.Func, reflect.Chan, reflect.UnsafePointer, reflect.Complex64, reflect.Complex128:
-		return lose(fmt.Sprintf("is a %v, which JSON cannot write", t.Go), leaveOut)
+		return loseOrLeaveOut(fmt.Sprintf("is a %v, which JSON cannot write", t.Go), "use another type")
 	}
 	return nil
 }
@@ -96,11 +109,23 @@ func (f *lossFinder) findInKey(t *Type) []Loss {
 	writes, reads := t.Go.Implements(reflect.TypeFor[encoding.TextMarshaler]()), implements[encoding.TextUnmarshaler](t.Go)
 	switch {
 	case t.Kind != reflect.String && !(writes && reads) && (writes || !integer):
-		return lose(fmt.Sprintf("is a map with keys of type %v, which JSON cannot write and read", t.Go), "give that type MarshalText and UnmarshalText, or use a slice")
+		return loseOrLeaveOut(fmt.Sprintf("is a map with keys of type %v, which JSON cannot write and read", t.Go), adviceForKey(t))
 	case f.whole && t.Holds&Entity != 0:
 		return f.find(t, false)
 	}
 	return nil
+}
+
+func adviceForKey(t *Type) string {
+	switch {
+	case t.Role&Entry != 0:
+		return "use a donburi.Entity as the key"
+	case t.Kind == reflect.Pointer || t.Kind == reflect.Interface:
+		return "use a number or a string as the key"
+	case t.Go.PkgPath() == "" || t.IsForeign():
+		return "use a slice, or keys of a type of your own that has MarshalText and UnmarshalText"
+	}
+	return "give that type MarshalText and UnmarshalText, or use a slice"
 }
 
 func (f *lossFinder) findInStruct(t *Type, addressable bool) (losses []Loss) {
@@ -117,14 +142,14 @@ func (f *lossFinder) findInStruct(t *Type, addressable bool) (losses []Loss) {
 		case field.Flattened || field.JSONName != "":
 			inside = f.find(field.Type, addressable)
 		default:
-			inside = lose("is private", "export it, or "+leaveOut)
+			inside = loseOrLeaveOut("is private", "export it")
 		}
 		losses = append(losses, within(field.Name, inside)...)
 	}
 	for _, m := range t.Members {
 		listed := slices.ContainsFunc(losses, func(l Loss) bool { return strings.HasPrefix(m.Path+".", l.Path+".") })
 		if m.Hidden && m.Type.Size > 0 && !listed {
-			losses = append(losses, Loss{m.Path, "has the JSON name of another field", "give one of the two another with a tag"})
+			losses = append(losses, Loss{Path: m.Path, What: "has the JSON name of another field", Advice: "give one of the two another with a tag"})
 		}
 	}
 	return losses[:min(len(losses), maxLosses)]
@@ -169,11 +194,11 @@ func (t *Type) collapseIfForeign(losses []Loss) []Loss {
 	if len(losses) == 0 || !t.IsForeign() {
 		return losses
 	}
-	advice := leaveOut + ", save plain values beside it, and build it again after Load"
+	advice := "save plain values in its place and build it again after Load"
 	if strings.HasPrefix(t.Go.PkgPath(), "math/rand") {
-		advice = "keep a rand.PCG of math/rand/v2 instead and draw through rand.New, or " + leaveOut
+		advice = "keep a rand.PCG of math/rand/v2 instead and draw through rand.New"
 	}
-	return lose(fmt.Sprintf("is a %v, from another module, and cannot be saved", t.Go), advice)
+	return loseOrLeaveOut(fmt.Sprintf("is a %v, from another module, and cannot be saved", t.Go), advice)
 }
 
 // IsForeign reports whether t is declared outside the game's own modules.

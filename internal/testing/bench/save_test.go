@@ -91,8 +91,8 @@ func newDungeon(t testing.TB) dungeon {
 	return d
 }
 
-func (d dungeon) save(t testing.TB, types []donburi.IComponentType) []byte {
-	data, err := savegame.Save(d.world, types...)
+func (d dungeon) save(t testing.TB, options []savegame.Option) []byte {
+	data, err := savegame.Save(d.world, options...)
 	check.OK(t, err)
 	return data
 }
@@ -122,16 +122,16 @@ var saveLimits = []struct {
 	time, bytes    float64
 	ours, baseline check.Workload
 }{
-	{"save", 9, 3.5, saving(monster), savingByHand},
+	{"save", 9, 3.5, saving(savegame.Only(monster)), savingByHand},
 	{"save-whole", 9, 3.5, saving(), savingByHand},
-	{"load", 5.5, 6.5, loading(monster), loadingByHand},
+	{"load", 5.5, 6.5, loading(savegame.Only(monster)), loadingByHand},
 	{"load-whole", 5.5, 6.5, loading(), loadingByHand},
 }
 
-func saving(types ...donburi.IComponentType) check.Workload {
+func saving(options ...savegame.Option) check.Workload {
 	return func(t testing.TB) func() {
 		d := newDungeon(t)
-		return func() { d.save(t, types) }
+		return func() { d.save(t, options) }
 	}
 }
 
@@ -140,10 +140,10 @@ func savingByHand(t testing.TB) func() {
 	return func() { d.saveByHand(t) }
 }
 
-func loading(types ...donburi.IComponentType) check.Workload {
+func loading(options ...savegame.Option) check.Workload {
 	return func(t testing.TB) func() {
-		data := newDungeon(t).save(t, types)
-		return func() { check.OK(t, savegame.Load(emptyDungeon().world, data, types...)) }
+		data := newDungeon(t).save(t, options)
+		return func() { check.OK(t, savegame.Load(emptyDungeon().world, data, options...)) }
 	}
 }
 
