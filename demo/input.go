@@ -33,6 +33,10 @@ func readInput(screen image.Point, stage *play.Stage) play.Input {
 	for _, key := range inpututil.AppendJustPressedKeys(nil) {
 		in.Pressed |= cmp.Or(keys[key], play.KeyOther)
 	}
+	if in.Click {
+		tab := view.TabAt(screen, x, y)
+		in.Pressed, in.Click = in.Pressed|tab, tab == 0
+	}
 	in.Held = in.Pressed // a tap may begin and end between two frames
 	for _, key := range inpututil.AppendPressedKeys(nil) {
 		in.Held |= keys[key]

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"image"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/ecstimer/ecstimer/demo/internal/play"
+	"github.com/ecstimer/ecstimer/demo/internal/view"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
 )
 
@@ -60,3 +62,9 @@ func TestBadFlags(t *testing.T) {
 }
 
 func TestNoMonitor(t *testing.T) { check.Equal(t, deviceScale(nil), 1) }
+
+func TestAClickOnATabIsItsKey(t *testing.T) {
+	half := image.Pt(play.Width/2, play.Height/2)
+	check.Equal(t, []play.Key{view.TabAt(half, 390, 14), view.TabAt(half, 450, 14), view.TabAt(half, 600, 14), view.TabAt(half, 450, 40), view.TabAt(half, 100, 14)},
+		[]play.Key{play.KeyGame, play.KeyLab, play.KeyInspector, 0, 0})
+}

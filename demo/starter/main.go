@@ -138,11 +138,13 @@ func move(g *ecs.ECS) {
 
 func collide(g *ecs.ECS) {
 	ship := Ship.Get(Ship.MustFirst(g.World))
+	spent := map[donburi.Entity]bool{} // a shot destroys only one rock
 	for rock := range Rock.Iter(g.World) {
 		for shot := range Shot.Iter(g.World) {
-			if transform.WorldPosition(shot).Distance(transform.WorldPosition(rock)) < Circle.Get(shot).Radius+Circle.Get(rock).Radius {
+			if !spent[shot.Entity()] && transform.WorldPosition(shot).Distance(transform.WorldPosition(rock)) < Circle.Get(shot).Radius+Circle.Get(rock).Radius {
 				scheduler.RemoveLater(shot) // unlike Remove, this is safe inside a query
 				scheduler.RemoveLater(rock)
+				spent[shot.Entity()] = true
 				ship.Score++
 				break
 			}

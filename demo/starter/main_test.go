@@ -61,6 +61,18 @@ func TestAShotRemovesARock(t *testing.T) {
 	}
 }
 
+func TestAShotThatTouchesTwoRocksDestroysOne(t *testing.T) {
+	g := newGame()
+	for _, kind := range []donburi.IComponentType{Rock, Rock, Shot} {
+		spawn(g.ecs, kind, math.Vec2{X: 100, Y: 100}, math.Vec2{}, CircleData{Radius: 8})
+	}
+	play(t, g, func(int) InputData { return InputData{} }).Step(3)
+	w := g.ecs.World
+	if score, rocks := Ship.Get(Ship.MustFirst(w)).Score, len(slices.Collect(Rock.Iter(w))); score != 1 || rocks != 1 {
+		t.Errorf("the score is %d and %d rocks are left, want 1 and 1", score, rocks)
+	}
+}
+
 func TestTheShipStaysOnTheScreen(t *testing.T) {
 	for keys, want := range map[InputData]float64{{Left: true}: 10, {Right: true}: width - 10} {
 		sim := play(t, newGame(), func(int) InputData { return keys })

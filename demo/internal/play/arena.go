@@ -25,7 +25,11 @@ type Arena struct {
 	input    Input
 	menu     *donburi.Entry
 	offstage bool
-	queries  map[donburi.IComponentType]*donburi.Query
+
+	rewindPaused bool          // the menu's key has stopped the rewind, and the rewind's key is still held
+	rewoundFrom  time.Duration // the game time as the latest rewind began
+
+	queries map[donburi.IComponentType]*donburi.Query
 }
 
 // Match is the state of a game that belongs to no one entity. It is a component all
@@ -88,7 +92,8 @@ func (a *Arena) startWaves() {
 
 func (a *Arena) update(in Input) error {
 	a.input = in
-	if in.Held&KeyRewind != 0 {
+	a.rewindPaused = in.Held&KeyRewind != 0 && (a.rewindPaused || in.Pressed&KeyMenu != 0)
+	if in.Held&KeyRewind != 0 && !a.rewindPaused {
 		return a.rewind()
 	}
 	a.History.Rewinding = false
@@ -100,7 +105,7 @@ func (a *Arena) update(in Input) error {
 	switch {
 	case in.Pressed&KeyAutopilot != 0:
 		a.setAutopilot(!a.Autopilot)
-	case in.Pressed != 0:
+	case in.Pressed&^(KeyMenu|KeyStep) != 0: // a player may pause just to watch
 		a.setAutopilot(false)
 	}
 	switch {
@@ -128,6 +133,9 @@ func (a *Arena) update(in Input) error {
 
 // rewind undoes one frame. The menu's pause is in the world, and so is rewound too: this puts it right.
 func (a *Arena) rewind() error {
+	if !a.History.Rewinding {
+		a.rewoundFrom = a.Now()
+	}
 	err := a.History.stepBack()
 	a.setAutopilot(false) // the restored frame may be one that it played
 	if a.Menu.Open {
@@ -138,6 +146,9 @@ func (a *Arena) rewind() error {
 	}
 	return err
 }
+
+// Rewound returns how much game time the running rewind has undone.
+func (a *Arena) Rewound() time.Duration { return a.rewoundFrom - a.Now() }
 
 func (a *Arena) toggleMenu() {
 	a.Menu.Open = !a.Menu.Open

@@ -213,3 +213,35 @@ func TestAStunnedEnemysFlashPlaysOnWhileItsSpriteStands(t *testing.T) {
 	s.Step(12)
 	check.Is(t, "the flash, and the sprite's time", []any{Body.Get(enemy).Flash, Sprite.Get(enemy).Elapsed()}, []any{0.0, time.Duration(0)})
 }
+
+func TestPausingInMidRewindPausesThere(t *testing.T) {
+	s, a := newArenaSession(t)
+	s.Step(60)
+	s.input.Held = KeyRewind
+	s.Step(30)
+	s.press(KeyMenu)
+	s.Step(10)
+	s.input.Held = 0
+	s.Step(10)
+	check.Equal(t, []any{a.Now().Round(ms), a.Menu.Open}, []any{500 * ms, true})
+	s.input.Held = KeyRewind
+	s.Step(5)
+	check.Is(t, "a new press rewinds again", a.Now() < 500*ms, true)
+}
+
+func TestPausingLeavesTheAutopilotOn(t *testing.T) {
+	s, a := newArenaSession(t)
+	for _, key := range []Key{KeyMenu, KeyStep, KeyMenu} {
+		s.press(key)
+	}
+	check.Equal(t, []bool{a.Autopilot, a.Menu.Open}, []bool{true, false})
+}
+
+func TestTheRewindCountsGameTime(t *testing.T) {
+	s, a := emptyArena(t)
+	s.press(KeyFast)
+	s.Step(60)
+	s.input.Held = KeyRewind
+	s.Step(24)
+	check.Equal(t, a.Rewound().Round(ms), 1200*ms)
+}

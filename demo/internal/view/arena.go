@@ -60,16 +60,17 @@ func drawControls(c canvas, a *play.Arena, besideInspector bool) {
 	if a.Menu.Open && !a.History.Rewinding {
 		drawMenu(c, a.Menu)
 	}
-	drawTimeline(c, &a.History)
+	drawTimeline(c, a)
 }
 
 // drawTimeline draws the seconds that can be rewound, with the present at the right end.
-func drawTimeline(c canvas, h *play.History) {
+func drawTimeline(c canvas, a *play.Arena) {
+	h := &a.History
 	const width = 420
 	left, undone := h.Shares()
 	corner, ink, label := at(play.Width/2-width/2, play.FieldBottom-22), faded(muted, 0.6), "hold R to rewind"
 	if h.Rewinding {
-		ink, label = violet, fmt.Sprintf("rewinding: %.1f s back", undone*play.RewindLimit.Seconds())
+		ink, label = violet, fmt.Sprintf("rewinding: %.1f s back", a.Rewound().Seconds())
 	}
 	now := corner.Add(at(width*(1-undone), 0))
 	c.rect(corner, width, 6, edge)

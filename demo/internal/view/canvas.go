@@ -68,6 +68,11 @@ func (c canvas) pixel(p point) (x, y float32) {
 	return float32(p.X), float32(p.Y)
 }
 
+// position undoes pixel.
+func (c canvas) position(x, y int) point {
+	return at(float64(x), float64(y)).Sub(c.origin).DivScalar(c.scale)
+}
+
 func (c canvas) length(l float64) float32 { return float32(l * c.scale) }
 
 func (c canvas) rect(corner point, width, height float64, ink color.Color) {

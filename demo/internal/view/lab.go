@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"image/color"
+	"slices"
 	"time"
 
 	"github.com/ecstimer/ecstimer/demo/internal/play"
@@ -63,23 +64,28 @@ func drawLane(c canvas, t timeline, lane *play.Lane, ink color.NRGBA) {
 	c.text(at(left+16, middle-9), lane.Name, strong(15, white))
 	c.text(at(left+16, middle+11), lane.Code, code(12, muted))
 
+	marks := middle
+	if lane.Click != nil {
+		marks += 8 // the notes are above them
+		drawNotes(c, t, lane)
+	}
+
 	// Calls of one frame stand on one spot, so they share a mark.
 	together := 1
 	for i, m := range lane.Marks {
 		x := t.x(m.At)
 		switch {
 		case m.Note != "":
-			c.rect(at(x, lane.Top+3), 1, play.LaneHeight-6, white)
-			c.text(at(x-4, lane.Top+8), m.Note, plain(11, white).right())
+			c.rect(at(x, marks-12), 1, 24, white)
 		case i+1 < len(lane.Marks) && lane.Marks[i+1].At == m.At && lane.Marks[i+1].Note == "":
 			together++
 		case together > 1:
-			drawBigMark(c, at(x, middle), fmt.Sprintf("%d calls", together))
+			drawBigMark(c, at(x, marks), fmt.Sprintf("%d calls", together))
 			together = 1
 		case m.Missed > 0:
-			drawBigMark(c, at(x, middle), fmt.Sprintf("%d missed", m.Missed))
+			drawBigMark(c, at(x, marks), fmt.Sprintf("%d missed", m.Missed))
 		default:
-			c.rect(at(x-1.5, middle-10), 3, 20, ink)
+			c.rect(at(x-1.5, marks-10), 3, 20, ink)
 		}
 	}
 
@@ -103,8 +109,18 @@ func drawLane(c canvas, t timeline, lane *play.Lane, ink color.NRGBA) {
 	c.text(at(right-12, middle), status, plain(14, white).right())
 }
 
+// drawNotes writes the word of each click, unless the word of a later click is in the way.
+func drawNotes(c canvas, t timeline, lane *play.Lane) {
+	free, s := float64(right), plain(11, white).right()
+	for _, m := range slices.Backward(lane.Marks) {
+		if x := t.x(m.At) + 1; m.Note != "" && x <= free {
+			free = x - c.text(at(x, lane.Top+9), m.Note, s) - 6
+		}
+	}
+}
+
 func drawBigMark(c canvas, p point, note string) {
-	c.rect(p.Add(at(-2, -16)), 4, 32, amber)
+	c.rect(p.Add(at(-2, -13)), 4, 26, amber)
 	c.text(p.Add(at(-9, 0)), note, strong(13, amber).right())
 }
 

@@ -17,6 +17,8 @@ const (
 	headerHeight = 56
 	footerTop    = play.Height - 52
 
+	labelGap, labelSize = 9, 15 // of the label beside a key cap
+
 	inspectorWidth = 490 // with the gap beside it
 )
 
@@ -25,8 +27,7 @@ type View struct{ swarm swarmImage }
 
 // Point returns the scene's position of a pixel on a screen of that size.
 func Point(size image.Point, stage *play.Stage, x, y int) dmath.Vec2 {
-	c := sceneCanvas(fit(size.X, size.Y), stage)
-	return at(float64(x), float64(y)).Sub(c.origin).DivScalar(c.scale)
+	return sceneCanvas(fit(size.X, size.Y), stage).position(x, y)
 }
 
 // sceneCanvas returns c, or a smaller canvas whose field lies beside the inspector.
@@ -77,15 +78,46 @@ func drawHeader(c canvas, stage *play.Stage) {
 	c.text(at(x+14, y+2), "timers for Donburi and Ebitengine", plain(14, muted))
 	c.rect(at(left, headerHeight), right-left, 1, edge)
 
-	x = 770
-	for i, name := range play.SceneNames {
-		width := drawKey(c, at(x, y), strconv.Itoa(i+1), name, name == stage.Scene)
-		if name == stage.Scene {
-			c.rect(at(x, headerHeight-1), width, 2, teal)
+	for _, t := range tabs(c) {
+		isScene := t.label == stage.Scene
+		drawKey(c, at(t.x, y), t.cap, t.label, isScene || t.key == play.KeyInspector && stage.Inspector)
+		if isScene {
+			c.rect(at(t.x, headerHeight-1), t.width, 2, teal)
 		}
-		x += width + 30
 	}
-	drawKey(c, at(right-116, y), "Tab", "inspector", stage.Inspector)
+}
+
+// tab is a key cap and its label in the header. A click on it presses the key.
+type tab struct {
+	key        play.Key
+	cap, label string
+	x, width   float64
+}
+
+func tabs(c canvas) (all []tab) {
+	add := func(t tab) (end float64) {
+		t.width = capWidth(c, t.cap) + labelGap + c.width(t.label, plain(labelSize, muted))
+		all = append(all, t)
+		return t.x + t.width
+	}
+	x := 770.0
+	for i, name := range play.SceneNames {
+		x = add(tab{key: play.KeyGame << i, cap: strconv.Itoa(i + 1), label: name, x: x}) + 30
+	}
+	add(tab{key: play.KeyInspector, cap: "Tab", label: "inspector", x: right - 116})
+	return all
+}
+
+// TabAt returns the key of the tab at a pixel of a screen of that size, or 0.
+func TabAt(size image.Point, x, y int) play.Key {
+	c := fit(size.X, size.Y)
+	p := c.position(x, y)
+	for _, t := range tabs(c) {
+		if p.Y >= 0 && p.Y < headerHeight && p.X >= t.x && p.X < t.x+t.width {
+			return t.key
+		}
+	}
+	return 0
 }
 
 // drawKeys takes pairs of a key and what it does.
@@ -102,12 +134,14 @@ func drawKey(c canvas, p point, key, label string, lit bool) float64 {
 	if lit {
 		capInk, labelInk = teal, white
 	}
-	width := c.width(key, strong(13, capInk)) + 16
+	width := capWidth(c, key)
 	c.rect(p.Add(at(0, -12)), width, 24, raised)
 	c.frame(p.Add(at(0, -12)), width, 24, edge)
 	c.text(p.Add(at(width/2, 0)), key, strong(13, capInk).centred())
-	return width + 9 + c.text(p.Add(at(width+9, 0)), label, plain(15, labelInk))
+	return width + labelGap + c.text(p.Add(at(width+labelGap, 0)), label, plain(labelSize, labelInk))
 }
+
+func capWidth(c canvas, key string) float64 { return c.width(key, strong(13, white)) + 16 }
 
 // drawFigure draws a value after its name, and returns where the next may go.
 func drawFigure(c canvas, p point, name, value string, s style) point {
