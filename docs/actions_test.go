@@ -114,3 +114,38 @@ func Example_bossPattern() {
 	// a volley of 2 in frame 75
 	// enraged in frame 101
 }
+
+func Example_actionsOnlyIfNotRunning() {
+	newGame()
+	hero, bob := spawn(), action.Yoyo(action.MoveBy(math.Vec2{Y: -4}, 250*time.Millisecond, nil))
+	play(40, func() {
+		if !action.Find(hero, "bob").Active() {
+			fmt.Println("a bob from frame", frame)
+			action.RunKeyed(hero, "bob", bob)
+		}
+	})
+	// Output:
+	// a bob from frame 1
+	// a bob from frame 31
+}
+
+func Example_actionsHoming() {
+	newGame()
+	target := donburi.NewComponentType[donburi.Entity]().SetName("Target")
+	home := action.Register(world, "home", action.With(transform.WorldPosition, func(from math.Vec2) action.Action {
+		return action.Tween(time.Second, action.InQuad, func(e *donburi.Entry, progress float64) {
+			if prey := target.GetValue(e); world.Valid(prey) {
+				way := transform.WorldPosition(world.Entry(prey)).Sub(from)
+				transform.SetWorldPosition(e, from.Add(way.MulScalar(progress)))
+			}
+		})
+	}))
+
+	player, coin := spawn(), world.Entry(world.Create(transform.Transform, target))
+	action.Run(player, action.MoveBy(math.Vec2{X: 80}, time.Second, nil))
+	target.SetValue(coin, player.Entity())
+	action.RunKeyed(coin, "home", home)
+	play(60)
+	fmt.Println(transform.WorldPosition(coin).X)
+	// Output: 80
+}

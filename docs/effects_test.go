@@ -266,10 +266,11 @@ func Example_typedText() {
 func Example_invulnerability() {
 	newGame()
 	invulnerable, player := donburi.NewTag("Invulnerable"), spawn()
+	scheduler.PauseFor(player, time.Minute, "freeze")
 	play(200, func() { // the player stands in lava
 		if !player.HasComponent(invulnerable) {
 			fmt.Println("hurt in frame", frame)
-			scheduler.AddFor(player, invulnerable, 1500*time.Millisecond)
+			scheduler.AddFor(player, invulnerable, 1500*time.Millisecond, scheduler.ParentTime())
 		}
 	})
 	// Output:

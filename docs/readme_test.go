@@ -2,6 +2,7 @@ package docs_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -93,4 +94,23 @@ func TestTheFeaturesOfTheReadme(t *testing.T) {
 	if want := "[1 19 37 55] -64 216.666666ms"; got != want { // 13 of the last wait's 18 frames are left
 		t.Errorf("got %s, want %s", got, want)
 	}
+}
+
+type Game struct{ timers *scheduler.Scheduler }
+
+func NewGame(world donburi.World) *Game {
+	s := scheduler.New(world)
+	scheduler.After(s.Root(), 3*time.Second, func(scheduler.Tick) { fmt.Println("go!") })
+	scheduler.Every(s.Root(), time.Second, func(t scheduler.Tick) { fmt.Println("wave", t.Count) })
+	return &Game{s}
+}
+
+func (g *Game) Update() error { return g.timers.Update(time.Second / 60) }
+
+func TestTheGameOfTheReadme(t *testing.T) {
+	w := donburi.NewWorld()
+	game := NewGame(w)
+	schedulertest.Wrap(t, w, 60, game.Update).Advance(3 * time.Second)
+	left := slices.Collect(scheduler.All(game.timers.Root()))
+	check.Is(t, "the timers that still run, and the waves", []int{len(left), left[0].Count()}, []int{1, 3})
 }

@@ -397,3 +397,45 @@ func TestInterpolationIsRightForNewPausedAndTeleportedEntitiesAndForChildren(t *
 	tick()
 	check.Is(t, "in a pause", drawnPosition(turret, 0.5), math.Vec2{X: 500, Y: 20})
 }
+
+func Example_doubleJump() {
+	newGame()
+	const never = time.Duration(1<<63 - 1)
+	jumps, player := components.Charges{Max: 2, Recharge: never}, spawn()
+	fmt.Println(jumps.Try(player), jumps.Try(player))
+	play(600)
+	fmt.Println(jumps.Try(player))
+	jumps.Refill() // the player lands
+	fmt.Println(jumps.Try(player))
+	// Output:
+	// true true
+	// false
+	// true
+}
+
+func Example_singleStep() {
+	newGame()
+	step := func(gameUpdate func()) {
+		scheduler.Resume(s.Root(), "debug")
+		gameUpdate()
+		scheduler.Pause(s.Root(), "debug")
+	}
+	scheduler.Pause(s.Root(), "debug")
+	step(func() { play(1) })
+	play(100)
+	fmt.Println(scheduler.InFrames(s.Now(), 60), "frame")
+	// Output: 1 frame
+}
+
+func Example_beats() {
+	newGame()
+	music := scheduler.New(donburi.NewWorld())
+	scheduler.Every(music.Root(), time.Minute/120, func(t scheduler.Tick) { fmt.Println("beat", t.Count, "at", music.Now()) })
+	for _, milliseconds := range []time.Duration{490, 510, 505, 1020} {
+		position := milliseconds * time.Millisecond // from your audio player's Position
+		must(music.Update(max(position-music.Now(), 0)))
+	}
+	// Output:
+	// beat 1 at 510ms
+	// beat 2 at 1.02s
+}

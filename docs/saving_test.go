@@ -25,10 +25,10 @@ func Example_savingDoingWithout() {
 	_, err := savegame.Save(world)
 	fmt.Println(strings.Count(err.Error(), "\n")+1, "causes")
 
-	list := []savegame.Option{savegame.Blank(sprite, components.UpdateHook), savegame.Without(particle)}
-	data, err := savegame.Save(world, list...)
+	options := []savegame.Option{savegame.Blank(sprite, components.UpdateHook), savegame.Without(particle)}
+	data, err := savegame.Save(world, options...)
 	must(err)
-	fmt.Println(savegame.Load(world, data, list...))
+	fmt.Println(savegame.Load(world, data, options...))
 	// Output:
 	// 3 causes
 	// <nil>

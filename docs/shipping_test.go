@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -28,10 +29,10 @@ import (
 
 // These are the examples of shipping.md.
 
-// saveFile is the player's save. Call its update at the end of your game's Update, and its close as the game quits.
+// saveFile is the player's save. Call its update after your game's last system, and its close as the game quits.
 type saveFile struct {
 	Dropped []savegame.Dropped // what a patch could not load
-	Refusal error              // why nothing has loaded; tell the player
+	Notice  string             // for the player, if nothing has loaded
 
 	world   donburi.World
 	path    string
@@ -47,14 +48,22 @@ func openSave(w donburi.World, path string) (*saveFile, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return f, nil // a new player
 	}
-	if err == nil {
-		f.Dropped, f.Refusal = savegame.LoadOld(w, data, saved...)
-	}
-	if f.Refusal != nil || len(f.Dropped) > 0 {
-		err = writeFile(fmt.Sprintf("%s.%x.kept", path, sha256.Sum256(data)), data)
-	}
 	if err != nil {
 		return nil, err // so that nothing overwrites the file
+	}
+	f.Dropped, err = savegame.LoadOld(w, data, saved...)
+	switch {
+	case errors.Is(err, savegame.ErrNewer):
+		return nil, fmt.Errorf("update the game to play this save: %w", err)
+	case errors.Is(err, savegame.ErrDamaged):
+		f.Notice = "Your save is damaged, so a new game begins."
+	case err != nil:
+		f.Notice = "Your save does not fit this version, so a new game begins."
+	case len(f.Dropped) == 0:
+		return f, nil
+	}
+	if err := writeFile(fmt.Sprintf("%s.%x.kept", path, sha256.Sum256(data)), data); err != nil {
+		return nil, err
 	}
 	return f, nil
 }
@@ -102,7 +111,7 @@ func TestTheSaveFileAutosavesInAPauseAndSavesOnQuitting(t *testing.T) {
 		newGame()
 		f, err := openSave(world, path)
 		check.OK(t, err)
-		check.Is(t, "the refusal, and what is dropped", []any{f.Refusal, len(f.Dropped)}, []any{nil, 0})
+		check.Is(t, "the notice, and what is dropped", []any{f.Notice, len(f.Dropped)}, []any{"", 0})
 		return f
 	}
 	f := open()
@@ -132,13 +141,17 @@ func TestTheSaveFileAutosavesInAPauseAndSavesOnQuitting(t *testing.T) {
 
 func TestASaveThatDoesNotLoadWholeIsKept(t *testing.T) {
 	old := check.ReadFile(t, "testdata/build1.json")
-	for text, refused := range map[string]bool{old: false, old[:40]: true} {
+	for text, notice := range map[string]string{
+		old:      "",
+		old[:40]: "Your save is damaged, so a new game begins.",
+		strings.Replace(old, `"HP":80`, `"HP":"full"`, 1): "Your save does not fit this version, so a new game begins.",
+	} {
 		newGame()
 		path := filepath.Join(t.TempDir(), "save.json")
 		check.OK(t, os.WriteFile(path, []byte(text), 0o600))
 		f, err := openSave(world, path)
 		check.OK(t, errors.Join(err, f.close()))
-		check.Is(t, "refused", f.Refusal != nil, refused)
+		check.Is(t, "the notice", f.Notice, notice)
 		kept, _ := filepath.Glob(path + ".*.kept")
 		check.Is(t, "the copies", len(kept), 1)
 		check.Is(t, "the copy", check.ReadFile(t, kept[0]), text)
@@ -146,6 +159,15 @@ func TestASaveThatDoesNotLoadWholeIsKept(t *testing.T) {
 	unreadable, err := openSave(world, t.TempDir())
 	check.Fails(t, err)
 	check.Is(t, "a file that cannot be read can be overwritten", unreadable != nil, false)
+}
+
+func TestANewerSaveIsNeverOverwritten(t *testing.T) {
+	newGame()
+	path := filepath.Join(t.TempDir(), "save.json")
+	check.OK(t, os.WriteFile(path, []byte(`{"version":99}`), 0o600))
+	f, err := openSave(world, path)
+	check.Fails(t, err, "update the game")
+	check.Is(t, "there is a save file to write to", f != nil, false)
 }
 
 type CrateData struct {
@@ -160,6 +182,7 @@ var (
 
 // setUp gives a new or a loaded game all that it lacks.
 func setUp(w donburi.World) {
+	scheduler.Resume(scheduler.New(w).Root(), "menu") // the save may be from the pause menu
 	if _, found := Weather.First(w); !found {
 		w.Create(Weather)
 	}
@@ -177,6 +200,7 @@ func TestSetUpGivesAnOldSaveWhatAPatchHasAdded(t *testing.T) {
 	scheduler.Every(s.Root(), time.Second, nil, scheduler.Key("income"))
 	var incomes []int
 	for range 2 {
+		scheduler.Pause(s.Root(), "menu")
 		data, err := savegame.Save(world, saved...)
 		check.OK(t, errors.Join(err, savegame.Load(world, data, saved...)))
 		setUp(world)

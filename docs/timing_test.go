@@ -2,6 +2,7 @@ package docs_test
 
 import (
 	"fmt"
+	"testing"
 	"time"
 
 	"github.com/yohamta/donburi"
@@ -10,7 +11,9 @@ import (
 	"github.com/yohamta/donburi/filter"
 
 	"github.com/ecstimer/ecstimer/components"
+	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/schedulertest"
 	"github.com/ecstimer/ecstimer/systems"
 )
 
@@ -88,4 +91,26 @@ func Example_timingYourOwnSystems() {
 	// Output:
 	// boom at 1.5s, 50 pixels down
 	// boom at 2.5s, 50 pixels down
+}
+
+type myGame struct {
+	timers *scheduler.Scheduler
+	ship   *donburi.Entry
+}
+
+// Update is the method that Ebitengine calls.
+func (g *myGame) Update() error {
+	if err := g.timers.Update(time.Second / 60); err != nil {
+		return err
+	}
+	transform.GetTransform(g.ship).LocalPosition.X += 100 * scheduler.Delta(g.ship).Seconds()
+	return nil
+}
+
+func TestTheGameLoopMovesByDelta(t *testing.T) {
+	newGame()
+	g := myGame{s, spawn()}
+	scheduler.SetTimeScale(g.ship, 0.5)
+	schedulertest.Wrap(t, world, 60, g.Update).Advance(time.Second)
+	check.Equal(t, fmt.Sprintf("%.3f", transform.WorldPosition(g.ship).X), "50.000")
 }
