@@ -24,10 +24,10 @@ const (
 	lifetime  = 500 * time.Millisecond
 )
 
-func BenchmarkLimits(b *testing.B) {
-	b.Run("scene-of-moves", func(b *testing.B) { check.Ratio(b, 1.5, sceneOfMoves(1), movesByGween) })
-	b.Run("scaled-scene-of-moves", func(b *testing.B) { check.Ratio(b, 2.5, sceneOfMoves(0.9), movesByGween) })
-	b.Run("particles", func(b *testing.B) { check.Ratio(b, 2.3, newParticles, particlesByGween) })
+func BenchmarkRatios(b *testing.B) {
+	b.Run("scene-of-moves", func(b *testing.B) { check.Ratio(b, sceneOfMoves(1), movesByGween) })
+	b.Run("scaled-scene-of-moves", func(b *testing.B) { check.Ratio(b, sceneOfMoves(0.9), movesByGween) })
+	b.Run("particles", func(b *testing.B) { check.Ratio(b, newParticles, particlesByGween) })
 }
 
 func TestPennerTakesTheEasingsOfGween(t *testing.T) {

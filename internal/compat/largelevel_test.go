@@ -160,6 +160,6 @@ func allThreeCalls(size int, use gridUse) check.Workload {
 
 func BenchmarkLargeLevel(b *testing.B) {
 	turns := check.Turns{Frames: 10, WarmUp: 3}
-	b.Run("whole-grid-against-recipe", func(b *testing.B) { turns.Ratio(b, 0, allThreeCalls(1, wholeGrid), allThreeCalls(1, wholeRecipe)) })
-	b.Run("four-times-the-map", func(b *testing.B) { turns.Ratio(b, 0, allThreeCalls(4, wholeRecipe), allThreeCalls(1, wholeRecipe)) })
+	b.Run("whole-grid-against-recipe", func(b *testing.B) { turns.Ratio(b, allThreeCalls(1, wholeGrid), allThreeCalls(1, wholeRecipe)) })
+	b.Run("four-times-the-map", func(b *testing.B) { turns.Ratio(b, allThreeCalls(4, wholeRecipe), allThreeCalls(1, wholeRecipe)) })
 }

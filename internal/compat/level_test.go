@@ -162,18 +162,17 @@ func steppingBack(l *level) func() error {
 func BenchmarkLevel(b *testing.B) {
 	for _, w := range []struct {
 		name           string
-		limit          float64
 		ours, baseline func(*level) func() error
 	}{
-		{"sum", 18, summing, copyingByHand},
-		{"capture", 20, capturing, copyingByHand},
-		{"restore", 9, restoring, copyingByHand},
-		{"rollback", 0.25, rollingBack, rollingBackWithARing},
-		{"crowd", 0, rollingBackACrowd, rollingBack},
-		{"step-back", 0, steppingBack, restoring},
+		{"sum", summing, copyingByHand},
+		{"capture", capturing, copyingByHand},
+		{"restore", restoring, copyingByHand},
+		{"rollback", rollingBack, rollingBackWithARing},
+		{"crowd", rollingBackACrowd, rollingBack},
+		{"step-back", steppingBack, restoring},
 	} {
 		b.Run(w.name, func(b *testing.B) {
-			check.Turns{Frames: 30, WarmUp: 3}.Ratio(b, w.limit, onLevel(1, w.ours), onLevel(1, w.baseline))
+			check.Turns{Frames: 30, WarmUp: 3}.Ratio(b, onLevel(1, w.ours), onLevel(1, w.baseline))
 		})
 	}
 }
@@ -182,7 +181,7 @@ func BenchmarkLevel(b *testing.B) {
 func BenchmarkTenTimesTheLevel(b *testing.B) {
 	for name, prepare := range map[string]func(*level) func() error{"sum": summing, "capture": capturing, "restore": restoring} {
 		b.Run(name, func(b *testing.B) {
-			check.Turns{Frames: 10, WarmUp: 2}.Ratio(b, 2, onLevel(10, prepare), check.Repeated(10, onLevel(1, prepare)))
+			check.Turns{Frames: 10, WarmUp: 2}.Ratio(b, onLevel(10, prepare), check.Repeated(10, onLevel(1, prepare)))
 		})
 	}
 }
@@ -205,7 +204,7 @@ func BenchmarkCollectingGarbage(b *testing.B) {
 
 func BenchmarkCheckALevel(b *testing.B) {
 	const frames = 32
-	check.Turns{Frames: 1}.Ratio(b, 30, func(t testing.TB) func() {
+	check.Turns{Frames: 1}.Ratio(b, func(t testing.TB) func() {
 		return func() {
 			check.OK(t, rewind.Check(frames, func() (donburi.World, func(int) error) {
 				l := newLevel(1)

@@ -118,9 +118,18 @@ func addBriefly(scene *donburi.Entry, _ int) {
 	scheduler.RemoveAfter(child, 200*time.Millisecond)
 }
 
-// BenchmarkShortLivedChildren goes by processor time, as each removal leaves a list of children to the collector.
-func BenchmarkShortLivedChildren(b *testing.B) {
-	check.Turns{Frames: 30, WarmUp: 300, CPU: true}.Ratio(b, 2.5, changingScene(addBriefly), changingScene(nil))
+// addBrieflyToAGroup does the same below one child of the scene, whose own list of children is short.
+func addBrieflyToAGroup(scene *donburi.Entry, frame int) {
+	children, _ := transform.GetChildren(scene)
+	addBriefly(children[0], frame)
+}
+
+// BenchmarkChildren goes by processor time, as each removal leaves a list of children to the collector.
+func BenchmarkChildren(b *testing.B) {
+	turns := check.Turns{Frames: 30, WarmUp: 300, CPU: true}
+	b.Run("turnover", func(b *testing.B) { turns.Ratio(b, changingScene(replaceOne), changingScene(nil)) })
+	b.Run("short-lived", func(b *testing.B) { turns.Ratio(b, changingScene(addBriefly), changingScene(nil)) })
+	b.Run("short-lived-in-a-group", func(b *testing.B) { turns.Ratio(b, changingScene(addBrieflyToAGroup), changingScene(nil)) })
 }
 
 // crops fast-forwards through ten events of 1,000 one-minute timers. If scaled, the

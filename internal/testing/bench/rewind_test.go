@@ -71,7 +71,7 @@ func patrols(t testing.TB) donburi.World {
 }
 
 func BenchmarkRollingBackTweens(b *testing.B) {
-	check.Turns{Frames: 5, WarmUp: 5}.Ratio(b, 8, func(t testing.TB) func() {
+	check.Turns{Frames: 5, WarmUp: 5}.Ratio(b, func(t testing.TB) func() {
 		world, ring := patrols(t), new([8]rewind.Checkpoint)
 		update := frameOf(t, scheduler.New(world))
 		check.OK(t, ring[0].Capture(world))
@@ -104,7 +104,7 @@ func sharingAMap() (donburi.World, func(int) error) {
 
 func BenchmarkCheckWithASharedMap(b *testing.B) {
 	const frames = 32
-	check.Turns{Frames: 1}.Ratio(b, 30, func(t testing.TB) func() {
+	check.Turns{Frames: 1}.Ratio(b, func(t testing.TB) func() {
 		return func() { check.OK(t, rewind.Check(frames, sharingAMap)) }
 	}, check.Repeated(frames, func(t testing.TB) func() {
 		world, _ := sharingAMap()

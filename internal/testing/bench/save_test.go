@@ -116,16 +116,15 @@ func (d dungeon) saveByHand(t testing.TB) []byte {
 	return data
 }
 
-// saveLimits has the limits of savegame on processor time, and on bytes allocated.
-var saveLimits = []struct {
+// saveWorkloads compare savegame with saving by hand, in processor time and in bytes allocated.
+var saveWorkloads = []struct {
 	name           string
-	time, bytes    float64
 	ours, baseline check.Workload
 }{
-	{"save", 9, 3.5, saving(savegame.Only(monster)), savingByHand},
-	{"save-whole", 9, 3.5, saving(), savingByHand},
-	{"load", 5.5, 6.5, loading(savegame.Only(monster)), loadingByHand},
-	{"load-whole", 5.5, 6.5, loading(), loadingByHand},
+	{"save", saving(savegame.Only(monster)), savingByHand},
+	{"save-whole", saving(), savingByHand},
+	{"load", loading(savegame.Only(monster)), loadingByHand},
+	{"load-whole", loading(), loadingByHand},
 }
 
 func saving(options ...savegame.Option) check.Workload {
@@ -163,13 +162,12 @@ func allocatedPerCall(t testing.TB, w check.Workload) float64 {
 }
 
 func BenchmarkSavegame(b *testing.B) {
-	for _, w := range saveLimits {
+	for _, w := range saveWorkloads {
 		b.Run(w.name, func(b *testing.B) {
-			check.Turns{Frames: 5, WarmUp: 2, CPU: true}.Ratio(b, w.time, w.ours, w.baseline)
+			check.Turns{Frames: 5, WarmUp: 2, CPU: true}.Ratio(b, w.ours, w.baseline)
 			bytes := allocatedPerCall(b, w.ours)
 			b.ReportMetric(bytes, "B/op")
 			b.ReportMetric(bytes/allocatedPerCall(b, w.baseline), "bytes-ratio")
-			b.ReportMetric(w.bytes, "bytes-limit")
 		})
 	}
 }

@@ -14,24 +14,23 @@ import (
 	"github.com/ecstimer/ecstimer/systems"
 )
 
-// systemLimits are the limits on Running and Fired, which are in processor time.
-var systemLimits = []struct {
+// systemWorkloads compare Running and Fired with their baselines, in processor time.
+var systemWorkloads = []struct {
 	name           string
-	limit          float64
 	ours, baseline check.Workload
 }{
-	{"running", 3, aging(false, byRunning), aging(false, byFixedDt)},
-	{"running-scaled", 3, aging(true, byRunning), aging(true, byFixedDt)},
-	{"running-against-delta", 0.6, aging(false, byRunning), aging(false, byDelta)},
-	{"running-scaled-against-delta", 0.6, aging(true, byRunning), aging(true, byDelta)},
-	{"fired", 1.3, firedTimers, plain(library, sceneSize)},
-	{"fired-against-query", 0.35, firedTimers, plain(byQuery, sceneSize)},
+	{"running", aging(false, byRunning), aging(false, byFixedDt)},
+	{"running-scaled", aging(true, byRunning), aging(true, byFixedDt)},
+	{"running-against-delta", aging(false, byRunning), aging(false, byDelta)},
+	{"running-scaled-against-delta", aging(true, byRunning), aging(true, byDelta)},
+	{"fired", firedTimers, plain(library, sceneSize)},
+	{"fired-against-query", firedTimers, plain(byQuery, sceneSize)},
 }
 
 func BenchmarkSystems(b *testing.B) {
-	for _, w := range systemLimits {
+	for _, w := range systemWorkloads {
 		b.Run(w.name, func(b *testing.B) {
-			check.Turns{Frames: 30, WarmUp: 300, CPU: true}.Ratio(b, w.limit, w.ours, w.baseline)
+			check.Turns{Frames: 30, WarmUp: 300, CPU: true}.Ratio(b, w.ours, w.baseline)
 		})
 	}
 }

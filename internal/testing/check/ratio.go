@@ -22,9 +22,9 @@ func Repeated(n int, w Workload) Workload {
 }
 
 // Ratio runs a workload and its baseline in turns, so that a noisy machine slows both
-// alike. It reports the medians of the turns, their ratio, and any limit on that.
-func Ratio(b *testing.B, limit float64, ours, baseline Workload) {
-	Turns{Frames: 30, WarmUp: 300}.Ratio(b, limit, ours, baseline)
+// alike. It reports the medians of the turns, and their ratio.
+func Ratio(b *testing.B, ours, baseline Workload) {
+	Turns{Frames: 30, WarmUp: 300}.Ratio(b, ours, baseline)
 }
 
 // Turns says how a workload and its baseline take turns.
@@ -36,7 +36,7 @@ type Turns struct {
 }
 
 // Ratio is the function of that name, with these turns.
-func (t Turns) Ratio(b *testing.B, limit float64, ours, baseline Workload) {
+func (t Turns) Ratio(b *testing.B, ours, baseline Workload) {
 	now, typical := wallTime, median
 	if t.CPU {
 		now, typical = CPUTime, mean
@@ -59,9 +59,6 @@ func (t Turns) Ratio(b *testing.B, limit float64, ours, baseline Workload) {
 	b.ReportMetric(typical(turns[0]), "ns/op")
 	b.ReportMetric(typical(turns[1]), "baseline-ns/op")
 	b.ReportMetric(typical(turns[0])/typical(turns[1]), "ratio")
-	if limit > 0 {
-		b.ReportMetric(limit, "limit")
-	}
 }
 
 var started = time.Now()
