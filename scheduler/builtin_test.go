@@ -1,6 +1,7 @@
 package scheduler_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 )
 
 var shield = donburi.NewTag("Shield")
+
+var haste = donburi.NewTag("Haste")
 
 // endOf returns the frame in which holds turns false.
 func (g *game) endOf(holds func() bool) int {
@@ -237,4 +240,45 @@ func TestAnotherScaleReplacesTheTimeToo(t *testing.T) {
 		check.Equal(t, []any{scheduler.Scale(e), second.Data()}, []any{scale, "kept"})
 		check.Equal(t, g.RunUntil(func() bool { return scheduler.Scale(e) == 1 }, time.Minute), frames)
 	}
+}
+
+func TestARepeatedCallKeepsTheOptionsThatItLeavesOut(t *testing.T) {
+	type start func(*donburi.Entry, time.Duration, ...scheduler.Option) *components.Timer
+	for name, start := range map[string]start{
+		"AddFor": func(e *donburi.Entry, d time.Duration, o ...scheduler.Option) *components.Timer {
+			return scheduler.AddFor(e, shield, d, o...)
+		},
+		"PauseFor": func(e *donburi.Entry, d time.Duration, o ...scheduler.Option) *components.Timer {
+			return scheduler.PauseFor(e, d, "r", o...)
+		},
+		"ScaleFor": func(e *donburi.Entry, d time.Duration, o ...scheduler.Option) *components.Timer {
+			return scheduler.ScaleFor(e, 3, d, "r", o...)
+		},
+	} {
+		for _, lengths := range [][2]time.Duration{{sec, 2 * sec}, {2 * sec, sec}} {
+			g := gameWithHandlers(t)
+			e := g.node()
+			start(e, lengths[0], scheduler.Key("k"), scheduler.Handler("fade"), scheduler.Data("old"))
+			timer := start(e, lengths[1], scheduler.Data("new"), scheduler.OnDone(g.Record("done")))
+			check.Is(t, name+": it is found by its key", scheduler.Find(e, "k") == timer, true)
+			check.Is(t, name+": its data", timer.Data(), "new")
+			g.Step(30)
+			g.Expect("fade", 20)
+			g.Expect("done", 20)
+		}
+	}
+}
+
+func TestABuffThatTakesAnothersKeyReplacesIt(t *testing.T) {
+	g := newGame(t)
+	e := g.node()
+	has := func() string { return fmt.Sprint("shield ", e.HasComponent(shield), ", haste ", e.HasComponent(haste)) }
+	first := scheduler.AddFor(e, shield, sec, scheduler.Key("buff"))
+	scheduler.AddFor(e, haste, sec, scheduler.Key("buff"))
+	check.Equal(t, has(), "shield false, haste true")
+	first.Restart()
+	g.Step(1)
+	check.Equal(t, has(), "shield true, haste false")
+	g.Step(10)
+	check.Equal(t, has(), "shield false, haste false")
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/features/access"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
+	"github.com/ecstimer/ecstimer/scheduler/action"
 )
 
 func TestATimerAddedWhilePaused(t *testing.T) {
@@ -284,4 +285,72 @@ func TestScaleZeroUnderScalesThatOverflow(t *testing.T) {
 	timer := scheduler.After(e, sec, nil)
 	g.Step(2)
 	check.Equal(t, []time.Duration{timer.Remaining(), scheduler.Delta(e), scheduler.Delta(parent)}, []time.Duration{sec, 0, math.MaxInt64})
+}
+
+func TestAnActionAndATimerStayTogetherThroughStuns(t *testing.T) {
+	g := newGame60(t)
+	e := g.node()
+	action.Run(e, action.Sequence(action.Wait(sec), g.sayStep("action")))
+	scheduler.After(e, sec, g.say("timer"))
+	scheduler.OnUpdate(g.node(), 0, func(scheduler.Tick) {
+		if g.Frame()%10 == 0 {
+			scheduler.PauseFor(e, 50*ms, "stun")
+		}
+	})
+	g.Step(100)
+	g.Expect("action", 84) // 60 frames, and 8 stuns of 3
+	g.Expect("timer", 84)
+}
+
+func TestAHitStopOfSixFramesGivesSixZeroDeltas(t *testing.T) {
+	g := newGame60(t)
+	e := g.node()
+	var bullet *donburi.Entry
+	scheduler.After(e, 50*ms, func(scheduler.Tick) {
+		scheduler.PauseFor(g.root(), scheduler.Frames(6, 60), "hit")
+		bullet = g.node()
+	})
+	g.AddSystem(func(donburi.World) {
+		if scheduler.Delta(e) == 0 {
+			g.Mark("zero")
+		}
+		if bullet != nil && scheduler.Delta(bullet) == 0 {
+			g.Mark("zero for the bullet")
+		}
+	})
+	g.Step(20)
+	g.Expect("zero", 4, 5, 6, 7, 8, 9)
+	g.Expect("zero for the bullet", 4, 5, 6, 7, 8, 9)
+
+	scheduler.PauseFor(e, sec, "stun")
+	check.Is(t, "Delta after the game's PauseFor", scheduler.Delta(e).Round(ms), 17*ms)
+	e.AddComponent(components.Paused)
+	check.Is(t, "Delta after the game's Paused", scheduler.Delta(e), 0)
+}
+
+func TestAnActionResumesALaterOneInTheSameFrame(t *testing.T) {
+	g := newGame(t)
+	e := g.node()
+	action.Run(g.node(), action.Sequence(action.Wait(300*ms), do(func() { scheduler.Resume(e) })))
+	action.Run(e, action.Sequence(action.Wait(100*ms), g.sayStep("action")))
+	scheduler.After(e, 100*ms, g.say("timer"))
+	scheduler.Pause(e)
+	g.Step(5)
+	g.Expect("action", 3)
+	g.Expect("timer", 3)
+}
+
+func TestAnActionFreesALaterOneByRemovingItsTimers(t *testing.T) {
+	for name, hold := range map[string]func(*donburi.Entry){
+		"PauseFor": func(e *donburi.Entry) { scheduler.PauseFor(e, time.Hour, "stun") },
+		"ScaleFor": func(e *donburi.Entry) { scheduler.ScaleFor(e, 0, time.Hour, "freeze") },
+	} {
+		g := newGame(t)
+		held := g.node()
+		action.Run(g.node(), action.Sequence(action.Wait(250*ms), do(func() { held.RemoveComponent(components.Timers) })))
+		action.Run(held, action.Sequence(action.Wait(50*ms), g.sayStep("freed")))
+		hold(held)
+		g.Step(5)
+		check.Is(t, name, g.Frames("freed"), []int{3})
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 	"github.com/ecstimer/ecstimer/scheduler/action"
+	"github.com/ecstimer/ecstimer/systems"
 )
 
 func TestHooksThenTimersThenPosts(t *testing.T) {
@@ -216,4 +218,84 @@ func TestBadArguments(t *testing.T) {
 	g.Step(2)
 	g.said("")
 	check.Equal(t, timer.Active(), false)
+}
+
+func TestTheGameRemovesEveryEntity(t *testing.T) {
+	g := newGame(t)
+	g.Scheduler.Handle("h", g.say("h"))
+	root, e := g.root(), g.Spawn(components.Independent)
+	scheduler.SetTimeScale(root, 0)
+	scheduler.Pause(root)
+	scheduler.After(e, 0, g.say("wipe", root.Remove, e.Remove))
+	scheduler.After(e, 0, g.say("lost"))
+	g.Step(2)
+	check.Equal(t, g.World.Len(), 0)
+
+	heirs := []*donburi.Entry{g.Spawn(components.Paused), g.Spawn(components.Paused)}
+	scheduler.After(g.node(), 100*ms, nil, scheduler.Handler("h"))
+	g.Step(1)
+	scheduler.After(g.root(), 100*ms, g.say("root"))
+	g.Step(1)
+	g.said("wipe h root")
+	check.Equal(t, g.root() != heirs[0] && g.root() != heirs[1], true)
+}
+
+func TestParallelWorldsWithPostsFromMany(t *testing.T) {
+	const posters, posts = 4, 200
+	var games []*game
+	for range 4 {
+		games = append(games, newGame(t))
+	}
+	var all sync.WaitGroup
+	for _, g := range games {
+		all.Go(func() {
+			e, calls := g.child(g.node()), 0
+			var posting sync.WaitGroup
+			for range posters {
+				posting.Go(func() {
+					for range posts {
+						g.Scheduler.Post(func() {
+							scheduler.After(e, 0, func(scheduler.Tick) { calls++ })
+							components.Timers.Get(g.Spawn()).Add(components.TimerSpec{})
+						})
+					}
+				})
+			}
+			for range 50 {
+				scheduler.PauseFor(g.node(), sec, "stun")
+				g.Step(1)
+			}
+			posting.Wait()
+			g.Step(2)
+			check.Equal(t, calls, posters*posts)
+		})
+	}
+	all.Wait()
+}
+
+func TestNowCountsFromTheFirstFrameWheneverNewIsCalled(t *testing.T) {
+	w := donburi.NewWorld()
+	check.OK(t, systems.Update(w, time.Hour))
+	s := scheduler.New(w)
+	scheduler.SetTimeScale(s.Root(), 0.5)
+	scheduler.PauseFor(s.Root(), sec, "hit")
+	for range 180 {
+		check.OK(t, s.Update(sec/60))
+	}
+	check.Is(t, "Now", scheduler.New(w).Now(), time.Hour+sec)
+}
+
+func TestBadGameTime(t *testing.T) {
+	g := newGame(t)
+	check.Panics(t, func() { scheduler.ScaleFor(g.node(), math.NaN(), sec, "") }, "scheduler.ScaleFor", "NaN")
+	check.Panics(t, func() { scheduler.ScaleFor(g.node(), -2, sec, "") }, "scheduler.ScaleFor", "-2")
+	check.Panics(t, func() { scheduler.Frames(1, 0) }, "scheduler.Frames", "tps 0")
+	check.Panics(t, func() { scheduler.Frames(-3, 60) }, "scheduler.Frames", "-3")
+	check.Panics(t, func() { scheduler.InFrames(sec, -1) }, "scheduler.InFrames", "tps -1")
+	check.Fails(t, g.Scheduler.FastForward(-sec, 0), "scheduler.FastForward", "total -1s")
+	check.Fails(t, g.Scheduler.FastForward(sec, -ms), "scheduler.FastForward", "maxStep -1ms")
+	scheduler.After(g.node(), 0, g.say("call", func() { check.Fails(t, g.Scheduler.FastForward(sec, 0), "scheduler.FastForward", "callback") }))
+	g.Step(1)
+	g.said("call")
+	check.Is(t, "Now", g.Scheduler.Now(), 100*ms)
 }

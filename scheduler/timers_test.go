@@ -292,3 +292,40 @@ func TestDuringAt60TPS(t *testing.T) {
 	check.Equal(t, sum, sec)
 	check.Equal(t, []int{len(progress), slices.Index(progress, 1)}, []int{60, 59})
 }
+
+func TestOnDone(t *testing.T) {
+	g := gameWithHandlers(t)
+	e := g.node()
+	scheduler.Every(e, 100*ms, g.say("call"), scheduler.Times(2), scheduler.OnDone(g.say("done")))
+	scheduler.After(e, 100*ms, nil, scheduler.OnDone(g.say("cancelled"))).Cancel()
+	scheduler.AddFor(e, shield, 300*ms, scheduler.OnDone(func(scheduler.Tick) { check.Is(t, "it still has the shield", e.HasComponent(shield), true) }))
+	scheduler.RemoveAfter(e, 400*ms, scheduler.Handler("explode"), scheduler.OnDone(g.say("removed", func() {
+		check.Is(t, "the handler's frames", g.Frames("explode"), []int{4})
+		check.Is(t, "it is still valid", e.Valid(), true)
+	})))
+	_, err := scheduler.Save(e)
+	check.Fails(t, err, "unnamed callback")
+	g.Step(5)
+	g.said("call call done removed")
+
+	other := g.node()
+	scheduler.After(other, sec, nil, scheduler.Handler("fade"), scheduler.OnDone(nothing))
+	_, err = scheduler.Save(other)
+	check.Fails(t, err, "OnDone")
+}
+
+func TestFramesAreExact(t *testing.T) {
+	for _, tps := range []int{1, 7, 60, 144, 1000, 1500} {
+		g := newGame(t)
+		g.dt = sec / time.Duration(tps)
+		g.Step(tps % 5)
+		timer := scheduler.After(g.node(), scheduler.Frames(100, tps), nil)
+		for left := 100; left >= 0; left-- {
+			if got := scheduler.InFrames(timer.Remaining(), tps); got != left || timer.Done() != (left == 0) {
+				t.Fatalf("%d TPS: %d frames are left and Done is %v, want %d", tps, got, timer.Done(), left)
+			}
+			g.Step(1)
+		}
+	}
+	check.Is(t, "a huge count", scheduler.Frames(math.MaxInt, 1), time.Duration(min(math.MaxInt*1e9, math.MaxInt64)))
+}
