@@ -105,3 +105,80 @@ func ExampleStopwatch_Attach() {
 	fmt.Println(age.Elapsed())
 	// Output: 1m1s
 }
+
+func ExampleTimers() {
+	world := donburi.NewWorld()
+	bomb := world.Entry(world.Create(components.Timers))
+	components.Timers.Get(bomb).Add(components.TimerSpec{
+		Delay: time.Second,
+		Func:  func(t components.Tick) { t.Entry.Remove() },
+	})
+	frames := 0
+	for ; bomb.Valid(); frames++ {
+		_ = systems.Update(world, time.Second/60)
+	}
+	fmt.Println("removed in frame", frames)
+	// Output: removed in frame 60
+}
+
+func ExampleTimerSpec() {
+	world, hero := newHero()
+	components.Timers.Get(hero).Add(components.TimerSpec{
+		Delay:    time.Second,            // until the first firing
+		Interval: 100 * time.Millisecond, // between the others
+		Repeat:   2,                      // so it fires three times
+		Func:     func(t components.Tick) { fmt.Println("shot", t.Count, "after", t.Delta) },
+	})
+	_ = systems.Update(world, time.Minute)
+	// Output:
+	// shot 1 after 1s
+	// shot 2 after 100ms
+	// shot 3 after 100ms
+}
+
+func ExampleUpdateHook() {
+	world := donburi.NewWorld()
+	addHook := func(name string, priority int) {
+		components.UpdateHook.SetValue(world.Entry(world.Create(components.UpdateHook)), components.UpdateHookData{
+			Priority: priority,
+			Func:     func(t components.Tick) { fmt.Println(name, t.Delta) },
+		})
+	}
+	addHook("camera", 10)
+	addHook("input", -10)
+	_ = systems.Update(world, 20*time.Millisecond)
+	// Output:
+	// input 20ms
+	// camera 20ms
+}
+
+func ExamplePaused() {
+	world, hero := newHero()
+	timer := components.Timers.Get(hero).Add(components.TimerSpec{Delay: 3 * time.Second})
+
+	hero.AddComponent(components.Paused)
+	_ = systems.Update(world, time.Second)
+	fmt.Println(timer.Remaining())
+
+	hero.RemoveComponent(components.Paused)
+	_ = systems.Update(world, time.Second)
+	fmt.Println(timer.Remaining())
+	// Output:
+	// 3s
+	// 2s
+}
+
+func ExampleAnimator() {
+	world, hero := newHero()
+	const step = 100 * time.Millisecond
+	walk := components.Clip{Name: "walk", Frames: []time.Duration{step, step, step}, Mode: components.PingPong}
+	var sprite components.Animator
+	var shown []int
+	for range 6 {
+		sprite.Play(hero, walk) // playing the current clip does not restart it
+		shown = append(shown, sprite.Frame())
+		_ = systems.Update(world, step)
+	}
+	fmt.Println(shown)
+	// Output: [0 1 2 1 0 1]
+}
