@@ -15,22 +15,22 @@ import (
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
-// ClipMode says what a [Clip] does after its last image.
+// ClipMode says what a [Clip] does after its last animation frame.
 type ClipMode int
 
 const (
-	// Loop starts again from the first image.
+	// Loop starts again from the first animation frame.
 	Loop ClipMode = iota
-	// Once stays on the last image.
+	// Once stays on the last animation frame.
 	Once
-	// PingPong runs back to the first image, and so shows 0 1 2 1 0 1 2.
+	// PingPong runs back to the first animation frame, and so shows 0 1 2 1 0 1 2.
 	PingPong
 )
 
 // Clip describes a sprite's animation.
 type Clip struct {
 	Name   string          // tells the clip from others
-	Frames []time.Duration // how long each image is shown
+	Frames []time.Duration // how long each animation frame is shown
 	Mode   ClipMode
 }
 
@@ -82,10 +82,10 @@ func (a *Animator) image() int {
 	return len(c.Frames) - 1
 }
 
-// Animator says which image of a sprite to draw. It is a field for the game's own
-// components: the zero value shows image 0, it may be copied, and no system updates it.
+// Animator says which animation frame of a sprite to draw. It is a field for the game's own
+// components: the zero value shows animation frame 0, it may be copied, and no system updates it.
 //
-// It follows the pause and scale of its entity, and stops when that entity is removed
+// Its entity's pause and time scale apply to it. It stops when that entity is removed
 // or cleared. It adds no component, and costs nothing in Update.
 type Animator struct {
 	_      fieldclock.Marker[*animatorField]
@@ -96,13 +96,13 @@ type Animator struct {
 }
 
 // Play shows clip, on e's clock. A game may call it in every frame. It always takes the
-// clip's Frames and Mode. It starts from image 0, and ends an [Animator.Stop], only if
+// clip's Frames and Mode. It starts from animation frame 0, and ends an [Animator.Stop], only if
 // the clip's Name is not that of the current clip, or e has been cleared.
 //
-// If only the durations differ from those of the current clip, it keeps its share of the
-// way, and Elapsed is scaled to match. So the rate of a walk can follow the velocity.
+// If only the durations differ from those of the current clip, the clip keeps its progress, and Elapsed
+// is scaled to match. So the speed of a walk cycle can change with the velocity.
 //
-// If a hook starts a clip, its first image is on the screen for one frame less.
+// If a hook starts a clip, its first animation frame is on the screen for one update less.
 //
 // It does nothing if e is not valid. It panics if e is nil, or if the clip has no name,
 // a negative duration, a total length of 0 or an unknown mode.
@@ -150,7 +150,7 @@ func (a *Animator) Seek(d time.Duration) {
 	}
 }
 
-// Stop holds the current image.
+// Stop freezes the animator on the current animation frame.
 func (a *Animator) Stop() { a.watch.Stop() }
 
 // Resume undoes [Animator.Stop].
@@ -167,7 +167,8 @@ func (a *Animator) Attach(e *donburi.Entry) {
 // Clip returns the current clip.
 func (a Animator) Clip() Clip { return a.clip }
 
-// Frame returns the index of the image to draw. It is never outside the current clip.
+// Frame returns the index of the animation frame to draw. It is never outside the current clip. An
+// animation frame of no length is never shown, unless it is the last of a [Once].
 func (a Animator) Frame() int { return a.image() }
 
 // Elapsed returns the time since the clip began. It counts on through every loop.

@@ -23,7 +23,8 @@ import (
 type Charges struct {
 	_ fieldclock.Marker[*chargesField]
 
-	// Max is the number of charges when full. It may be changed at any time.
+	// Max is the number of charges when full. It may be changed at any time. Lowering it gives no charge
+	// back: with 3 used, a Max of 1 and then of 3 leaves none.
 	Max int
 	// Recharge is how long each charge takes to come back. After a change, the next
 	// Try, Reduce or Attach applies it to the charges that have not begun to refill.

@@ -14,9 +14,8 @@ import (
 // Cooldown limits how often something happens. It is a field for the game's own
 // components: the zero value is ready, it may be copied, and no system updates it.
 //
-// It runs on the clock of the entity that started it, so it follows that entity's
-// pause and scale. It becomes ready when that entity is removed or cleared.
-// It adds no component to the entity.
+// It runs on the clock of the entity that started it, so that entity's pause and time scale apply to
+// it. It becomes ready when that entity is removed or cleared. It adds no component to the entity.
 type Cooldown struct {
 	_    fieldclock.Marker[*cooldownField]
 	wait countdown
@@ -27,7 +26,9 @@ type Cooldown struct {
 //
 // If the previous wait ended within the latest frame, the new one counts from that
 // end, so a held trigger keeps the true rate. For a d above 0 but shorter than a
-// frame, call Try in a loop until it fails. A lag spike gives no burst.
+// frame, call Try in a loop until it fails. After a lag spike the wait starts afresh, so there is no
+// burst. A lag spike is when the cooldown is overdue by more than its wait, and by more than 100 ms of
+// unscaled time. In an action, the running frame counts as the latest.
 //
 // If the cooldown was running on another entity, in any world, what is left moves
 // to e. Try returns false if e is not valid, and panics if e is nil.
@@ -55,7 +56,7 @@ func (c *Cooldown) Start(e *donburi.Entry, d time.Duration) {
 }
 
 // Attach moves the cooldown to e's clock, as is needed after reading it from JSON.
-// JSON holds only the time left, so length gives the whole wait, for [Cooldown.Progress].
+// JSON holds only the time left, so pass the whole wait as length, for [Cooldown.Progress].
 // It does nothing if e is not valid, and panics if e is nil or length is negative.
 func (c *Cooldown) Attach(e *donburi.Entry, length time.Duration) {
 	const call = "components.Cooldown.Attach"

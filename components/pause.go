@@ -18,10 +18,10 @@ var Paused = donburi.NewComponentType[PausedData]().SetName("ecstimer.Paused")
 type PausedData rate.Pause
 
 // TimeScale multiplies the time of its entity and of that entity's descendants.
-// It starts at 1. Scale 0 is not a pause: hooks still run, with a Delta of 0.
-// A NaN, infinite or negative scale counts as 0, and the frame returns an error.
+// It starts at 1. A time scale of 0 is not a pause: hooks still run, with a Delta of 0.
+// A NaN, infinite or negative time scale counts as 0, and the frame returns an error.
 var TimeScale = donburi.NewComponentType[float64](1.0).SetName("ecstimer.TimeScale")
 
-// Independent makes its entity ignore the pauses and scales of its ancestors and of
-// the root. The entity's own still apply to it and its descendants. Give it to menus.
+// Independent makes its entity ignore the pauses and time scales of its ancestors and of
+// the root. The entity's own still apply to it and its descendants. Add it to menus.
 var Independent = donburi.NewTag("ecstimer.Independent")

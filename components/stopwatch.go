@@ -16,7 +16,7 @@ import (
 // been held. It is a field for the game's own components: the zero value is stopped
 // at 0, it may be copied, and no system updates it.
 //
-// It follows the pause and scale of its entity, and stops when that entity is
+// Its entity's pause and time scale apply to it. It stops when that entity is
 // removed or cleared.
 type Stopwatch struct {
 	_       fieldclock.Marker[*stopwatchField]

@@ -22,7 +22,7 @@ type Tick struct {
 	Delta time.Duration
 	// Count is the number of intervals completed so far, from 1. It is 0 in a hook.
 	Count int
-	// Missed is the number of intervals that got no call of their own: see [MissedPolicy].
+	// Missed is the number of intervals for which the timer did not fire: see [MissedPolicy].
 	Missed int
 }
 

@@ -12,20 +12,21 @@ type Timer timerlist.Timer
 
 func (t *Timer) handle() *timerlist.Timer { return (*timerlist.Timer)(t) }
 
-// Cancel ends the timer. It gets no further call, even in this frame.
+// Cancel ends the timer. It does not fire again, even in this frame.
 func (t *Timer) Cancel() { t.handle().Cancel() }
 
-// Pause stops this timer alone. If a call was due, it is made after [Timer.Resume].
+// Pause stops this timer alone. If it was due, it fires after [Timer.Resume].
 func (t *Timer) Pause() { t.handle().Pause() }
 
 // Resume undoes [Timer.Pause]. It does not resume a paused entity.
 func (t *Timer) Resume() { t.handle().Resume() }
 
 // SetInterval sets the length of the waits to come, and leaves the current wait
-// alone. In the timer's own callback, it also sets the wait that follows that call.
+// alone. In the timer's own callback, it also sets the wait that comes after that firing.
 func (t *Timer) SetInterval(d time.Duration) { t.handle().SetInterval(d) }
 
-// SetRemaining makes the current wait end d from now. Later waits are as before.
+// SetRemaining makes the current wait end d from now. Later waits are as before. In an action, d counts
+// from the start of the frame.
 func (t *Timer) SetRemaining(d time.Duration) { t.handle().SetRemaining(d) }
 
 // Restart runs the timer from the beginning, even if it has ended. It counts as newly
@@ -36,8 +37,8 @@ func (t *Timer) Restart() { t.handle().Restart() }
 // For a timer from scheduler.During, d is its length.
 func (t *Timer) Reset(d time.Duration) { t.handle().Reset(d) }
 
-// Active reports whether the timer has calls to come, paused or not. It is false
-// in the last call.
+// Active reports whether the timer will fire again, paused or not. It is false in the callback of the
+// last firing.
 func (t *Timer) Active() bool { return t.handle().Active() }
 
 // Done reports whether the timer ran to its end, and was not cancelled.
@@ -58,7 +59,7 @@ func (t *Timer) Paused() bool { return t.handle().Paused() }
 // Key returns the timer's key, or "".
 func (t *Timer) Key() string { return t.handle().Key() }
 
-// Data returns the text that the option scheduler.Data gave the timer, or "".
+// Data returns the text that was passed to the option scheduler.Data, or "".
 func (t *Timer) Data() string {
 	if effect, ok := t.handle().Effect().(interface{ Data() string }); ok {
 		return effect.Data()
@@ -69,7 +70,7 @@ func (t *Timer) Data() string {
 // Count returns the number of intervals completed, missed ones included.
 func (t *Timer) Count() int { return t.handle().Count() }
 
-// Interval returns the time between calls. For a timer from scheduler.During,
+// Interval returns the time between firings. For a timer from scheduler.During,
 // it is its length.
 func (t *Timer) Interval() time.Duration { return t.handle().State().Interval }
 

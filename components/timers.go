@@ -33,23 +33,23 @@ const NoWait time.Duration = -1
 type MissedPolicy int
 
 const (
-	// CatchUp calls once for each interval, up to 1,000 times a frame. The last
-	// of those calls reports the rest in [Tick.Missed].
+	// CatchUp fires once for each interval, up to 1,000 times a frame. The last
+	// of those firings reports the rest in [Tick.Missed].
 	CatchUp MissedPolicy = iota
-	// Skip calls once, reports the rest in [Tick.Missed], and keeps the phase.
+	// Skip fires once, reports the rest in [Tick.Missed], and keeps the phase.
 	Skip
-	// Drop calls once, forgets the rest, and counts again from the frame's end.
+	// Drop fires once, forgets the rest, and counts again from the frame's end.
 	Drop
 )
 
 // TimerSpec describes a timer. Whichever of Delay and Interval is 0 takes the other's value,
-// so with no Delay the first call comes after one Interval. If both are 0, or one is negative,
+// so with no Delay the timer first fires after one Interval. If both are 0, or one is negative,
 // that means [NoWait]. A duration of math.MaxInt64 never ends.
 type TimerSpec struct {
 	Key      string        // optional; replaces the entity's running timer of that key
-	Delay    time.Duration // until the first call
-	Interval time.Duration // between later calls
-	Repeat   int           // intervals after the first call, so 0 makes one call and 3 four; or Forever
+	Delay    time.Duration // until the first firing
+	Interval time.Duration // between later firings
+	Repeat   int           // firings after the first, so 0 fires once and 3 four times; or Forever
 	OnMissed MissedPolicy
 	Func     Func   // nil for a timer that is only polled, or has a Handler
 	Handler  string // as the option scheduler.Handler, so that the timer can be saved
@@ -84,9 +84,9 @@ func (d *TimersData) Add(spec TimerSpec) *Timer {
 	return (*Timer)(eng.Timers.Ensure(e).Add(timing, spec.Key, calls.Effect()))
 }
 
-// All yields the running timers, and those whose last call was in the latest frame, in the order
+// All yields the running timers, and those whose last firing was in the latest frame, in the order
 // of scheduling. So a loop that asks [Timer.JustFired] also sees a timer that fires once. The loop
-// may add and cancel timers; it is not given those that it adds.
+// may add and cancel timers; it does not visit the timers that it adds.
 func (d *TimersData) All() iter.Seq[*Timer] {
 	return func(yield func(*Timer) bool) {
 		e := d.owner()

@@ -54,9 +54,9 @@ func AddFor(e *donburi.Entry, c donburi.IComponentType, d time.Duration, options
 // PauseFor pauses e for the reason until d has passed: a stun, or on the root a
 // hit-stop. [Resume] or cancelling the timer ends it early.
 //
-// It counts at the speed of e's parent and ignores e's own scale, so on the root it
-// counts real time. It does not count while e also has a pause that is not timed.
-// A second call for the same reason is treated as by [AddFor].
+// It counts at the speed of e's parent and ignores e's own time scale, so on the root it counts
+// unscaled time. It does not count while e also has a pause that is not timed. A second call for the
+// same reason is treated as by [AddFor].
 func PauseFor(e *donburi.Entry, d time.Duration, reason string, options ...Option) *components.Timer {
 	return startBuiltin("scheduler.PauseFor", e, timerlist.Job{Kind: timerlist.PauseFor, Reason: reason}, 0, d, options)
 }
@@ -65,12 +65,12 @@ func PauseFor(e *donburi.Entry, d time.Duration, reason string, options ...Optio
 // or on the root slow motion. It leaves the value of the TimeScale component alone.
 // [Resume] or cancelling the timer ends it early.
 //
-// Scales for different reasons multiply. A second call for the same reason is treated
+// Time scales for different reasons multiply. A second call for the same reason is treated
 // as by [AddFor], but one with another scale replaces both the scale and the time. It counts
 // time as [PauseFor] does. It panics if scale is NaN, infinite or negative.
 func ScaleFor(e *donburi.Entry, scale float64, d time.Duration, reason string, options ...Option) *components.Timer {
 	if !rate.GoodScale(scale) {
-		panic(fmt.Sprintf("scheduler.ScaleFor: the scale is %v; it must be finite and not negative", scale))
+		panic(fmt.Sprintf("scheduler.ScaleFor: the time scale is %v; it must be finite and not negative", scale))
 	}
 	return startBuiltin("scheduler.ScaleFor", e, timerlist.Job{Kind: timerlist.ScaleFor, Reason: reason}, scale, d, options)
 }

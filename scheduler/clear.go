@@ -9,7 +9,7 @@ import (
 //   - It ends all of e's timers, those of [RemoveAfter] too, and its hook and actions.
 //     Scripts unwind before it returns, except one that is the caller. No OnEnd or
 //     OnDone is called.
-//   - It lifts e's pauses, sets its scale to 1, and takes away what [AddFor] gave it.
+//   - It ends e's pauses, sets its time scale to 1, and removes the components of AddFor.
 //     If the game adds such a component again at once, it has its default data.
 //   - Cooldowns and charges on e's clock become ready, and stopwatches and animators stop.
 //   - It takes back a [RemoveLater].

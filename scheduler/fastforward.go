@@ -14,22 +14,28 @@ import (
 const maxEmptySteps = 16
 
 // FastForward runs the game through total of unscaled time, for offline progress
-// or to skip a night. Unlike one long [Scheduler.Update], it gives the same calls
-// in the same order as playing would, even when callbacks start timers or pauses.
+// or to skip a night. Unlike one long [Scheduler.Update], it fires the same timers in the same order as
+// playing would, even when callbacks start timers or pauses.
 //
-// It runs one Update for each event: a timer falling due, the end of a timed pause
-// or scale, or the end of an action's step. Its cost therefore follows the number
-// of events, and not total. No step is longer than maxStep, unless that is 0.
+// It runs one Update for each event: a timer falling due, the end of a timed pause or time scale, or
+// the end of an action's step. Its cost therefore depends on the number of events, and not on total. No
+// step is longer than maxStep, unless that is 0.
 //
 // Hooks, tweens, Lua handlers and timers with an interval of 0 run once a step.
 // Timers with the policy Skip or Drop do not end a step, so they cost nothing.
-// Whatever waits for the next frame, such as an action.Until, gets a step of no length
-// after each event. Afterwards [Delta] is 0 until the next Update, so that nothing jumps.
+// Whatever waits for the next frame, such as an action.Until, gets a step of no length after each
+// event. An Until that becomes true with no event is seen only as the step ends, so pass a maxStep for
+// it. Afterwards [Delta] is 0 until the next Update, so that nothing jumps.
 //
-// A Try of a cooldown in a hook counts as a trigger that has been held through the whole step.
-// One in an action, or in a timer whose interval is whole frames, succeeds as often as at 60 TPS.
-// With other intervals it can differ, since in play a callback reads the time of the frame's end.
-// With a timer of 125 ms and a cooldown of 120 ms, play gives 240 successes a minute, and FastForward 480.
+// A Try of a cooldown in a hook, or in a timer whose interval is at most 1/60 s, counts as a trigger
+// that has been held through the whole step. One in an action, or in a timer whose interval is whole
+// frames, succeeds as often as at 60 TPS. With other intervals it can differ, since in play a callback
+// reads the time of the frame's end. With a timer of 125 ms and a cooldown of 120 ms, play gives 240
+// successes a minute, and FastForward 480.
+//
+// An action's Call gets a step of 1 ns to itself. A timer that is already due, a posted function, an OnEnd
+// and a new Lua handler get a step of no length. After 16 such steps in a row, time moves on regardless.
+// Likewise, steps for what waits for the next frame then start at 1 µs, and double after every four.
 //
 // It stops at the first error of an Update, and returns it. For a negative time, or
 // a call from a callback or from inside systems.Every, it returns an error and changes nothing.

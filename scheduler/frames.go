@@ -20,9 +20,8 @@ func Frames(n, tps int) time.Duration {
 	return time.Duration(d)
 }
 
-// InFrames returns the number of frames that a wait of d takes at tps. Given a
-// running timer's Remaining, it counts down: 6, 5, 4, and so on. A negative d
-// counts as 0. It panics if tps is not positive.
+// InFrames returns the number of frames that a wait of d takes at tps. For a running timer's Remaining,
+// it counts down: 6, 5, 4, and so on. A negative d counts as 0. It panics if tps is not positive.
 func InFrames(d time.Duration, tps int) int {
 	span, frames := frameLength("scheduler.InFrames", tps)
 	n, rest := mulDiv(uint64(max(d, 0)), frames, span)

@@ -7,8 +7,8 @@ import (
 	"github.com/ecstimer/ecstimer/components"
 )
 
-// Option adjusts a timer as it is scheduled. If one is given twice, the later counts.
-// The zero value does nothing. A call panics, and changes nothing, if it is given an option that it cannot honour.
+// Option adjusts a timer as it is scheduled. If one is passed twice, the later counts.
+// The zero value does nothing. A call panics, and changes nothing, at an option that it cannot honour.
 type Option struct {
 	kind   optionKind
 	text   string
@@ -48,7 +48,7 @@ func Times(n int) Option {
 	return Option{kind: timesOption, number: int64(n)}
 }
 
-// Delay sets the time until the first call. Delay(0) calls in the next frame, or from a hook in the same one.
+// Delay sets the time until the first firing. Delay(0) fires in the next frame, or from a hook in the same one.
 func Delay(d time.Duration) Option { return Option{kind: delayOption, number: int64(d)} }
 
 // OnMissed sets what the timer does over a long frame. The default is CatchUp.
@@ -60,15 +60,14 @@ func OnMissed(policy components.MissedPolicy) Option {
 	return Option{kind: missedOption, number: int64(policy)}
 }
 
-// Handler has the timer call the function that [Scheduler.Handle] gives this name,
-// so that [Save] can save the timer. Pass nil as the timer's own callback, or a
-// callback to use until the name has a function. If the timer fires with neither,
-// Update returns an error.
+// Handler makes the timer call the function that [Scheduler.Handle] has registered under this name, so
+// that [Save] can save the timer. Pass nil as the timer's own callback, or a callback to use until the
+// name has a function. If the timer fires with neither, Update returns an error.
 func Handler(name string) Option { return Option{kind: handlerOption, text: name} }
 
-// OnDone has the timer call f when it has run to its end, and not if it is
-// cancelled. f comes after the last call or the [Handler], and before [RemoveAfter]
-// or [AddFor] removes anything. It is left out if that last call restarts the timer,
+// OnDone makes the timer call f when it has run to its end, and not if it is
+// cancelled. f comes after the last callback or the [Handler], and before [RemoveAfter]
+// or [AddFor] removes anything. It is left out if that last callback restarts the timer,
 // or removes or clears the entity. Like any unnamed callback, f cannot be saved.
 // OnDone(nil) takes back an earlier OnDone.
 func OnDone(f components.Func) Option { return Option{kind: onDoneOption, f: f} }
@@ -77,8 +76,9 @@ func OnDone(f components.Func) Option { return Option{kind: onDoneOption, f: f} 
 // It lets one [Handler] serve many timers.
 func Data(text string) Option { return Option{kind: dataOption, text: text} }
 
-// ParentTime has the timer count the time that [PauseFor] counts. It ignores the entity's
-// own timed pauses and all its own scales. It stops for an untimed pause of the entity, and
-// follows everything above the entity. So poison bites on through a stun or a slow, and stops
-// in the pause menu. On the root it is real time that obeys [Pause].
+// ParentTime keeps the timer running while its entity is stunned or slowed. The timer ignores the
+// entity's own [PauseFor] and all of the entity's own time scales. A [Pause] of the entity still stops
+// it, and every pause and time scale of an ancestor or of the root applies. So poison goes on through a
+// stun, and stops in the pause menu. On the root, the timer counts unscaled time, also through a
+// hit-stop.
 func ParentTime() Option { return Option{kind: parentTimeOption} }

@@ -44,22 +44,22 @@ func IsPaused(e *donburi.Entry) bool {
 }
 
 // PausedBy reports whether e itself has a pause for the reason, timed or not. It does
-// not look at e's ancestors. A [Pause] that was given no reason has the reason "".
+// not look at e's ancestors. A Pause with no reason has the reason "".
 func PausedBy(e *donburi.Entry, reason string) bool {
 	eng := engine.For("scheduler.PausedBy", e)
 	return eng != nil && eng.Rates.PausedBy(e, reason)
 }
 
-// SetTimeScale sets how fast time runs for e and its descendants. Scales multiply
-// down the hierarchy. If a callback changes the root's scale, that applies from the
-// next Update. A NaN, infinite or negative scale counts as 0, and Update returns an error.
+// SetTimeScale sets how fast time runs for e and its descendants. Time scales multiply down the
+// hierarchy. If a callback changes the root's time scale, that applies from the next Update. A NaN,
+// infinite or negative time scale counts as 0, and Update returns an error.
 func SetTimeScale(e *donburi.Entry, scale float64) {
 	if eng := engine.For("scheduler.SetTimeScale", e); eng != nil {
 		eng.Rates.SetScale(e, scale)
 	}
 }
 
-// TimeScale returns the time scale that [SetTimeScale] gave e itself, or 1 if it gave none.
+// TimeScale returns the time scale that [SetTimeScale] has set on e itself, or 1 if it has set none.
 // It returns 0 if e is not valid.
 func TimeScale(e *donburi.Entry) float64 {
 	if eng := engine.For("scheduler.TimeScale", e); eng != nil {

@@ -14,5 +14,7 @@ func RemoveLater(e *donburi.Entry) {
 }
 
 // SetRemover sets how [RemoveAfter] and [RemoveLater] remove an entity. The default, which
-// nil restores, also removes its descendants and takes it off its parent's list.
+// nil restores, also removes its descendants and takes it off its parent's list of children. The parent
+// gets a new list before any more of the game's code runs, so a list that the game holds stays whole.
+// Only OnRemove may see an invalid entry in the list.
 func (s *Scheduler) SetRemover(remove func(*donburi.Entry)) { s.state.Remover = remove }

@@ -16,7 +16,7 @@ import (
 	"github.com/ecstimer/ecstimer/systems"
 )
 
-// Tick describes one call of a timer or a hook.
+// Tick describes one firing of a timer, or one call of a hook.
 type Tick = components.Tick
 
 // Scheduler runs the frames of one world. Get one from [New].
@@ -55,11 +55,12 @@ func of(call string, e *donburi.Entry) *Scheduler {
 // It may move entities between archetypes, so do not call it inside a query.
 //
 // For a negative dt, or a call from a callback or from inside systems.Every, it returns an
-// error and changes nothing. For a NaN, infinite or negative scale, a [Handler] name with no function,
+// error and changes nothing. For a NaN, infinite or negative time scale, a [Handler] name with no function,
 // or a failed Lua handler, it runs the whole frame and then returns an error.
 //
-// A callback's panic ends the frame and reaches the caller. That call counts as
-// made, and the timers that were still due are called in the next Update.
+// A callback's panic ends the frame and reaches the caller. That timer counts as fired, and the timers
+// that were still due fire in the next Update. After a panic in an action or a hook, the clocks have
+// not counted dt, and [Delta] is 0.
 func (s *Scheduler) Update(dt time.Duration) error {
 	if err := s.engine.Frame.Check("scheduler.Update", dt); err != nil {
 		return err
@@ -98,17 +99,17 @@ func (s *Scheduler) setECSPause(paused bool) (was bool) {
 	return was
 }
 
-// Root returns the entity above every other: its pause and scale reach all that
-// are not Independent. Put the timers that belong to no entity on it. If the game
-// has removed it, Root makes a new one.
+// Root returns the entity above every other: its pause and time scale apply to all entities that are
+// not Independent. Put the timers that belong to no entity on it. If the game has removed it, Root
+// makes a new one.
 func (s *Scheduler) Root() *donburi.Entry { return access.Root(s.engine) }
 
-// Now returns the root's time since the world's first frame. It follows the root's pause and time scale.
+// Now returns the root's time since the world's first frame. The root's pause and time scale apply to it.
 // In a hook it is the time at the frame's start, in a timer's callback the time at
 // the frame's end, and in an action the moment that the action has reached.
 func (s *Scheduler) Now() time.Duration { return s.engine.Clocks.Now().Left() }
 
-// Post has an Update call f after its timers, even while the game is paused.
+// Post queues f. An Update calls it after the timers, even while the game is paused.
 // Functions run in the order of posting; one that a posted function posts runs in
 // the next Update. Post is the only call that is safe from any goroutine.
 // It panics if f is nil.

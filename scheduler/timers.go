@@ -34,9 +34,9 @@ func After(e *donburi.Entry, d time.Duration, f components.Func, options ...Opti
 	return schedule("scheduler.After", e, f, timer.Spec{Delay: d, Interval: d}, options)
 }
 
-// During calls f in each frame for d of e's time. The timer's Progress rises to
-// exactly 1 in the last call, and the Deltas add up to d. [Delay] puts off its
-// start. It runs once, so it panics at [OnMissed] or a [Times] above 0.
+// During calls f in each frame for d of e's time. The timer's Progress rises to exactly 1 in the last
+// firing, and the Deltas add up to d. [Delay] puts off its start. It runs once, so it panics at
+// [OnMissed] or a [Times] above 0.
 func During(e *donburi.Entry, d time.Duration, f components.Func, options ...Option) *components.Timer {
 	const call = "scheduler.During"
 	mustNotRepeat(call, options)
@@ -65,8 +65,8 @@ func Find(e *donburi.Entry, key string) *components.Timer {
 }
 
 // All yields e's running timers, in the order of scheduling. Unlike TimersData.All, it
-// leaves out those that have just finished. The loop may add and cancel timers; it is
-// not given those that it adds.
+// leaves out those that have just finished. The loop may add and cancel timers; it does not visit the
+// timers that it adds.
 func All(e *donburi.Entry) iter.Seq[*components.Timer] {
 	eng, entity := engine.For("scheduler.All", e), e.Entity()
 	return func(yield func(*components.Timer) bool) {

@@ -11,8 +11,8 @@ import (
 )
 
 // Running yields each entity of q with its scheduler.Delta, unless a pause has made that 0.
-// So it follows the pauses and scales of the entity, of its ancestors and of the root. Scale 0
-// is not a pause. Inside [Every], each Delta is the entity's share of the interval.
+// So the pauses and time scales of the entity, of its ancestors and of the root all apply. A time scale
+// of 0 is not a pause. Inside [Every], each Delta is the entity's share of the interval.
 //
 // The entities and their Deltas are taken as the loop begins. So the loop may change anything,
 // and loops may nest. It skips an entity that is removed before its turn. Like any query, it

@@ -8,7 +8,7 @@
 // [Timers] instead. With Donburi's ecs.ECS, add Scheduler.System.
 //
 // Those three return an error, and change nothing, for a negative dt, or for a call from
-// a callback or from inside [Every]. A NaN, infinite or negative scale stops that entity's clock; the rest
+// a callback or from inside [Every]. A NaN, infinite or negative time scale stops that entity's clock; the rest
 // of the frame runs, and the error names the entity. All three may move entities
 // between archetypes, so do not call them inside a query.
 //
@@ -59,10 +59,10 @@ func Hooks(w donburi.World, dt time.Duration) error {
 }
 
 // Timers is the second half of [Update]. It advances each entity's clock by its share of dt,
-// and calls the timers that are due, the Lua handlers and the posted functions. If [Hooks]
+// and fires the timers that are due. It then calls the Lua handlers and the posted functions. If [Hooks]
 // has not come before it, it first steps the actions.
 //
-// A RemoveLater or a change of the root's scale from before Timers takes effect as it begins.
+// A RemoveLater or a change of the root's time scale from before Timers takes effect as it begins.
 func Timers(w donburi.World, dt time.Duration) error {
 	afterHooks := engine.Of(w).Frame.Scope == frame.HooksOnly
 	eng, err := begin("systems.Timers", w, dt, frame.WithTimers)

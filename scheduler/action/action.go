@@ -1,4 +1,4 @@
-// Package action runs tweens, animations and scripts on an entity:
+// Package action runs tweens, animations and coroutines on an entity:
 //
 //	open := action.Sequence(
 //		action.MoveBy(math.Vec2{Y: -64}, 500*time.Millisecond, action.OutQuad),
@@ -15,15 +15,15 @@
 //   - Decide as it runs: [With], [Lazy], or plain Go code in a [Script].
 //   - Move other entities, as in a cutscene: [On].
 //   - Start, find and control an action: [Run], [RunKeyed], [Find], [Handle].
-//   - Have it saved: [Register].
+//   - Save it: [Register].
 //
 // An Update steps the actions before the hooks, in the order in which they were
-// started. They follow their entity's pause and scale, and end with the entity and
+// started. Their entity's pause and time scale apply to them. They end with the entity and
 // with scheduler.CancelAll. Time left over from a step goes to the next, so a loop
 // never drifts, and a long frame makes the same calls as many short ones. A timer
 // that an action starts counts from that point in the action.
 //
-// An ease is a func(float64) float64, and nil is linear. Those of
+// An easing is a func(float64) float64, and nil is linear. Those of
 // github.com/fogleman/ease fit as they are, and gween's fit through [Penner].
 // A negative duration counts as 0.
 package action
@@ -72,6 +72,8 @@ func Call(f func(e *donburi.Entry)) Action {
 // Until asks done once a frame, and ends when it returns true. It takes no time if
 // done is true at once. When it has ended a wait, a loop does not ask it again in that
 // frame. It panics if done is nil.
+//
+// An Until that has had to wait ends at a frame's end. Another Until is still asked in that frame.
 func Until(done func(e *donburi.Entry) bool) Action {
 	mustHave("Until", done != nil)
 	return newAction(actions.Step{Kind: actions.Until, Until: done})
@@ -83,18 +85,21 @@ func Sequence(steps ...Action) Action {
 }
 
 // Parallel runs the steps side by side, and ends with the last of them. Their calls
-// come in the order of their times, and ties in the order given.
+// come in the order of their times, and ties in the order of the arguments.
 func Parallel(steps ...Action) Action {
 	return newAction(actions.Step{Kind: actions.Parallel}, steps...)
 }
 
 // Race runs the steps side by side, and ends with the first of them. The others are
 // dropped, and their tweens stay where they were at that time. Of two that end
-// together, the one given first wins.
+// together, the earlier argument wins.
 func Race(steps ...Action) Action { return newAction(actions.Step{Kind: actions.Race}, steps...) }
 
 // Repeat runs a n times. A loop makes at most 1,000 rounds a frame, and catches up
 // in the frames that follow. It panics if n is negative.
+//
+// While a loop catches up, the action's other steps wait for it, so that calls stay in order. They do
+// not wait for a loop whose rounds are so short that it can never catch up.
 func Repeat(n int, a Action) Action {
 	if n < 0 {
 		panic(fmt.Sprintf("action.Repeat(%d): the count is negative", n))
@@ -118,6 +123,8 @@ func Yoyo(a Action) Action {
 
 // Lazy calls choose each time that the step begins, and runs the action that it
 // returns. Use it for a branch or a random wait. It panics if choose is nil.
+//
+// A Lazy or a [With] may loop, by returning an action that ends with itself.
 func Lazy(choose func(e *donburi.Entry) Action) Action {
 	mustHave("Lazy", choose != nil)
 	return newAction(actions.Step{Kind: actions.Lazy, Lazy: func(e *donburi.Entry) *actions.Step { return choose(e).step() }})
@@ -140,7 +147,7 @@ func Tween(d time.Duration, ease func(float64) float64, f func(e *donburi.Entry,
 	return newAction(actions.Step{Kind: actions.Tween, Duration: d, Ease: ease, Tween: f})
 }
 
-// Animate plays the frames of a sprite. It calls show with 0, waits for the first
+// Animate plays the animation frames of a sprite. It calls show with 0, waits for the first
 // duration, calls show with 1, and so on. It panics if show is nil.
 func Animate(show func(e *donburi.Entry, index int), durations ...time.Duration) Action {
 	mustHave("Animate", show != nil)

@@ -17,6 +17,9 @@ import (
 //
 // While field returns nil, or the entity has lost the component that the field is in,
 // the step writes nothing and still takes its time.
+//
+// If field returns nil at first, the start value is read when it no longer does. A step that begins
+// without its component panics, because field does.
 func To[T ~float32 | ~float64](field func(e *donburi.Entry) *T, target T, d time.Duration, ease func(float64) float64) Action {
 	mustHave("To", field != nil)
 	return newChange(d, ease, &numberChange[T]{motion{value: pair{x: float64(target)}}, field})

@@ -19,6 +19,10 @@ func Run(e *donburi.Entry, a Action) *Handle { return start("action.Run", e, "",
 // RunKeyed is [Run], but replaces e's running action of that key. These keys are
 // separate from those of timers, and the empty key is no key. If the old action
 // has been told to [Handle.Finish] or [Handle.Skip], it does that before the new one begins.
+//
+// That holds even if the old handle is paused. After Finish, only a loop of over 1,000 rounds needs
+// more frames. After Skip, the old action plays that far and is then cancelled. An action whose last
+// [Call] starts another under its own key is done, and not cancelled.
 func RunKeyed(e *donburi.Entry, key string, a Action) *Handle {
 	return start("action.RunKeyed", e, key, a)
 }
@@ -48,6 +52,11 @@ func Find(e *donburi.Entry, key string) *Handle {
 // It panics if w is nil, name is empty, or a contains a [Lazy], a [Script] or an [On].
 // It also panics if the value of a [Lerp] or a [With] holds a donburi.Entity, or would
 // not come back whole from JSON.
+//
+// A load repeats no [Call]. If a patch shortens a step, a saved position past its end is clamped. A
+// [Yoyo] that is under way still ends where it began: its [Repeat] makes no fewer rounds than before,
+// and on the way back exactly as many. Save returns an error if a With has built a step at which
+// Register would panic.
 func Register(w donburi.World, name string, a Action) Action {
 	if w == nil {
 		panic(fmt.Sprintf("action.Register(%q): the world is nil", name))
@@ -76,7 +85,7 @@ func (h *Handle) Pause() { h.run().SetPaused(true) }
 // Resume undoes [Handle.Pause]. It does not resume a paused entity.
 func (h *Handle) Resume() { h.run().SetPaused(false) }
 
-// SetSpeed multiplies this action's time by speed, on top of its entity's scale.
+// SetSpeed multiplies this action's time by speed, on top of its entity's time scale.
 // It panics if speed is NaN, infinite or negative.
 func (h *Handle) SetSpeed(speed float64) {
 	if !rate.GoodScale(speed) {
@@ -85,7 +94,7 @@ func (h *Handle) SetSpeed(speed float64) {
 	h.run().SetSpeed(speed)
 }
 
-// UseParentTime has the action count time, from now on, as a timer with the option
+// UseParentTime makes the action count time, from now on, as a timer with the option
 // scheduler.ParentTime does. A hit flash then plays on through its entity's stun or slow,
 // and still stops in the pause menu.
 func (h *Handle) UseParentTime() { h.run().UseParentTime() }
@@ -107,8 +116,8 @@ func (h *Handle) Finish() { h.run().Finish() }
 
 // OnEnd arranges a call of f after the action ends, in that Update or the next.
 // done is false if the action was cancelled or replaced, or its entity was removed.
-// A timer that f starts counts from the action's end. Several functions are called in
-// the order given. It panics if f is nil.
+// A timer that f starts counts from the action's end. Several functions are called in the order in
+// which they were added. It panics if f is nil.
 func (h *Handle) OnEnd(f func(done bool)) {
 	mustHave("Handle.OnEnd", f != nil)
 	h.run().OnEnd(f)

@@ -8,7 +8,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/engine/actions"
 )
 
-// Script runs f as straight-line code, with loops, ifs and local variables. f waits
+// Script runs f as a coroutine: straight-line code, with loops, ifs and local variables. f waits
 // through its [Steps], and the step ends when f returns. Time left over from each
 // wait goes to the next, as in a [Sequence]. It panics if f is nil.
 //
@@ -19,6 +19,10 @@ import (
 // When the action is cancelled, loses a [Race] or loses its entity, f unwinds: its
 // deferred calls run, and its goroutine ends. Before dropping a world in which
 // scripts may be running, call Scheduler.Clear. A script cannot be saved or rewound.
+//
+// A script works in a browser. One that cancels itself unwinds at its next Do or Wait. A crash also
+// prints the script's stack. A runtime.Goexit, as in t.Fatal, reaches the caller of Update, even from a
+// deferred call.
 func Script(f func(*Steps)) Action {
 	mustHave("Script", f != nil)
 	return newAction(actions.Step{Kind: actions.Script, Script: func(co *actions.Coroutine) { f((*Steps)(co)) }})

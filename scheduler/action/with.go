@@ -10,9 +10,9 @@ import (
 	"github.com/ecstimer/ecstimer/internal/state/snapshot"
 )
 
-// With is a [Lazy] that can be saved. Each time that the step begins, choose gives a plain
-// value, and build makes the step to run from it. Use it to move at a speed, to wait for a
-// random time, or for a position that is known only at run time.
+// With is a [Lazy] that can be saved. Each time that the step begins, choose returns a plain value, and
+// build makes the step to run from it. Use it to move at a speed, to wait for a random time, or for a
+// position that is known only at run time.
 //
 // The value is saved through encoding/json: see [Register]. A load calls build again with
 // it, and does not call choose. So build must depend on nothing but its value.

@@ -6,8 +6,8 @@
 // drift. New code is better off with package scheduler. So is a game from a later
 // cocos2d-x, which keeps the excess as scheduler.Every does.
 //
-// The engine adds up time in float32, and this package is exact. So a call can come
-// one frame earlier here: at 60 TPS it does for intervals of 1, 1.5, 2 and 3 s.
+// The engine adds up time in float32, and this package is exact. So a timer can fire one frame earlier
+// here: at 60 TPS it does for intervals of 1, 1.5, 2 and 3 s.
 //
 // These are ordinary timers and hooks. A Scheduler runs them, and pause, time
 // scale, scheduler.Find, scheduler.Cancel and the entity's removal all apply. As in
@@ -46,8 +46,8 @@ const (
 // Schedule calls fn repeat+1 times, at most once a frame. The timer's first
 // unpaused frame only starts it. It then adds up each dt, and passes fn the sum.
 //
-// With a delay above 0, the first call comes when the sum reaches it, and the
-// excess is kept. Every other comes when the sum reaches interval, and the sum
+// With a delay above 0, the timer first fires when the sum reaches it, and the
+// excess is kept. After that it fires when the sum reaches interval, and the sum
 // goes back to 0.
 //
 // If key is running, only its interval changes, at once. Schedule panics if repeat

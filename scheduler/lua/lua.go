@@ -18,11 +18,11 @@
 // The scheduler's setTimeScale and getTimeScale, and the director's pause, resume and
 // isPaused, act on the root. Nodes and their actions, such as cc.DelayTime, are not offered.
 //
-// An Update runs the handlers after all timers, newest first, under the root's pause
-// and scale. If one raises an error it is stopped, the rest of the frame runs, and
-// Update returns the error with the script's line.
+// An Update runs the handlers after all timers, newest first, under the root's pause and time scale. If
+// one raises an error it is stopped, the rest of the frame runs, and Update returns the error with the
+// script's line.
 //
-// To stop an endless script, give the state a context with a deadline before each
+// To stop an endless script, set a context with a deadline before each
 // Update, with LState.SetContext. The handler that runs past the deadline is stopped,
 // the others wait for the next frame, and Update's error wraps the context's.
 // A coroutine runs under the context of the script that resumes it. The exception is

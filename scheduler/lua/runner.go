@@ -71,7 +71,7 @@ func (r *runner) dispatch(h *handler) {
 	case contextError(state) != nil: // the call would fail at once, through no fault of the handler's
 		if r.expired == nil {
 			r.expired = contextError(state)
-			r.engine.Frame.Fail(fmt.Errorf("lua: script handlers are held until the state has a new context: %w", r.expired))
+			r.engine.Frame.Fail(fmt.Errorf("lua: script handlers are stopped until the state has a new context: %w", r.expired))
 		}
 	default:
 		seconds := glua.LNumber(h.sum.Nanoseconds() / float64(time.Second))

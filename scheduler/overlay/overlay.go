@@ -49,9 +49,9 @@ var font = sync.OnceValue(func() *text.GoTextFaceSource {
 })
 
 // Draw lists, at the top right of screen, the running timers and actions of w, and the cooldowns,
-// charges, stopwatches and animators that lie in its components. It gives the key or field,
-// progress, time left, interval, count and scale of each. An entity's own line has its hook, its
-// actions that have no known end, and the reasons for a pause or a scale. Entities that have only that
+// charges, stopwatches and animators that lie in its components. It shows the key or field,
+// progress, time left, interval, count and time scale of each. An entity's own line has its hook, its
+// actions that have no known end, and the reasons for a pause or a time scale. Entities that have only that
 // line, and whose lines differ only in the id, get one line with a count.
 //
 // It shows as many entities as fit, and keeps some room for those that are stopped. They keep their

@@ -21,15 +21,15 @@ const (
 )
 
 // Check looks, in a test, for state that a rollback would miss. newGame returns a new world, and a
-// function that plays one frame of it. That is given the frame's number, from 0 to frames-1,
+// function that plays one frame of it. That function gets the frame's number, from 0 to frames-1,
 // and must take its input from that number alone.
 //
 // Check plays two new games side by side. Then it plays one while it captures, runs up to 8 frames
 // ahead and restores. Its error gives the first frame, entity, component and field that differ,
 // both values, and the likely cause. It also returns any error of play or of a checkpoint.
 //
-// It sees only what these frames do. It never mispredicts, as a frame always has the same
-// input. So also test with two peers whose predictions go wrong.
+// It sees only what these frames do. Check replays the same inputs, so it cannot find a bug that needs
+// a wrong prediction. So also test with two peers whose predictions go wrong.
 //
 // It panics if frames is negative or newGame is nil.
 func Check(frames int, newGame func() (w donburi.World, play func(frame int) error)) error {

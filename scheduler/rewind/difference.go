@@ -28,7 +28,7 @@ func compareWorlds(a, b donburi.World) (*difference, error) {
 	if err := cmp.Or(errA, errB); err != nil || sumA == sumB {
 		return nil, err
 	}
-	sums := &difference{line{"the sum", fmt.Sprint(sumA)}, fmt.Sprint(sumB)}
+	sums := &difference{line{"the checksum", fmt.Sprint(sumA)}, fmt.Sprint(sumB)}
 	return cmp.Or(firstDifference(linesOf(a), linesOf(b)), sums), nil
 }
 

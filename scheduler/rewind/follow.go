@@ -16,7 +16,7 @@ import (
 //
 //	rewind.Share[Game](world)
 //
-// Later checkpoints and sums stop at each *T, and at each T if that is a slice, a map or an
+// Later checkpoints and checksums stop at each *T, and at each T if that is a slice, a map or an
 // interface. A restore puts the pointer back, and leaves alone what it points to. The tag
 // rewind:"nofollow" does the same for one field. Checkpoints that were captured before stay as they are.
 //
@@ -25,8 +25,9 @@ func Share[T any](w donburi.World) {
 	declare("rewind.Share", w, reflect.TypeFor[T](), follow.Shared)
 }
 
-// Follow says that a T is part of the state of w, though a checkpoint would refuse a pointer
-// to it, as it does if T holds a lock. It covers that one type. Of Follow and [Share], the later call counts.
+// Follow says that a T is part of the state of w, where a pointer to it would otherwise make Capture
+// return an error, as it does if T holds a lock. It covers that one type. Of Follow and [Share], the
+// later call counts.
 //
 // A restore then leaves alone T's locks, what waits in its channels, and the memory behind its cgo
 // pointers. It empties T's untagged pools. All that also holds for a T that is held by value. No other
@@ -52,7 +53,7 @@ func declare(call string, w donburi.World, t reflect.Type, d follow.Declaration)
 func whyNot(t reflect.Type, d follow.Declaration) string {
 	switch path := t.PkgPath(); {
 	case t.Kind() == reflect.Pointer:
-		return "it is a pointer; give the type that it points to"
+		return "it is a pointer; pass the type that it points to"
 	case d == follow.Shared:
 		return ""
 	case path == "":

@@ -38,7 +38,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/state/snapshot"
 )
 
-// Checkpoint is a world at one time. The zero value is empty.
+// Checkpoint is a snapshot of a world. The zero value is empty.
 //
 // A copy of a Checkpoint shares its memory with the original, so a Capture into either makes the
 // other stale. For a history, capture into each element of a slice.
@@ -60,13 +60,15 @@ func (c *Checkpoint) isStale() bool { return c.capture != c.saved.captures }
 // Capture records w, in place of what c held. It reuses c's memory, so capturing a
 // steady world again allocates nothing.
 //
-// It refuses a pointer to a type that may lie outside the game's state, such as one that holds a
-// World or a lock. The error lists each such field with its mends, even if the pointer is nil or no
-// entity has the component any more. A refusal inside an interface leaves c empty. Every other
+// It returns an error for a pointer to a type that may lie outside the game's state, such as one that holds a
+// World or a lock. The error lists each such field with the ways to fix it, even if the pointer is nil or no
+// entity has the component any more. Such an error for a value inside an interface leaves c empty. Every other
 // error leaves c as it was.
 //
 // It also returns an error inside an Update, while an action.Script is running, or on a Donburi whose
 // layout it does not know. It panics if w is nil.
+//
+// A script whose entity has been removed counts as running until the next Update has unwound it.
 func (c *Checkpoint) Capture(w donburi.World) error {
 	const call = "rewind.Checkpoint.Capture"
 	eng, err := engineBetweenFrames(call, w)
@@ -109,13 +111,24 @@ func (c *Checkpoint) Capture(w donburi.World) error {
 //
 // It returns an error, and changes nothing, inside an Update, or if c is empty or a stale copy.
 // Do not call it inside a query.
+//
+// The rare cases:
+//   - The queues and subscribers of Donburi's events are restored too.
+//   - Restore writes only what has changed, so worlds on several goroutines may share data that they
+//     only read. They cannot share a Donburi query, an event type, or a component type's Each and
+//     First, which write a map for each new world Id.
+//   - Every method of a handle from undone frames is safe, and Restart ignores it. A handle whose timer
+//     had already ended is recognised only for the next 64 restores.
+//   - If the undone frames gave an entity a set of components that the world had never had, the world
+//     gets a new Id. Each Donburi query then keeps about 70 bytes for the old id. If that happens in
+//     most rollbacks, create and remove one entity of each such set before the first capture.
 func (c *Checkpoint) Restore() error {
 	const call = "rewind.Checkpoint.Restore"
 	if c.saved == nil {
 		return errors.New(call + ": the checkpoint is empty; call Capture first")
 	}
 	if c.isStale() {
-		return errors.New(call + ": the checkpoint is a copy, and a later Capture into the other has overwritten it; give each Capture that you keep a Checkpoint of its own")
+		return errors.New(call + ": the checkpoint is a copy, and a later Capture into the other has overwritten it; use a separate Checkpoint for each Capture that you keep")
 	}
 	eng, err := engineBetweenFrames(call, c.saved.engine.Store.World)
 	if err != nil {

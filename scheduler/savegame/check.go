@@ -23,7 +23,7 @@ var (
 	errQueued = errors.New("waits in a queue; call events.ProcessAllEvents before Save")
 
 	errChildUnmatched  = errors.New("savegame.Only does not include it; add one of its component types to Only, or to savegame.Without")
-	errParentUnmatched = errors.New("it is the parent of a saved entity and has components, handlers or actions, but savegame.Only does not include it; give it one of the component types of Only")
+	errParentUnmatched = errors.New("it is the parent of a saved entity and has components, handlers or actions, but savegame.Only does not include it; add one of the component types of Only to it")
 	errParentExcluded  = errors.New("leave out both, or neither")
 )
 
@@ -69,7 +69,7 @@ func (s *saver) checkType(example donburi.Entity, t *savedType) {
 	name := t.Name()
 	if !utf8.ValidString(name) {
 		t.refused = true
-		s.refusals.add(name, "", fmt.Errorf("the name of the component type %q is not UTF-8; give it another with SetName", name))
+		s.refusals.add(name, "", fmt.Errorf("the name of the component type %q is not UTF-8; rename it with SetName", name))
 	} else if meant, _ := s.typeNamed(name); meant != t {
 		t.refused = true
 		s.refusals.add("named "+name, "", s.explainNamesakes(name))

@@ -89,7 +89,7 @@ func TestTheMethodsOfGo127AreRefusedWhereTheyWouldLoseAValue(t *testing.T) {
 	check.Fails(t, saveOf(struct {
 		streamed
 		Gold int
-	}{Gold: 5}), "Data.streamed is an embedded", "give the field a name")
+	}{Gold: 5}), "Data.streamed is an embedded", "make it a named field")
 	check.Fails(t, saveOf(overruled{Gold: 5}), "Data.streamed is an embedded")
 	check.Fails(t, saveOf(struct{ Score appendOnly }{}), "Data.Score", "can write JSON but not read it")
 	check.Fails(t, saveOf(struct{ Name appended }{appended{"\xff"}}), "not UTF-8")

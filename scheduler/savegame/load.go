@@ -39,6 +39,19 @@ import (
 //
 // Load moves entities as Flush does, so do not call it inside a query. The first load of a layer that
 // the program has not used yet is not safe beside other goroutines that use Donburi.
+//
+// The rare cases:
+//   - Children keep their order. The root keeps its hook and unregistered actions. Event buses, posted
+//     functions and Lua handlers stay. Handles end, and Find returns new ones.
+//   - An event's bus is declared under the event's name. Only a world that has the bus can tell it from
+//     a component of that name.
+//   - From a file of version 1 or 2, Load removes only the components that Only names.
+//   - A cooldown, charges, stopwatch or animator moves to its own entity's clock if its JSON path has
+//     changed, or if its clock's entity is not created.
+//   - Defaults also apply inside nested structs and arrays. An empty map with omitempty loads as an
+//     empty map of its own.
+//   - A type's own UnmarshalJSON may set a field that has json:"-". So that field gets its default only
+//     if it is a pointer, a function or an interface that is still nil.
 func Load(w donburi.World, data []byte, options ...Option) error {
 	const call = "savegame.Load"
 	l, err := prepare(call, w, data, options)
@@ -112,7 +125,7 @@ func (l *loader) checkPartial(f file) error {
 		return nil
 	}
 	if entries, _ := l.savedEntities(); len(entries) > 0 {
-		return fmt.Errorf("the file holds only the entities that a list of types included, and without savegame.Only the load would remove all %d that the world has, such as %s; "+
+		return fmt.Errorf("the file holds only the entities that savegame.Only included, and without savegame.Only the load would remove all %d that the world has, such as %s; "+
 			"pass savegame.Only with the types that Save had, or load into a world that has no entities", len(entries), l.describe(entries[0]))
 	}
 	return nil

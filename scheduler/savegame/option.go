@@ -20,6 +20,8 @@ type Option struct {
 // and their ancestors, with all their components. [Load] leaves the other entities alone, and [LeftOut] lists them.
 //
 // It panics if it gets no type, or a nil one.
+//
+// To include the entities of a layer of Donburi's ecs package, pass the layer's tag.
 func Only(types ...donburi.IComponentType) Option {
 	if len(types) == 0 {
 		panic("savegame.Only: it has no component types; to save every entity, leave this option out")
@@ -43,7 +45,7 @@ func Blank(types ...donburi.IComponentType) Option {
 func Without(types ...donburi.IComponentType) Option {
 	types = cloneTypes("savegame.Without", types)
 	if i := slices.IndexFunc(types, store.IsBuiltIn); i >= 0 {
-		panic(fmt.Sprintf("savegame.Without: %s is built in, and would take whole entities with it; to drop only its data use Blank, or else give those entities a tag of your own", types[i].Name()))
+		panic(fmt.Sprintf("savegame.Without: %s is built in, and would take whole entities with it; to drop only its data use Blank, or else add a tag of your own to those entities", types[i].Name()))
 	}
 	return Option{without: types}
 }

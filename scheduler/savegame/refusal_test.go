@@ -65,11 +65,11 @@ func TestSaveRefusesAComponentThatWouldNotComeBack(t *testing.T) {
 		{saveOf(struct {
 			components.Cooldown
 			Ammo int
-		}{}), []string{"#1 Data.Cooldown is an embedded", "give the field a name"}},
+		}{}), []string{"#1 Data.Cooldown is an embedded", "make it a named field"}},
 		{saveOf(struct {
 			components.Cooldown
 			components.Stopwatch
-		}{}), []string{"#1 Data.Cooldown is an embedded", "give the field a name"}},
+		}{}), []string{"#1 Data.Cooldown is an embedded", "make it a named field"}},
 		{saveOf(struct{ A, B *int }{shared, shared}), []string{"#1 Data.B is a pointer that is reached twice", "keep an index"}},
 		{saveOf(struct{ Speed float64 }{math.Inf(1)}), []string{"#1 Data.Speed does not go through JSON", "+Inf", "another value"}},
 		{saveOf(struct{ Name string }{"\xff"}), []string{"#1 Data.Name", "not UTF-8"}},
@@ -97,7 +97,7 @@ func TestSaveRefusesAGameThatWouldNotComeBack(t *testing.T) {
 	}{
 		{func(g *game, e *donburi.Entry) {
 			unit.Get(e).Guns[1].Start(g.world.Entry(g.world.Create(shield)), time.Second)
-		}, []string{"#2 Unit.Guns[1] runs on the clock of #3, which is not saved", "one of the saved types"}},
+		}, []string{"#2 Unit.Guns[1] runs on the clock of #3, which is not saved", "one of the component types"}},
 		{func(_ *game, e *donburi.Entry) { unit.Get(e).Age.Start(newGame(t).s.Root()) }, []string{"#2 Unit.Age runs on the clock of"}},
 		{func(g *game, e *donburi.Entry) {
 			other := g.spawn()

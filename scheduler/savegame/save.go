@@ -153,7 +153,7 @@ func (s *saver) saveEntity(e *donburi.Entry) error {
 	slices.Sort(saved.Blank)
 	if parent := s.parentOf(e); parent != nil && saved.Transform != nil {
 		if !s.Store.WillHave(parent, transform.Transform) {
-			s.refusals.addOn(parent, errors.New("it has children, but no Transform; give it one"))
+			s.refusals.addOn(parent, errors.New("it has children, but no Transform; add one"))
 		}
 		saved.Parent, saved.Sibling = s.Store.EntityOf(parent), *s.siblings.Find(saved.ID)
 	}
@@ -197,7 +197,7 @@ func (s *saver) saveTransform(t *savedType, data anyvalue.Value) {
 	d := s.saved.Transform
 	for _, number := range [...]float64{d.LocalPosition.X, d.LocalPosition.Y, d.LocalRotation, d.LocalScale.X, d.LocalScale.Y} {
 		if math.IsNaN(number) || math.IsInf(number, 0) {
-			s.refuseValue(t, &valueFault{cause: fmt.Errorf("holds %v, which JSON cannot write; give it another value", number)})
+			s.refuseValue(t, &valueFault{cause: fmt.Errorf("holds %v, which JSON cannot write; set another value", number)})
 		}
 	}
 }

@@ -31,9 +31,9 @@ func (s *saver) refuseValue(t *savedType, f *valueFault) {
 }
 
 var (
-	errNilData        = errors.New("has nil data; give it a value")
-	errAltered        = errors.New("would load with another value, as JSON cannot carry this one; give it a plainer type and tag, or JSON methods")
-	errClockUnmatched = errors.New("which is not saved; give that entity one of the saved types of savegame.Only, or start the field with its own entity")
+	errNilData        = errors.New("has nil data; set a value")
+	errAltered        = errors.New("would load with another value, as JSON cannot carry this one; use a plainer type and tag, or add JSON methods")
+	errClockUnmatched = errors.New("which is not saved; add one of the component types of savegame.Only to that entity, or start the field with its own entity")
 	errClockUnsaved   = errors.New("which is not saved; start the field with an entity that is, such as its own")
 	errUnmatched      = errors.New("which savegame.Only does not include; add one of its component types to Only, or to savegame.Without if the reference may load as Null")
 )
@@ -68,7 +68,7 @@ func (s *saver) saveComponent(c *savedType, data anyvalue.Value) error {
 	}
 	if err != nil {
 		path := pathOfFault(data)
-		altered = &valueFault{path, path, fmt.Errorf("does not go through JSON: %w; give it another value", err)}
+		altered = &valueFault{path, path, fmt.Errorf("does not go through JSON: %w; set another value", err)}
 	}
 	if altered != nil {
 		s.refuseValue(c, altered)

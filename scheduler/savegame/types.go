@@ -47,7 +47,7 @@ func (g *game) typeOf(c donburi.IComponentType) *savedType {
 
 // These are in the errors about a name that several types have.
 var (
-	errNamesakes          = errors.New("give each its own name with SetName")
+	errNamesakes          = errors.New("set a different name on each with SetName")
 	errPreferredNamesakes = fmt.Errorf("%w", errNamesakes) // the options name two of them, which no patch explains
 )
 

@@ -280,7 +280,7 @@ func TestTheListDecidesBetweenNamesakes(t *testing.T) {
 func TestLoadWithNoTypesSparesWhatAPartialFileLacks(t *testing.T) {
 	g := playVersion1(t)
 	for _, data := range [][]byte{g.save(), []byte(version1(t))} {
-		check.Fails(t, savegame.Load(g.world, data), "list of types", "would remove")
+		check.Fails(t, savegame.Load(g.world, data), "that savegame.Only included", "would remove")
 		_, err := savegame.LoadOld(g.world, data, extras...)
 		check.Fails(t, err, "would remove")
 		empty := newGame(t)

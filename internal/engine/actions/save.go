@@ -147,7 +147,7 @@ type Prepared struct {
 func (rn *Runner) Prepare(saved *savefile.Action) (Prepared, error) {
 	s := rn.registry[saved.Name]
 	if s == nil {
-		return Prepared{}, fmt.Errorf("%w: the name %.64q is unknown; give it to action.Register before Load", ErrChanged, saved.Name)
+		return Prepared{}, fmt.Errorf("%w: the name %.64q is unknown; register it with action.Register before Load", ErrChanged, saved.Name)
 	}
 	r := rn.newRun(saved.Key, s)
 	r.rank.saved = min(saved.Order, savefile.LoadedOrderLimit)

@@ -75,7 +75,7 @@ func (cs *Callbacks) Fire(c timerlist.Call) {
 	case cs.Unnamed != nil:
 		cs.Unnamed.Fire(c)
 	case h != nil:
-		h.handlers.frame.Fail(fmt.Errorf("scheduler: a timer of %v lost a call: its handler %q has no function; give it one with Handle", entity, h.name))
+		h.handlers.frame.Fail(fmt.Errorf("scheduler: a timer of %v fired and called nothing: its handler %q has no function; register one with Scheduler.Handle", entity, h.name))
 	}
 	if cs.OnDone != nil && c.Timer.Done() && !c.Cleared() && c.Entry.World.Valid(entity) {
 		store.Repair(c.Entry, entity)

@@ -161,12 +161,12 @@ func (r *Rates) CheckScales() error {
 			}
 			bad++
 			if bad <= mostNamed {
-				errs = append(errs, fmt.Errorf("ecstimer: %v has time scale %v, so its clock is held; a scale must be finite and not negative", table.Entities[i], *scale))
+				errs = append(errs, fmt.Errorf("ecstimer: %v has time scale %v, so its clock is stopped; a time scale must be finite and not negative", table.Entities[i], *scale))
 			}
 		}
 	}
 	if bad > mostNamed {
-		errs = append(errs, fmt.Errorf("ecstimer: %d more entities have such a scale", bad-mostNamed))
+		errs = append(errs, fmt.Errorf("ecstimer: %d more entities have such a time scale", bad-mostNamed))
 	}
 	return errors.Join(errs...)
 }

@@ -44,7 +44,7 @@ func FindComponent(w donburi.World, name string, namesake *Namesake) (donburi.IC
 	case inRange && len(all) == n.Of && len(types) == 1: // it has changed places with an event
 		return types[0], nil
 	}
-	return nil, fmt.Errorf("component %.64q is ambiguous: the save means number %d of %d with that name, and this program has %d; give each its own with SetName",
+	return nil, fmt.Errorf("component %.64q is ambiguous: the save means number %d of %d with that name, and this program has %d; set a different name on each with SetName",
 		name, n.Index+1, n.Of, len(types))
 }
 

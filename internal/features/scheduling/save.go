@@ -180,7 +180,7 @@ func (f timerFault) Unwrap() error { return f.error }
 
 func (s *State) canLoad(t *savefile.Timer) error {
 	if t.Handler != "" && !s.engine.Handlers.HasFunction(t.Handler) {
-		return fmt.Errorf("its Handler %q has no function; give it one with Scheduler.Handle", t.Handler)
+		return fmt.Errorf("its Handler %q has no function; register one with Scheduler.Handle", t.Handler)
 	}
 	_, _, err := s.resolve(t, Patch{})
 	return err

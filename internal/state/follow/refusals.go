@@ -65,7 +65,7 @@ type checked struct {
 	accepted bool // it is part of a type that the game has declared as followed
 }
 
-const tagFix = `give the field the tag rewind:"nofollow"`
+const tagFix = `tag the field with rewind:"nofollow"`
 
 func (c *checker) check(at checked, path string) {
 	t := at.Type

@@ -67,7 +67,7 @@ func (f *lossFinder) findInType(t *Type, addressable bool) []Loss {
 	case t.Role&Entry != 0:
 		return loseOrLeaveOut("is a *donburi.Entry", "keep a donburi.Entity instead")
 	case t.Role&Handle != 0:
-		return loseOrLeaveOut(fmt.Sprintf("is a handle, %v", t.Go), "give it a key and use Find instead")
+		return loseOrLeaveOut(fmt.Sprintf("is a handle, %v", t.Go), "set a key on the timer or action, and use Find instead")
 	case f.whole && t.Role&Entity != 0, f.whole && t.HasJSON && t.Holds&Entity != 0:
 		return lose("holds a donburi.Entity, which means nothing after a load", "keep that in a component")
 	case f.whole && t.Role&ClockField != 0:
@@ -87,7 +87,7 @@ func (f *lossFinder) findInParts(t *Type, addressable bool) []Loss {
 	case binary || t.HasJSON && writesJSON(t.Go, addressable):
 		return t.promotedMethodLoss()
 	case writesJSON(t.Go, addressable) && t.Kind != reflect.Pointer:
-		return loseOrLeaveOut(fmt.Sprintf("is a %v, which can write JSON but not read it", t.Go), "give it UnmarshalJSON")
+		return loseOrLeaveOut(fmt.Sprintf("is a %v, which can write JSON but not read it", t.Go), "add UnmarshalJSON to that type")
 	}
 	switch t.Kind {
 	case reflect.Struct:
@@ -125,7 +125,7 @@ func adviceForKey(t *Type) string {
 	case t.Go.PkgPath() == "" || t.IsForeign():
 		return "use a slice, or keys of a type of your own that has MarshalText and UnmarshalText"
 	}
-	return "give that type MarshalText and UnmarshalText, or use a slice"
+	return "add MarshalText and UnmarshalText to that type, or use a slice"
 }
 
 func (f *lossFinder) findInStruct(t *Type, addressable bool) (losses []Loss) {
@@ -149,7 +149,7 @@ func (f *lossFinder) findInStruct(t *Type, addressable bool) (losses []Loss) {
 	for _, m := range t.Members {
 		listed := slices.ContainsFunc(losses, func(l Loss) bool { return strings.HasPrefix(m.Path+".", l.Path+".") })
 		if m.Hidden && m.Type.Size > 0 && !listed {
-			losses = append(losses, Loss{Path: m.Path, What: "has the JSON name of another field", Advice: "give one of the two another with a tag"})
+			losses = append(losses, Loss{Path: m.Path, What: "has the JSON name of another field", Advice: "rename one of the two with a json tag"})
 		}
 	}
 	return losses[:min(len(losses), maxLosses)]
@@ -186,7 +186,7 @@ func (t *Type) promotedMethodLoss() []Loss {
 }
 
 func embeddedLoss(t *Type) []Loss {
-	return lose(fmt.Sprintf("is an embedded %v, which takes over the JSON of its whole struct", t.Go), "give the field a name")
+	return lose(fmt.Sprintf("is an embedded %v, which takes over the JSON of its whole struct", t.Go), "make it a named field")
 }
 
 // collapseIfForeign makes one loss of those inside t, if the game cannot change t.
