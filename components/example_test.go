@@ -115,7 +115,7 @@ func ExampleTimers() {
 	})
 	frames := 0
 	for ; bomb.Valid(); frames++ {
-		_ = systems.Update(world, time.Second/60)
+		systems.Update(world, time.Second/60)
 	}
 	fmt.Println("removed in frame", frames)
 	// Output: removed in frame 60
@@ -129,7 +129,7 @@ func ExampleTimerSpec() {
 		Repeat:   2,                      // so it fires three times
 		Func:     func(t components.Tick) { fmt.Println("shot", t.Count, "after", t.Delta) },
 	})
-	_ = systems.Update(world, time.Minute)
+	systems.Update(world, time.Minute)
 	// Output:
 	// shot 1 after 1s
 	// shot 2 after 100ms
@@ -146,7 +146,7 @@ func ExampleUpdateHook() {
 	}
 	addHook("camera", 10)
 	addHook("input", -10)
-	_ = systems.Update(world, 20*time.Millisecond)
+	systems.Update(world, 20*time.Millisecond)
 	// Output:
 	// input 20ms
 	// camera 20ms
@@ -157,11 +157,11 @@ func ExamplePaused() {
 	timer := components.Timers.Get(hero).Add(components.TimerSpec{Delay: 3 * time.Second})
 
 	hero.AddComponent(components.Paused)
-	_ = systems.Update(world, time.Second)
+	systems.Update(world, time.Second)
 	fmt.Println(timer.Remaining())
 
 	hero.RemoveComponent(components.Paused)
-	_ = systems.Update(world, time.Second)
+	systems.Update(world, time.Second)
 	fmt.Println(timer.Remaining())
 	// Output:
 	// 3s
@@ -177,7 +177,7 @@ func ExampleAnimator() {
 	for range 6 {
 		sprite.Play(hero, walk) // playing the current clip does not restart it
 		shown = append(shown, sprite.Frame())
-		_ = systems.Update(world, step)
+		systems.Update(world, step)
 	}
 	fmt.Println(shown)
 	// Output: [0 1 2 1 0 1]

@@ -11,7 +11,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
-// These are the fields that keep time, as a fieldclock.Field.
+// These are the fields that keep time, as a fieldclock.ClockField.
 type (
 	cooldownField  Cooldown
 	chargesField   Charges

@@ -87,7 +87,7 @@ func startBuiltin(call string, e *donburi.Entry, job timerlist.Job, scale float6
 
 	old := list.FindJob(job)
 	if !old.Active() || job.Kind == timerlist.AddFor && !s.engine.Store.WillHave(e, job.Component) {
-		old = nil // the game has undone it with plain Donburi calls
+		old = nil // the game has removed it with plain Donburi calls
 	}
 	if old != nil && r.ifAbsent {
 		s.addComponent(e, job)

@@ -84,7 +84,7 @@ func runActionsAndHooks(eng *engine.Engine) bool {
 	return runHooks(eng, hooks) || acted
 }
 
-// runSecondHalf runs all that follows the hooks.
+// runSecondHalf runs all that comes after the hooks.
 func runSecondHalf(eng *engine.Engine) error {
 	advanceClocks(eng)
 	runTimers(eng)
@@ -140,7 +140,7 @@ func end(eng *engine.Engine) {
 	eng.Frame.Running = false
 }
 
-// abandon follows a panic that came before the clocks advanced. It makes the frame one of no
+// abandon is called after a panic that came before the clocks advanced. It makes the frame one of no
 // length, so that the game's systems do not repeat the frame before.
 func abandon(eng *engine.Engine) {
 	eng.Frame.SetDt(clock.Time{})

@@ -139,7 +139,7 @@ func (e *Engine) Resume(entry *donburi.Entry, reason string) {
 	e.Rates.Resume(entry, reason)
 }
 
-// Sync puts each entity on the right clock. It follows ApplyDeferred, and does nothing more until
+// Sync puts each entity on the right clock. Call it after ApplyDeferred. It does nothing more until
 // MarkChanged says that the game may have changed something.
 func (e *Engine) Sync() {
 	if !e.inSync {
@@ -156,7 +156,7 @@ func (e *Engine) CheckBetweenFrames() error {
 	return nil
 }
 
-// MarkChanged has the next Sync run in full. Call it after any code of the game's has run.
+// MarkChanged makes the next Sync run in full. Call it after any code of the game's has run.
 func (e *Engine) MarkChanged() { e.inSync = false }
 
 // ApplyDeferred makes the world's components say what the getters already do.

@@ -29,28 +29,28 @@ func Lerp[T any](field func(*donburi.Entry) *T, target T, d time.Duration, ease 
 
 // lerp describes a Lerp, and a copy of it is the state of one round.
 type lerp[T any] struct {
-	field        field[T]
+	property     property[T]
 	from, target T
 	mix          func(from, to T, progress float64) T
 }
 
 func newLerp[T any](get func(*donburi.Entry) *T, target T, mix func(from, to T, progress float64) T) *lerp[T] {
-	return &lerp[T]{field: field[T]{get: get}, target: target, mix: mix}
+	return &lerp[T]{property: property[T]{get: get}, target: target, mix: mix}
 }
 
 func (l *lerp[T]) Name() string { return "Lerp" }
 
 func (l *lerp[T]) CanSave() error { return canSave[T]("Lerp") }
 
-func (l *lerp[T]) NewState() actions.State { return newLerp(l.field.get, l.target, l.mix) }
+func (l *lerp[T]) NewState() actions.State { return newLerp(l.property.get, l.target, l.mix) }
 
 func (l *lerp[T]) Begin(e *donburi.Entry) {
-	l.field.begin()
+	l.property.begin()
 	l.address(e)
 }
 
 func (l *lerp[T]) address(e *donburi.Entry) *T {
-	p, first := l.field.address(e)
+	p, first := l.property.address(e)
 	if first {
 		l.from = *p
 	}
@@ -74,17 +74,17 @@ func (l *lerp[T]) Capture(log *snapshot.Log) { snapshot.Value(log, l) }
 func (l *lerp[T]) Describe(w *digest.Writer) {
 	w.Any("From", &l.from)
 	w.Any("Target", &l.target)
-	w.Bool("Read", l.field.read)
+	w.Bool("Read", l.property.read)
 }
 
 func (l *lerp[T]) Save() (saved savefile.Round, err error) {
-	saved = l.field.save()
+	saved = l.property.save()
 	saved.Value, err = anyvalue.Marshal(anyvalue.ValueOf(&l.from))
 	return saved, err
 }
 
 func (l *lerp[T]) Load(w donburi.World, saved savefile.Round) error {
-	l.field.load(w, saved)
+	l.property.load(w, saved)
 	return loadValue(saved, &l.from)
 }
 

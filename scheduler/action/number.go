@@ -39,22 +39,22 @@ type numberChange[T ~float32 | ~float64] struct {
 }
 
 func (c *numberChange[T]) NewState() actions.State {
-	return &numberState[T]{motion: c.motion, field: field[T]{get: c.field}}
+	return &numberState[T]{motion: c.motion, property: property[T]{get: c.field}}
 }
 
 // numberState is one round of a To or a By.
 type numberState[T ~float32 | ~float64] struct {
 	motion
-	field field[T]
+	property property[T]
 }
 
 func (s *numberState[T]) Begin(e *donburi.Entry) {
-	s.field.begin()
+	s.property.begin()
 	s.address(e)
 }
 
 func (s *numberState[T]) address(e *donburi.Entry) *T {
-	p, first := s.field.address(e)
+	p, first := s.property.address(e)
 	if first {
 		s.start(pair{x: float64(*p)})
 	}
@@ -72,16 +72,16 @@ func (s *numberState[T]) Capture(log *snapshot.Log) { snapshot.Value(log, s) }
 
 func (s *numberState[T]) Describe(w *digest.Writer) {
 	s.motion.Describe(w)
-	w.Bool("Read", s.field.read)
+	w.Bool("Read", s.property.read)
 }
 
 func (s *numberState[T]) Save() (savefile.Round, error) {
-	saved := s.field.save()
+	saved := s.property.save()
 	saved.Values = s.values()
 	return saved, nil
 }
 
 func (s *numberState[T]) Load(w donburi.World, saved savefile.Round) error {
-	s.field.load(w, saved)
+	s.property.load(w, saved)
 	return s.setValues(saved.Values)
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// field reaches the value that a tween changes, for one round.
-type field[T any] struct {
+// property reaches the value that a tween changes, for one round.
+type property[T any] struct {
 	get    func(*donburi.Entry) *T
 	holder donburi.IComponentType // the component in which the value lies, or nil
 	read   bool                   // the round has found the value
@@ -17,43 +17,43 @@ type field[T any] struct {
 	table int32 `state:"cache"`
 }
 
-func (f *field[T]) begin() { *f = field[T]{get: f.get} }
+func (r *property[T]) begin() { *r = property[T]{get: r.get} }
 
 // address returns the value's address, and whether this round has found it for the first
 // time. It returns nil if get does, and without asking get while e lacks the holder.
-func (f *field[T]) address(e *donburi.Entry) (p *T, first bool) {
+func (r *property[T]) address(e *donburi.Entry) (p *T, first bool) {
 	table := int32(store.TableOf(e) + 1)
-	if f.table == table {
-		return f.get(e), false
+	if r.table == table {
+		return r.get(e), false
 	}
-	if f.holder != nil && !e.HasComponent(f.holder) {
+	if r.holder != nil && !e.HasComponent(r.holder) {
 		return nil, false
 	}
-	p = f.get(e)
+	p = r.get(e)
 	if p == nil {
 		return nil, false
 	}
-	if f.holder == nil && f.table == 0 {
-		f.holder = store.ComponentAt(e, p)
+	if r.holder == nil && r.table == 0 {
+		r.holder = store.ComponentAt(e, p)
 	}
-	first = !f.read
-	f.read = true
-	f.table = table
+	first = !r.read
+	r.read = true
+	r.table = table
 	return p, first
 }
 
-func (f *field[T]) save() savefile.Round {
-	saved := savefile.Round{Unread: !f.read}
-	if f.holder != nil {
-		saved.Component, saved.Namesake = savefile.NameOf(f.holder)
+func (r *property[T]) save() savefile.Round {
+	saved := savefile.Round{Unread: !r.read}
+	if r.holder != nil {
+		saved.Component, saved.Namesake = savefile.NameOf(r.holder)
 	}
 	return saved
 }
 
-// load undoes save. If the program no longer has the holder, address looks for it again.
-func (f *field[T]) load(w donburi.World, saved savefile.Round) {
-	f.read = !saved.Unread
+// load reads what save wrote. If the program no longer has the holder, address looks for it again.
+func (r *property[T]) load(w donburi.World, saved savefile.Round) {
+	r.read = !saved.Unread
 	if saved.Component != "" {
-		f.holder, _ = savefile.FindComponent(w, saved.Component, saved.Namesake)
+		r.holder, _ = savefile.FindComponent(w, saved.Component, saved.Namesake)
 	}
 }

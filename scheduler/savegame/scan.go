@@ -8,7 +8,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/state/typeinfo"
 )
 
-// scanner follows the JSON of a component through its type, and decodes nothing.
+// scanner walks the JSON of a component along its type, and decodes nothing.
 type scanner struct {
 	dec     *json.Decoder
 	drop    dropFunc

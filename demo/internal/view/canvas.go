@@ -68,7 +68,7 @@ func (c canvas) pixel(p point) (x, y float32) {
 	return float32(p.X), float32(p.Y)
 }
 
-// position undoes pixel.
+// position is the inverse of pixel.
 func (c canvas) position(x, y int) point {
 	return at(float64(x), float64(y)).Sub(c.origin).DivScalar(c.scale)
 }

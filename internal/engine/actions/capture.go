@@ -51,7 +51,7 @@ func (rn *Runner) EndScripts() {
 	rn.Unwind()
 }
 
-// Restored follows a restore. The keys are in a map, which the log has not recorded.
+// Restored is called after a restore. The keys are in a map, which the log has not recorded.
 func (rn *Runner) Restored() {
 	rn.toCompact = true
 	clear(rn.keyed)

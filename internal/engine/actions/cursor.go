@@ -119,7 +119,7 @@ func (c *cursor) length() time.Duration {
 	return c.step.Duration
 }
 
-// inherit gives c the direction that follows from its parent's.
+// inherit gives c the direction that its parent's implies.
 func (c *cursor) inherit() {
 	if p := c.parent; p != nil {
 		c.backward = p.backward

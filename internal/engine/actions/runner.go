@@ -234,7 +234,7 @@ func (rn *Runner) Clear(entity donburi.Entity) {
 	}
 }
 
-// DropEndings follows the load of a game. It drops the OnEnd calls that belong to the old one: those
+// DropEndings is called after the load of a game. It drops the OnEnd calls that belong to the old one: those
 // of removed entities, and of the registered actions of the entities that have been loaded.
 func (rn *Runner) DropEndings(isLoaded func(donburi.Entity) bool) {
 	rn.endings = slices.DeleteFunc(rn.endings, func(e ending) bool {

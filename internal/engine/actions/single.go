@@ -19,7 +19,7 @@ type singleTween struct {
 	ease      func(float64) float64
 }
 
-// findSingleTween follows each full play.
+// findSingleTween is called after each full play.
 func (r *Run) findSingleTween() {
 	c := &r.root
 	if r.status != active || c.needs != needsUpdate || r.paused || r.speed != 1 || r.parentTime || r.toFinish || r.skip > 0 || r.behind {

@@ -106,7 +106,7 @@ func (rn *Runner) endPlaying() {
 	rn.playing.run = nil
 }
 
-// endFrame follows Play, also when a callback has panicked.
+// endFrame is called after Play, also when a callback has panicked.
 func (rn *Runner) endFrame() {
 	if r := rn.playing.run; r != nil {
 		if r.root.stage == done {
@@ -192,13 +192,13 @@ func (rn *Runner) wakeUp(r *Run) {
 	}
 }
 
-// noteChange follows a change that the game has made to r.
+// noteChange is called after a change that the game has made to r.
 func (rn *Runner) noteChange(r *Run) {
 	rn.changed = rn.changed || !r.awake
 	rn.wakeUp(r)
 }
 
-// Move follows entity to another clock.
+// Move is called when entity has gone to another clock.
 func (rn *Runner) Move(entity donburi.Entity) {
 	for r := rn.byID.Get(entity); r != nil && r.entity == entity; r = r.next {
 		if asleep := r.ticket != 0; r.reader.Clock != nil {

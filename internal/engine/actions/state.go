@@ -27,7 +27,7 @@ type Stateful interface {
 // State is what a step keeps through one round of one run. A Yoyo keeps the state of
 // each round until it has taken that round back.
 type State interface {
-	// Begin starts a round on e. It may follow an earlier round.
+	// Begin starts a round on e. An earlier round may have come before it.
 	Begin(e *donburi.Entry)
 	// Apply shows the round at an eased progress.
 	Apply(e *donburi.Entry, progress float64)
@@ -37,7 +37,7 @@ type State interface {
 	Describe(w *digest.Writer)
 	// Save returns the state for a file.
 	Save() (savefile.Round, error)
-	// Load undoes Save, in a new state that is for the world w.
+	// Load reads what Save wrote into a new state, which is for the world w.
 	Load(w donburi.World, saved savefile.Round) error
 }
 
@@ -126,7 +126,7 @@ func (c *cursor) saveStates(underWay bool) (rounds []*savefile.Round, err error)
 	return rounds, nil
 }
 
-// loadStates undoes saveStates, for a cursor that has been given its stage.
+// loadStates reads what saveStates wrote, for a cursor that has been given its stage.
 func (c *cursor) loadStates(w donburi.World, rounds []*savefile.Round) error {
 	underWay := c.stage == running && c.step.Stateful != nil
 	switch {

@@ -21,7 +21,8 @@ func (c *Counter) Take(n int64, highest func() int64) int64 {
 	return c.last
 }
 
-// Load undoes Last. Later ranks still come after those of all that is running by then.
+// Load sets the latest rank to one that Last returned for a save. Later ranks still come after those of
+// all that is running by then.
 func (c *Counter) Load(last int64) { *c = Counter{last, true} }
 
 // Raise has later ranks come after that of something that has been loaded.

@@ -9,22 +9,22 @@ import (
 	"github.com/ecstimer/ecstimer/internal/storage/store"
 )
 
-// Field is a Cooldown, Charges, Stopwatch or Animator, as a saved game and the inspector see it.
-type Field interface {
+// ClockField is a Cooldown, Charges, Stopwatch or Animator, as a saved game and the inspector see it.
+type ClockField interface {
 	// State returns the field's exact state, apart from what its exported fields and its clip hold.
 	State() State
-	// SetState undoes State. The field's clock becomes that of on, or none if that is nil.
+	// SetState puts back what State returned. The field's clock becomes that of on, or none if that is nil.
 	SetState(s State, on *donburi.Entry)
 }
 
 // Marker is the type of a blank first field, by which a public type says that it keeps time. F is a pointer
 // to a private type that is defined from the public one, so that this needs no public method.
-type Marker[F Field] struct{}
+type Marker[F ClockField] struct{}
 
 // FieldType is what package typeinfo looks for.
 func (Marker[F]) FieldType() reflect.Type { return reflect.TypeFor[F]() }
 
-// State is the state of a [Field], as a saved game has it. Each kind uses the parts that it needs.
+// State is the state of a [ClockField], as a saved game has it. Each kind uses the parts that it needs.
 type State struct {
 	// Entity is the one whose clock the field is on, or donburi.Null.
 	Entity donburi.Entity `json:"clock,omitempty"`

@@ -75,7 +75,7 @@ func (cs *Clocks) DropRemoved(entity donburi.Entity) {
 	}
 }
 
-// Move follows entity to another shared clock.
+// Move is called when entity has gone to another shared clock.
 func (cs *Clocks) Move(entity donburi.Entity, to *rate.Clock) {
 	if c := cs.byID.Get(entity); c != nil && c.entity == entity {
 		c.gainScale = c.latestScale()

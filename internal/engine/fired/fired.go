@@ -171,7 +171,7 @@ func (l *Log) Capture(log *snapshot.Log) {
 	l.generations.Capture(log)
 }
 
-// Restored follows a restore. An index is a map, which the log has not recorded.
+// Restored is called after a restore. It drops the indexes, because a checkpoint does not record those maps.
 func (l *Log) Restored() { l.earlier.index, l.offline.index = nil, nil }
 
 // Describe writes the firings of the latest frame. It leaves out what has been read and what waits,

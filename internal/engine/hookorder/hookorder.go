@@ -104,7 +104,7 @@ func (o *Order[T]) note(entity donburi.Entity, h *Hook[T]) {
 	o.fresh.Ref(entity)
 }
 
-// Gather decides which hooks run in this frame, and in what order. It follows a flush.
+// Gather decides which hooks run in this frame, and in what order. Call it after a flush.
 func (o *Order[T]) Gather() {
 	if !o.store.Uses(o.column.Bit) && len(o.fresh.Items) == 0 {
 		return

@@ -92,7 +92,7 @@ func (p *Pacer) take(s *System) (due span, ok bool) {
 	return span{max(due.from, upTo), due.to}, true
 }
 
-// Loaded follows a load of the root's time. No system runs again until the next frame.
+// Loaded is called after a load of the root's time. No system runs again until the next frame.
 func (p *Pacer) Loaded() {
 	p.clocks.ForgetLatestSpan()
 	p.interrupted = true
@@ -107,7 +107,7 @@ func (p *Pacer) Capture(log *snapshot.Log) {
 	snapshot.Slice(log, &p.captured)
 }
 
-// Restored follows a restore, which ends the steps of any running Every.
+// Restored is called after a restore, which ends the steps of any running Every.
 func (p *Pacer) Restored() {
 	clear(p.ranUpTo)
 	for _, r := range p.captured {

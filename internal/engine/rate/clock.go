@@ -61,7 +61,7 @@ func (r *Reader) Now() clock.Time {
 	return r.Clock.Now.Add(r.Offset)
 }
 
-// MoveTo has r go on from its present time on c, which may be nil.
+// MoveTo makes r go on from its present time on c, which may be nil.
 func (r *Reader) MoveTo(c *Clock) {
 	r.Offset, r.Clock = r.Now(), c
 	if c != nil {

@@ -44,7 +44,7 @@ type Clocks struct {
 
 // NewClocks returns the clocks for rates. It calls moved when an entity has gone to another clock.
 func NewClocks(rates *Rates, moved func(donburi.Entity, *Clock)) *Clocks {
-	root := &Clock{Rate: realTime, parentTime: &Clock{Rate: realTime}}
+	root := &Clock{Rate: unscaled, parentTime: &Clock{Rate: unscaled}}
 	return &Clocks{rates: rates, moved: moved, Root: root, All: []*Clock{root, root.parentTime}}
 }
 
@@ -81,7 +81,7 @@ func (c *Clocks) DropRemoved(entity donburi.Entity) {
 }
 
 // Sync updates the clocks to match the components and the hierarchy, which
-// the game may have edited with plain Donburi calls. It follows a flush. It reads
+// the game may have edited with plain Donburi calls. Call it after a flush. It reads
 // the entities that have a rate of their own, and their descendants, and no others.
 func (c *Clocks) Sync() {
 	r := c.rates
@@ -183,7 +183,7 @@ func (c *Clocks) setRate(k *Clock) {
 		k.rated = c.syncs
 		chain = append(chain, k)
 	}
-	above, cycle := realTime, slices.Index(chain, k)
+	above, cycle := unscaled, slices.Index(chain, k)
 	if k != nil {
 		above = k.Rate
 	}
@@ -213,7 +213,7 @@ func (c *Clocks) clockAbove(k *Clock) *Clock {
 	return c.Root
 }
 
-// Advance moves every clock to the end of the frame. It follows a Sync.
+// Advance moves every clock to the end of the frame. Call it after a Sync.
 func (c *Clocks) Advance() {
 	f := c.rates.frame
 	scale, gain := 1.0, f.Dt

@@ -12,7 +12,7 @@ import (
 
 // Delta returns e's share of the running or the latest frame, or of the interval of the running systems.Every.
 //
-// Until the clocks advance, that follows from e's rate. Afterwards it is what e's
+// Until the clocks advance, that is worked out from e's rate. Afterwards it is what e's
 // clock gained, or 0 if e has been given an untimed pause since the frame ended.
 // An entity that is newer than the advance gets what its rate would have given it.
 func (c *Clocks) Delta(e *donburi.Entry) time.Duration {
@@ -138,7 +138,7 @@ func (c *Clocks) NotePause(entity donburi.Entity) { *c.pausedAtEnd.Ref(entity) =
 
 // EndFrame notes which entities have untimed pauses, to tell them from later ones.
 func (c *Clocks) EndFrame() {
-	notePauses(c, &c.rates.paused.Column, (*Pause).holds)
+	notePauses(c, &c.rates.paused.Column, (*Pause).applies)
 	notePauses(c, &c.rates.pauseReasons.Column, (*Reasons).hasUntimed)
 }
 

@@ -42,8 +42,8 @@ func (r *Rates) replace(e *donburi.Entry, kind ReasonKind, reason Reason) {
 	r.edits++
 }
 
-// lift takes the reason name from e's Reasons, timed or not.
-func (r *Rates) lift(e *donburi.Entry, kind ReasonKind, name string) {
+// endReason takes the reason name from e's Reasons, timed or not.
+func (r *Rates) endReason(e *donburi.Entry, kind ReasonKind, name string) {
 	reason := r.reasonsOf(e, kind).get(name)
 	if reason.Untimed || reason.Timer != nil {
 		r.replace(e, kind, Reason{Name: name})
@@ -54,7 +54,7 @@ func (r *Rates) lift(e *donburi.Entry, kind ReasonKind, name string) {
 }
 
 // EndScale ends e's timed scale for the reason name, if it has one.
-func (r *Rates) EndScale(e *donburi.Entry, name string) { r.lift(e, Scales, name) }
+func (r *Rates) EndScale(e *donburi.Entry, name string) { r.endReason(e, Scales, name) }
 
 // StartTimed gives e a reason that lasts while its timer runs.
 func (r *Rates) StartTimed(e *donburi.Entry, kind ReasonKind, reason Reason) {
@@ -64,7 +64,8 @@ func (r *Rates) StartTimed(e *donburi.Entry, kind ReasonKind, reason Reason) {
 	r.edits++
 }
 
-// EndTimed undoes StartTimed.
+// EndTimed ends the reason that StartTimed gave e, if t is still its timer. An untimed pause of that
+// name stays.
 func (r *Rates) EndTimed(e *donburi.Entry, kind ReasonKind, name string, t Timer) {
 	if reason := r.reasonsOf(e, kind).get(name); reason.Timer == t {
 		r.replace(e, kind, Reason{Name: name, Untimed: reason.Untimed})
@@ -91,12 +92,12 @@ func (r *Rates) Reasons(e *donburi.Entry, kind ReasonKind) (found []Reason) {
 	return found
 }
 
-// Reset lifts all of e's pauses and timed scales, and sets its scale to 1.
+// Reset ends all of e's pauses and timed scales, and sets its scale to 1.
 func (r *Rates) Reset(e *donburi.Entry) {
 	r.Resume(e, "")
 	for _, kind := range []ReasonKind{Pauses, Scales} {
 		for _, reason := range r.reasonsOf(e, kind).all() {
-			r.lift(e, kind, reason.Name)
+			r.endReason(e, kind, reason.Name)
 		}
 	}
 	if r.OwnScale(e) != 1 {
@@ -136,7 +137,7 @@ func mergeScale(_ *donburi.Entry, added, pending *float64) {
 	}
 }
 
-// RemoveEnded has the next flush remove each component whose reasons have all
+// RemoveEnded makes the next flush remove each component whose reasons have all
 // ended unseen: with their entity's Timers, or as copies of another entity's.
 func (r *Rates) RemoveEnded() {
 	if r.store.Uses(r.pauseBits | r.timedScales.Bit) {

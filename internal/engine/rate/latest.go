@@ -13,7 +13,7 @@ type latestFrame struct {
 	played   bool // false before the first frame, and after a load
 }
 
-// noteLatestFrame follows each Advance.
+// noteLatestFrame is called after each Advance.
 func (c *Clocks) noteLatestFrame() {
 	now := c.Root.Now.Sub(c.epoch)
 	c.latest = latestFrame{from: now.Sub(c.Root.Gain), to: now, paused: c.Root.Rate.Paused, played: true}
@@ -25,5 +25,5 @@ func (c *Clocks) LatestSpan() (from, to time.Duration, ok bool) {
 	return c.latest.from.Floor(), c.latest.to.Floor(), c.latest.played && !c.latest.paused
 }
 
-// ForgetLatestSpan follows a load, since the loaded game has not played the latest frame.
+// ForgetLatestSpan is called after a load, since the loaded game has not played the latest frame.
 func (c *Clocks) ForgetLatestSpan() { c.latest = latestFrame{} }

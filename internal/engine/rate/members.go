@@ -25,7 +25,7 @@ type family struct {
 	seen     uint64 // the latest Sync that reached it
 }
 
-// findMembers follows the changes to the hierarchy below the owners of clocks.
+// findMembers applies the changes to the hierarchy below the owners of clocks.
 func (c *Clocks) findMembers() {
 	for _, k := range c.withChildren {
 		c.findMembersOf(k)
@@ -105,7 +105,7 @@ func (c *Clocks) place(e *donburi.Entry, k *Clock) {
 	c.moved(entity, k)
 }
 
-// Restored follows a restore. The next Sync looks at every member again.
+// Restored is called after a restore. The next Sync looks at every member again.
 func (c *Clocks) Restored() {
 	for _, f := range c.families {
 		f.clock = nil

@@ -9,10 +9,10 @@ import (
 // Moment is the point within a frame that an action has reached. Actions run
 // before the clocks advance, so it lies ahead of them. The zero value is no moment.
 type Moment struct {
-	Entity     donburi.Entity // the action's
-	Scale      float64        // of the action's clock
-	Ahead      clock.Time     // of the action's clock
-	ParentTime bool           // that is not the entity's own clock, but its parent time
+	Entity     donburi.Entity // the entity that runs the action
+	Scale      float64        // the time scale of the action's clock
+	Ahead      clock.Time     // how far the action is past the time that its clock shows
+	ParentTime bool           // the action runs on the entity's parent time, and not on its own clock
 }
 
 // Ahead returns how far the current moment is ahead of e's clock. It is the same

@@ -8,26 +8,26 @@ import (
 
 // Pause is the data of the Paused component. Its zero value pauses, because that is what a game adds.
 type Pause struct {
-	_      [0]func() // so that programs do not come to compare the public data
-	lifted bool      // the entity has been resumed, and the component waits to be removed
+	_       [0]func() // so that programs do not come to compare the public data
+	resumed bool      // the entity has been resumed, and the component waits to be removed
 }
 
-// holds is safe on nil.
-func (p *Pause) holds() bool { return p != nil && !p.lifted }
+// applies reports whether p pauses its entity. It is safe on nil.
+func (p *Pause) applies() bool { return p != nil && !p.resumed }
 
 // pauseRules are those of the component type paused.
 func pauseRules(paused donburi.IComponentType) store.Rules[Pause] {
 	return store.Rules[Pause]{
 		Type:  paused,
-		Merge: func(_ *donburi.Entry, added, pending *Pause) { added.lifted = added.lifted && pending.lifted },
-		Empty: func(p *Pause) bool { return p.lifted },
-		Added: func(p *Pause) { p.lifted = false },
+		Merge: func(_ *donburi.Entry, added, pending *Pause) { added.resumed = added.resumed && pending.resumed },
+		Empty: func(p *Pause) bool { return p.resumed },
+		Added: func(p *Pause) { p.resumed = false },
 	}
 }
 
 // hasPaused reports whether e has the unnamed, untimed pause.
 func (r *Rates) hasPaused(e *donburi.Entry) bool {
-	return r.paused.At(e).holds() || r.paused.PendingFor(e).holds()
+	return r.paused.At(e).applies() || r.paused.PendingFor(e).applies()
 }
 
 // pausedItself reports whether e has a pause of any kind.
@@ -49,7 +49,7 @@ func (r *Rates) PausedBy(e *donburi.Entry, name string) bool {
 func (r *Rates) Pause(e *donburi.Entry, name string) {
 	r.edits++
 	if name == "" {
-		r.paused.Ensure(e, Pause{}).lifted = false
+		r.paused.Ensure(e, Pause{}).resumed = false
 		return
 	}
 	p := r.pauseReasons.Ensure(e, Reasons{})
@@ -61,9 +61,9 @@ func (r *Rates) Pause(e *donburi.Entry, name string) {
 // Resume takes the reason name from e, timed or not.
 func (r *Rates) Resume(e *donburi.Entry, name string) {
 	if name == "" && r.hasPaused(e) {
-		r.paused.Edit(e).lifted = true
+		r.paused.Edit(e).resumed = true
 		r.paused.RemoveIfEmpty(e)
 		r.edits++
 	}
-	r.lift(e, Pauses, name)
+	r.endReason(e, Pauses, name)
 }

@@ -4,6 +4,15 @@
 // world stands now. [Clocks] has one [Clock] for each entity that has a pause, a
 // scale or Independent. All other entities share the clock of the nearest such
 // ancestor, or else the root's, so pausing a scene stops one clock.
+//
+// Four calls say whether an entity is paused, each for a different time:
+//
+//   - [Rates.Of] is for now. It sees every edit, and is what the public getters ask.
+//   - [Rates.ForCall] is for now too, but only inside a frame, where its caches are valid. Ask it just
+//     before a callback, since an earlier callback may have paused the entity.
+//   - [Clock.Rate] is for the latest [Clocks.Sync]. Ask it, or [Clocks.IsStopped], whether time passed.
+//   - [Clocks.Delta] is for the game's systems: it is what the clock gained, unless the game has paused
+//     the entity since the frame ended.
 package rate
 
 import (
@@ -23,7 +32,7 @@ type Rate struct {
 	Paused bool
 }
 
-var realTime = Rate{Scale: 1}
+var unscaled = Rate{Scale: 1}
 
 // The library's own component types.
 var (
@@ -103,7 +112,7 @@ func (r *Rates) BeginFrame() {
 
 func (r *Rates) currentRootScale() float64 {
 	if root := r.Root(); root != nil && r.maskOf(root)&r.ownBits != 0 {
-		return r.under(realTime, root).Scale
+		return r.under(unscaled, root).Scale
 	}
 	return 1
 }
@@ -145,7 +154,7 @@ func (r *Rates) ParentTime(e *donburi.Entry) Rate {
 func (r *Rates) fromAbove(e *donburi.Entry) Rate {
 	chain, underRoot, _ := r.climb(e, nil)
 	if len(chain) == 0 {
-		return realTime
+		return unscaled
 	}
 	return r.fold(chain[1:], r.top(underRoot))
 }
@@ -154,7 +163,7 @@ func (r *Rates) fromAbove(e *donburi.Entry) Rate {
 // latest even inside a frame.
 func (r *Rates) Scale(e *donburi.Entry) float64 {
 	chain, underRoot, _ := r.climb(e, nil)
-	top := realTime
+	top := unscaled
 	if underRoot {
 		top.Scale = r.currentRootScale()
 	}
@@ -169,7 +178,7 @@ func (r *Rates) near(e *donburi.Entry, depth int) (rate Rate, ok bool) {
 	case mask&r.roots.Bit != 0 && r.IsRoot(e):
 		return r.OfRoot(), true
 	case mask&r.independent.Bit != 0 && r.independent.At(e) != nil:
-		return r.under(realTime, e), true
+		return r.under(unscaled, e), true
 	case mask&r.tree.ParentBit() != 0:
 		parent = r.tree.Parent(e)
 	}
@@ -188,7 +197,7 @@ func (r *Rates) top(underRoot bool) Rate {
 	if underRoot {
 		return r.OfRoot()
 	}
-	return realTime
+	return unscaled
 }
 
 type chain = []store.Item[*donburi.Entry]

@@ -58,7 +58,7 @@ func (p *Reasons) get(name string) Reason {
 	return Reason{Name: name}
 }
 
-// put undoes get.
+// put stores r in place of any reason of its name. A reason with neither Untimed nor a Timer is deleted.
 func (p *Reasons) put(r Reason) {
 	if r == p.get(r.Name) {
 		return

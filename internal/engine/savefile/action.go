@@ -32,7 +32,7 @@ type Action struct {
 // Describe names the action at index i, for a message.
 func (a Action) Describe(i int) string { return describe("action", i, a.Key) }
 
-// Step is one step of an Action. Its parts follow it in the list.
+// Step is one step of an Action. Its inner steps come after it in the list.
 type Step struct {
 	Kind   string      `json:"kind"`
 	Parts  int         `json:"parts,omitempty"`

@@ -27,7 +27,8 @@ func NameOf(c donburi.IComponentType) (string, *Namesake) {
 // ErrUnknown is the cause of an error about a name that the program does not have.
 var ErrUnknown = errors.New("is unknown")
 
-// FindComponent undoes NameOf. It passes over the buses of w, which have the names of their events.
+// FindComponent returns the component type for what NameOf returned. It passes over the buses of w,
+// which have the names of their events.
 func FindComponent(w donburi.World, name string, namesake *Namesake) (donburi.IComponentType, error) {
 	all, n := componentsNamed(name), Namesake{Of: 1}
 	if namesake != nil {

@@ -25,7 +25,7 @@ var jobKinds = [...]Kind{
 // KindOf returns the kind of a built-in timer.
 func KindOf(job timerlist.JobKind) Kind { return jobKinds[job] }
 
-// Job undoes KindOf. It returns timerlist.NoJob for any other kind.
+// Job is the inverse of KindOf. It returns timerlist.NoJob for any other kind.
 func (k Kind) Job() timerlist.JobKind { return timerlist.JobKind(max(slices.Index(jobKinds[:], k), 0)) }
 
 // Timer is one saved timer.
@@ -94,7 +94,7 @@ func (t Timer) passed() clock.Time {
 	return clock.Join(time.Duration(t.Wait), 0).Sub(clock.Join(time.Duration(*t.Left-t.Overdue), 0)).Sub(clock.Units(t.Fraction))
 }
 
-// Saved undoes NewTimer.
+// Saved is the inverse of NewTimer.
 func (t Timer) Saved() timerlist.Saved {
 	s := timer.State{
 		Start: clock.Join(time.Duration(t.StartsIn), 0).Sub(t.passed()), Wait: time.Duration(t.Wait), Status: timer.Running,

@@ -22,7 +22,8 @@ func Gone() *Data { return &Data{entry: new(donburi.Entry)} }
 // HasEntity reports whether d has ever been told its entity.
 func (d *Data) HasEntity() bool { return d.entry != nil }
 
-// IsClaimedBy reports whether d, which is e's component, knows that already.
+// IsClaimedBy reports whether [Lists.Claim] has already stored e in d. It is false for a component that
+// the game has just added, and for a value that was copied from another entity.
 func (d *Data) IsClaimedBy(e *donburi.Entry) bool {
 	return d != nil && d.entry == e && d.component == d
 }
@@ -63,7 +64,7 @@ func (ls *Lists) merge(e *donburi.Entry, added, pending *Data) {
 	ls.Claim(e, added).list = pending.list
 }
 
-// holds is safe on nil.
+// holds reports whether l is the list of d. It is safe on nil.
 func (d *Data) holds(l *List) bool { return d != nil && d.list == l }
 
 func (d *Data) empty() bool { return d.list == nil || d.list.first == nil }

@@ -68,7 +68,7 @@ func (t *Timer) withdraw() {
 	}
 }
 
-// CollectDue puts the timers that are due into firing order. It follows the clocks' advance.
+// CollectDue puts the timers that are due into firing order. Call it after the clocks have advanced.
 func (ls *Lists) CollectDue() {
 	for _, c := range ls.clocks.All {
 		if now := c.Now.Floor(); !c.Rate.Paused && (c.Timers.MayBeDue(now) || c.SkippingTimers.MayBeDue(now)) {
@@ -115,9 +115,10 @@ func (ls *Lists) entryOf(t *Timer, calls int32) due.Entry[*Timer] {
 	return e
 }
 
-// offer gives a cocos timer that a callback has started or changed a place in the
-// running frame, unless that place has gone by. cocos2d-x looks at each in its turn.
-func (t *Timer) offer() {
+// joinRunningFrame is called when a callback has started or changed t. cocos2d-x visits its timers in
+// order, so it would still reach t in this frame if t comes after the current timer. In that case a
+// cocos timer is added to the firing order. Other kinds of timer wait for the next frame.
+func (t *Timer) joinRunningFrame() {
 	ls := t.list.lists
 	if t.state.Kind == timer.Cocos && ls.firing.order.Started() && !t.has(inFiringOrder) && ls.firing.current.Compare(ls.entryOf(t, 0)) < 0 {
 		t.dequeue()
@@ -174,7 +175,7 @@ func (t *Timer) EndIfGone() bool {
 // Due reports whether t is running and has reached its deadline, paused or not.
 func (t *Timer) Due() bool { return t.state.Due(t.now()) }
 
-// EntityPaused reports whether a pause of an entity holds t, as the world stands now.
+// EntityPaused reports whether a pause of an entity stops t, as the world stands now.
 func (t *Timer) EntityPaused() bool {
 	return t.list.lists.rates.ForCallOn(t.list.entry, t.OnParentTime()).Paused
 }
@@ -215,7 +216,7 @@ func (ls *Lists) NoteClear(entity donburi.Entity) {
 // Cleared reports whether the entity has been cleared since the call began.
 func (c Call) Cleared() bool { return c.Timer.list.lists.firing.cleared }
 
-// finish follows the last interval of t, which stays on its list until the next frame.
+// finish is called after the last interval of t, which stays on its list until the next frame.
 func (t *Timer) finish() {
 	t.withdraw()
 	t.endTimedReason()

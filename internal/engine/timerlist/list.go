@@ -45,7 +45,8 @@ func (l *List) ensureExtra() *extra {
 	return l.extra
 }
 
-// connectParentTime gives the list of t the clock of its entity's parent time, if t is the first to count on that.
+// connectParentTime makes sure that t has a clock to read, if t runs on parent time. A list has no such
+// clock until its first timer needs one, because most lists never do.
 func (t *Timer) connectParentTime() {
 	if l := t.list; t.OnParentTime() && l.ensureExtra().parentTime.Clock == nil {
 		l.extra.parentTime.MoveTo(l.lists.clocks.ParentTime(l.entry))
@@ -223,7 +224,7 @@ func (l *List) end() {
 	}
 }
 
-// moveTo follows the entity of l to another clock.
+// moveTo moves the timers of l to c, the new clock of their entity. Each keeps its time left.
 func (l *List) moveTo(c *rate.Clock) {
 	if l.entry == nil {
 		return

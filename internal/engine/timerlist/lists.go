@@ -146,7 +146,7 @@ func (ls *Lists) HighestRank() (highest int64) {
 	return highest
 }
 
-// Move follows entity to the clock c.
+// Move is called when entity has gone to the clock c.
 func (ls *Lists) Move(entity donburi.Entity, c *rate.Clock) {
 	if l := ls.byID.Get(entity); l != nil && l.entity == entity {
 		l.moveTo(c)
@@ -161,7 +161,8 @@ func (ls *Lists) DropRemoved(entity donburi.Entity) {
 	}
 }
 
-// BeginFrame forgets the timers that finished in the frame before. It follows the hooks, which may still find them.
+// BeginFrame forgets the timers that finished in the frame before. Call it after the hooks, which may
+// still find them.
 func (ls *Lists) BeginFrame() {
 	for _, t := range ls.finished {
 		if t.Done() {

@@ -71,7 +71,7 @@ func (ls *Lists) EndHandles() {
 	}
 }
 
-// Restored follows a restore. An index is a map, which the log has not recorded.
+// Restored is called after a restore. It drops the indexes, because a checkpoint does not record those maps.
 func (ls *Lists) Restored() {
 	for l := range ls.each {
 		if l.extra != nil {

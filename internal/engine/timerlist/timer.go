@@ -72,7 +72,7 @@ func (t *Timer) begin() {
 	t.state.Begin(t.now().Add(t.ahead()))
 	t.rank = t.list.lists.Ranks.Take(1, t.list.lists.HighestRank)
 	t.enter()
-	t.offer()
+	t.joinRunningFrame()
 }
 
 // ahead returns how far ahead of its clock t starts, if it starts now.
@@ -136,7 +136,7 @@ func (t *Timer) Resume() {
 }
 
 // SetInterval sets the length of the waits to come. In t's own call, the wait
-// that follows the call is one of them.
+// that comes after the firing is one of them.
 func (t *Timer) SetInterval(d time.Duration) {
 	if !t.changeable() {
 		return
@@ -154,7 +154,7 @@ func (t *Timer) SetIntervalNow(d time.Duration) {
 	}
 	t.dequeue()
 	t.enqueue()
-	t.offer()
+	t.joinRunningFrame()
 }
 
 // SetRemaining makes the current wait end d from now.

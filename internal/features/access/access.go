@@ -34,7 +34,7 @@ func DataOf(e *donburi.Entry, i int) anyvalue.Value {
 	return anyvalue.At(store.DataType(layout, i), e.Component(layout[i]))
 }
 
-// FieldOf returns v, which has the role typeinfo.ClockField, as a field.
-func FieldOf(v anyvalue.Value) fieldclock.Field {
-	return v.PointerAs(v.Type.AsField).(fieldclock.Field)
+// ClockFieldOf returns v, which has the role typeinfo.ClockField, as a field.
+func ClockFieldOf(v anyvalue.Value) fieldclock.ClockField {
+	return v.PointerAs(v.Type.AsField).(fieldclock.ClockField)
 }

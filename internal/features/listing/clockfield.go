@@ -14,15 +14,15 @@ import (
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
-// field is a cooldown, charges, a stopwatch or an animator in a component.
-type field struct {
+// clockField is a cooldown, charges, a stopwatch or an animator in a component.
+type clockField struct {
 	name    string
 	order   int
 	pointer any // to one of those four
 	state   fieldclock.State
 }
 
-func (f *field) kind() kind {
+func (f *clockField) kind() kind {
 	switch f.pointer.(type) {
 	case *components.Cooldown:
 		return cooldownKind
@@ -35,17 +35,17 @@ func (f *field) kind() kind {
 }
 
 // notAttached reports whether f stands still for want of a clock, as after JSON.
-func (f *field) notAttached() bool { return f.state.Live && f.state.Entity == donburi.Null }
+func (f *clockField) notAttached() bool { return f.state.Live && f.state.Entity == donburi.Null }
 
 // clockEntry returns the entity whose clock f is on, or nil if that is not in eng's world.
-func (f *field) clockEntry(eng *engine.Engine) *donburi.Entry {
+func (f *clockField) clockEntry(eng *engine.Engine) *donburi.Entry {
 	if f.state.World != eng.Store {
 		return nil
 	}
 	return eng.Store.Entry(f.state.Entity)
 }
 
-func (f *field) fill(row *Row, e *donburi.Entry) {
+func (f *clockField) fill(row *Row, e *donburi.Entry) {
 	row.Key = f.name
 	switch v := f.pointer.(type) {
 	case *components.Cooldown:

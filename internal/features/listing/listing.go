@@ -1,5 +1,5 @@
 // Package listing lists a world's timers, actions, hooks and fields for people to read.
-// A field is a cooldown, some charges, a stopwatch or an animator in one of the game's components.
+// A clock field is a cooldown, some charges, a stopwatch or an animator in one of the game's components.
 package listing
 
 import (
@@ -71,14 +71,14 @@ type Group struct {
 	Total  int // of the things that it shows, folded or in rows
 }
 
-// item is a timer, an action, a hook or a field.
+// item is a timer, an action, a hook or a clock field.
 type item struct {
 	kind     kind
 	still    bool
 	rate     rate.Rate
 	timer    *timerlist.Timer
 	run      *actions.Run
-	field    *field
+	field    *clockField
 	priority int
 }
 
@@ -91,7 +91,7 @@ type mergeKey struct {
 type builder struct {
 	eng     *engine.Engine
 	hooks   map[donburi.Entity]int // priorities
-	fields  map[donburi.Entity][]*field
+	fields  map[donburi.Entity][]*clockField
 	merged  map[mergeKey]int // the index of each group that others may join
 	causes  map[*donburi.Entry]causes
 	climbed map[*donburi.Entry]bool
@@ -102,7 +102,7 @@ type builder struct {
 // Build lists what runs in the world of eng. Both limits are at least 1.
 func Build(eng *engine.Engine, options Options) Listing {
 	b := builder{
-		eng: eng, hooks: map[donburi.Entity]int{}, fields: findFields(eng), merged: map[mergeKey]int{},
+		eng: eng, hooks: map[donburi.Entity]int{}, fields: findClockFields(eng), merged: map[mergeKey]int{},
 		causes: map[*donburi.Entry]causes{}, climbed: map[*donburi.Entry]bool{},
 	}
 	var l Listing

@@ -21,7 +21,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/timing/timer"
 )
 
-// Row is one timer, action or field, in words. A column that does not apply is "".
+// Row is one timer, action or clock field, in words. A column that does not apply is "".
 type Row struct {
 	Key      string // or else what it does
 	Progress float64

@@ -24,11 +24,11 @@ type place struct {
 	order int // 0 for a component; otherwise the position, from 1, of the component's pointer that leads here
 }
 
-// findFields returns each field of a world once, by entity. One that lies in a component stays with its entity.
+// findClockFields returns each clock field of a world once, by entity. One that lies in a component stays with its entity.
 // One behind a pointer goes with the entity whose clock it is on, or else with the nearest that reaches it.
-func findFields(eng *engine.Engine) map[donburi.Entity][]*field {
+func findClockFields(eng *engine.Engine) map[donburi.Entity][]*clockField {
 	var seen anyvalue.Seen
-	queue, fields := componentsWithFields(eng.Store.World), map[donburi.Entity][]*field{}
+	queue, fields := componentsWithClockFields(eng.Store.World), map[donburi.Entity][]*clockField{}
 	var at place
 	found := 0
 	order := func() int { // so that a field behind a pointer is listed where that pointer stands
@@ -48,7 +48,7 @@ func findFields(eng *engine.Engine) map[donburi.Entity][]*field {
 			return
 		}
 		name, owner := digest.Printable(strings.TrimPrefix(at.name+w.Path(), ".")), at.from
-		f := &field{name, order(), v.Pointer(), access.FieldOf(v).State()}
+		f := &clockField{name, order(), v.Pointer(), access.ClockFieldOf(v).State()}
 		if at.order > 0 && f.clockEntry(eng) != nil {
 			owner = f.state.Entity
 		}
@@ -59,13 +59,13 @@ func findFields(eng *engine.Engine) map[donburi.Entity][]*field {
 		w.Walk(at.value)
 	}
 	for _, list := range fields {
-		slices.SortStableFunc(list, func(a, b *field) int { return cmp.Compare(a.order, b.order) })
+		slices.SortStableFunc(list, func(a, b *clockField) int { return cmp.Compare(a.order, b.order) })
 	}
 	return fields
 }
 
-// componentsWithFields returns the components that may hold a field, in the order of their entities' ids.
-func componentsWithFields(w donburi.World) (places []place) {
+// componentsWithClockFields returns the components that may hold a clock field, in the order of their entities' ids.
+func componentsWithClockFields(w donburi.World) (places []place) {
 	for _, archetype := range w.Archetypes() {
 		for i, c := range archetype.ComponentTypes() {
 			if typeinfo.Of(c.Typ()).Holds&typeinfo.ClockField == 0 {

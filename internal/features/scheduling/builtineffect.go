@@ -72,7 +72,7 @@ func (b *builtinTimer) Fire(call timerlist.Call) {
 		return
 	}
 	s.ending = endingJob{call.Entry.Entity(), b.job, s.engine.Timers.CurrentRank()}
-	defer func() { // so that a callback's panic does not leave the job undone
+	defer func() { // so that a callback's panic does not leave the job unfinished
 		e := s.engine.Store.Entry(s.ending.entity)
 		if s.ending = (endingJob{}); e != nil && s.engine.Timers.FindJob(e, b.job) == nil { // or else it has been started again
 			s.finish(e, b.job)

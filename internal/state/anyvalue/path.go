@@ -87,7 +87,7 @@ func holdsPointer(v reflect.Value) (found bool) {
 	return found || v.Kind() == reflect.Pointer
 }
 
-// GoPath undoes JSONPath for a value of type t, which a patch may have changed since. Names match as
+// GoPath is the inverse of JSONPath for a value of type t, which a patch may have changed since. Names match as
 // JSON's keys do, or else as Go names; with goFirst it is the other way round. It also returns the
 // names of path without its indexes, and the type of the part, which is nil if t has no such part.
 func GoPath(t *typeinfo.Type, path string, goFirst bool) (goPath, names string, part *typeinfo.Type) {

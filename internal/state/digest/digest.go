@@ -104,7 +104,7 @@ func Shorten(path string) string {
 	return strings.ToValidUTF8(path[:head]+"…"+path[len(path)-tail:], "")
 }
 
-// SetPath undoes Path.
+// SetPath goes back to a place that Path returned.
 func (w *Writer) SetPath(path string) { w.path = append(w.path[:0], path...) }
 
 // Note writes a line of text alone. The caller has checked that Line is not nil.

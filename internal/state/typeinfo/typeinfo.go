@@ -47,7 +47,7 @@ type Type struct {
 	Fields    []Field  // of a struct
 	Members   []Member // the same as JSON sees them
 	Elem, Key *Type
-	AsField   reflect.Type // of a ClockField: the type that has the methods of fieldclock.Field
+	AsField   reflect.Type // of a ClockField: the type that has the methods of fieldclock.ClockField
 	Len       int          // of an array
 	HasClone  bool         // a pointer to it has the method Clone() T
 	HasJSON   bool         // it can be read through JSON or text methods of its own

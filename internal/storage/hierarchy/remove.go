@@ -10,7 +10,7 @@ import (
 
 // Remove removes the valid entry e and its descendants, children first. If one of
 // the game's OnRemove callbacks panics, what is left is still a whole tree.
-// [Tree.Prune] must follow before any other code of the game's runs.
+// [Tree.Prune] must be called before any other code of the game's runs.
 func (t *Tree) Remove(e *donburi.Entry) {
 	if t.children.At(e) == nil {
 		t.removeOne(e)
@@ -40,7 +40,7 @@ func (t *Tree) removeOne(e *donburi.Entry) {
 }
 
 // Detach takes the valid entry e from its parent, if it has one. It may move e to another
-// archetype, and [Tree.Prune] must follow it as it does Remove.
+// archetype, and [Tree.Prune] must be called after it, as after Remove.
 func (t *Tree) Detach(e *donburi.Entry) {
 	if link := t.parents.At(e); link != nil {
 		t.unlist(e, e.Entity(), link.Parent)

@@ -17,5 +17,5 @@ func (b *Buffers[T]) Take() (buffer []T) {
 	return buffer
 }
 
-// Return undoes Take. The slice may have grown since.
+// Return hands back a slice from Take. The slice may have grown since.
 func (b *Buffers[T]) Return(buffer []T) { b.free = append(b.free, buffer[:0]) }

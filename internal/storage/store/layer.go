@@ -35,7 +35,7 @@ func LayerTag(n int) donburi.IComponentType {
 	return scratchECS().World.(*layoutSpy).last
 }
 
-// LayerOf undoes LayerTag. It returns false for any other type, even one of the same name.
+// LayerOf is the inverse of LayerTag. It returns false for any other type, even one of the same name.
 func LayerOf(c donburi.IComponentType) (n int, ok bool) {
 	const highest = 1 << 24 // to ask for a higher one would take hundreds of megabytes
 	digits, ok := strings.CutPrefix(c.Name(), "Layer")

@@ -167,7 +167,7 @@ func (s *Store) Describe(w *digest.Writer) {
 	}
 }
 
-// Restored follows a restore of the world, which may have taken archetypes away.
+// Restored is called after a restore of the world, which may have taken archetypes away.
 func (s *Store) Restored() {
 	s.resetArchetypes()
 	s.FixArchetypeCounters()

@@ -215,7 +215,7 @@ func (t Time) Reach(scale float64) time.Duration {
 	return n
 }
 
-// Split undoes [Join]. A t beyond the range of a time.Duration gives the nearer end of it.
+// Split is the inverse of [Join]. A t beyond the range of a time.Duration gives the nearer end of it.
 func (t Time) Split() (d time.Duration, frac uint32) {
 	switch {
 	case t.hi >= unit/2:

@@ -13,7 +13,7 @@ import (
 // Forever is the Repeat of a timer that does not end.
 const Forever = -1
 
-// Kind names the rule that a timer follows.
+// Kind names the rule by which a timer fires.
 type Kind uint8
 
 const (
@@ -55,7 +55,7 @@ const (
 	Paused Flags = 1 << iota
 	// LeadIn is set while the current wait ends without a call.
 	LeadIn
-	// ParentTime is set if the timer's owner is to give it the time of its entity's parent.
+	// ParentTime is set if the timer runs on its entity's parent time.
 	ParentTime
 	// FirstFreeFlag and the bits above it are for whoever owns the timer.
 	FirstFreeFlag
@@ -127,10 +127,10 @@ func (s *State) Fire(f Frame) (Call, bool) { return rules[s.Kind].fire(s, f) }
 // Reset makes d the length of s, for the next Begin.
 func (s *State) Reset(d time.Duration) { rules[s.Kind].reset(s, max(d, 0)) }
 
-// Ticking reports whether s follows its clock.
+// Ticking reports whether s counts the time of its clock.
 func (s *State) Ticking() bool { return s.Status == Running && s.Flags&Paused == 0 }
 
-// read returns the time on the clock that s follows.
+// read returns the time on the clock that s runs on.
 func (s *State) read(now clock.Time) clock.Time {
 	if s.Ticking() {
 		return now
