@@ -52,6 +52,14 @@ type Binding struct {
 // A state may be bound to several worlds, such as one for each scene. Scripts then
 // schedule in the newest binding that is open, even through a scheduler that they
 // got earlier. Run scripts on the goroutine that updates the worlds.
+//
+// The rare cases:
+//   - The director's pause has a reason of its own. isPaused is true for any untimed pause of the root.
+//   - A game's own director may call the globals scheduleScriptFunc and unscheduleScriptEntry with a
+//     colon.
+//   - Closing the state ends all handlers, even from inside one.
+//   - For a deadline to apply to coroutines, open the library coroutine before Bind. A coroutine that
+//     Go code resumes keeps its old context.
 func Bind(state *glua.LState, w donburi.World) *Binding {
 	if state == nil || w == nil {
 		panic("lua.Bind: the state or the world is nil")
