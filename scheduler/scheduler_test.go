@@ -71,7 +71,7 @@ func TestSystemIgnoresTheWallClock(t *testing.T) {
 }
 
 func TestSystemPanicsAtOnceForADtThatIsNotPositive(t *testing.T) {
-	for _, dt := range []time.Duration{1 / 60, -ms} {
+	for _, dt := range []time.Duration{0, -ms} { // the constant 1/60 is 0
 		check.Panics(t, func() { newGame(t).Scheduler.System(dt) }, "scheduler.System", dt.String(), "time.Second / 60")
 	}
 }
