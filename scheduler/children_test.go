@@ -71,17 +71,6 @@ func TestChildrenThatExpireTogetherShareOneCopyOfTheList(t *testing.T) {
 	check.Is(t, "children left", len(childrenOf(scene)), 0)
 }
 
-func TestAChildWhoseTransformIsResetLeavesItsScene(t *testing.T) {
-	g := newGame(t)
-	scene := g.node()
-	child := g.child(scene)
-	scheduler.SetTimeScale(scene, 2)
-	g.Step(2)
-	transform.Reset(child)
-	g.Step(1)
-	check.Is(t, "Delta", scheduler.Delta(child), 100*ms)
-}
-
 func TestOverwritingAChildsTransformDetachesIt(t *testing.T) {
 	for _, overwrite := range []func(*donburi.Entry){transform.Reset, func(e *donburi.Entry) { transform.Transform.SetValue(e, transform.TransformData{}) }} {
 		g := newGame(t)

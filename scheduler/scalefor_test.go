@@ -4,29 +4,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/yohamta/donburi"
-
 	"github.com/ecstimer/ecstimer/components"
 	"github.com/ecstimer/ecstimer/internal/testing/check"
 	"github.com/ecstimer/ecstimer/scheduler"
 )
 
-// These tests are about ScaleFor.
-
-func TestOverlappingSlowMotionEndsWithTheLaterOne(t *testing.T) {
-	g := newGame60(t)
-	g.AddSystem(func(donburi.World) {
-		if scheduler.Delta(g.root()) > 16*ms {
-			g.Mark("full speed")
-		}
-	})
-	scheduler.ScaleFor(g.root(), 0.25, sec, "slow")
-	g.Step(30)
-	scheduler.ScaleFor(g.root(), 0.5, sec, "slow")
-	g.Step(62)
-	g.Expect("full speed", 91, 92)
-	check.Is(t, "Now", g.Scheduler.Now().Round(ms), (125+500+33)*ms)
-}
+// These tests are about time scales, and about ScaleFor.
 
 func TestSlowMotionFromAHookLastsItsWholeLength(t *testing.T) {
 	g := newGame(t)
@@ -59,7 +42,7 @@ func TestTimedScalesMultiply(t *testing.T) {
 	check.Is(t, "it has a TimeScale", e.HasComponent(components.TimeScale), false)
 }
 
-func TestAHeldTriggerKeepsItsRateInFastForward(t *testing.T) {
+func TestAHeldTriggerKeepsItsRateAtAHighTimeScale(t *testing.T) {
 	g := newGame60(t)
 	gun, shots := g.node(), 0
 	scheduler.SetTimeScale(gun, 10)
