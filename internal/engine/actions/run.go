@@ -189,7 +189,7 @@ func (r *Run) Cancel() {
 	}
 }
 
-// OnEnd has an Update call f once r has ended.
+// OnEnd makes an Update call f once r has ended.
 func (r *Run) OnEnd(f func(done bool)) {
 	switch {
 	case r == nil || r.runner == nil:
