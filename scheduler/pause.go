@@ -86,6 +86,8 @@ func Scale(e *donburi.Entry) float64 {
 // A [Pause] between two Updates makes it 0 at once. Any other pause shows from the
 // first frame that it stops, so a hit-stop of 6 frames gives 6 Deltas of 0. At 60 TPS
 // Delta varies by a nanosecond, so that 60 of them make a second.
+//
+// An entity that was created after the clocks advanced gets what its time scale would have given it.
 func Delta(e *donburi.Entry) time.Duration {
 	if eng := engine.For("scheduler.Delta", e); eng != nil {
 		return eng.Clocks.Delta(e)

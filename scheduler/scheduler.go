@@ -61,6 +61,9 @@ func of(call string, e *donburi.Entry) *Scheduler {
 // A callback's panic ends the frame and reaches the caller. That timer counts as fired, and the timers
 // that were still due fire in the next Update. After a panic in an action or a hook, the clocks have
 // not counted dt, and [Delta] is 0.
+//
+// If an OnRemove callback panics during a [RemoveAfter] or a [RemoveLater], the next Update removes
+// what is left.
 func (s *Scheduler) Update(dt time.Duration) error {
 	if err := s.engine.Frame.Check("scheduler.Update", dt); err != nil {
 		return err

@@ -5,14 +5,8 @@
 // scale or Independent. All other entities share the clock of the nearest such
 // ancestor, or else the root's, so pausing a scene stops one clock.
 //
-// Four calls say whether an entity is paused, each for a different time:
-//
-//   - [Rates.Of] is for now. It sees every edit, and is what the public getters ask.
-//   - [Rates.ForCall] is for now too, but only inside a frame, where its caches are valid. Ask it just
-//     before a callback, since an earlier callback may have paused the entity.
-//   - [Clock.Rate] is for the latest [Clocks.Sync]. Ask it, or [Clocks.IsStopped], whether time passed.
-//   - [Clocks.Delta] is for the game's systems: it is what the clock gained, unless the game has paused
-//     the entity since the frame ended.
+// [Rates.Of], [Rates.ForCall], [Clock.Rate] and [Clocks.Delta] each say whether an entity is paused.
+// docs/architecture.md says which of them to ask, and when.
 package rate
 
 import (
