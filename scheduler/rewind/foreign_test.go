@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"reflect"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"testing"
@@ -74,6 +75,7 @@ func TestAPointerToAPoolsOwnerIsRefused(t *testing.T) { checkRefused[sync.Pool](
 
 // The race detector would report any write to the pool.
 func TestATaggedPoolIsNeverWritten(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // two collections would zero the pool too
 	owner := new(holds[tagged[sync.Pool]])
 	pool, done := &owner.Field.Field, make(chan struct{})
 	w, _ := worldWith(owner)
