@@ -22,7 +22,7 @@ import (
 type loadedComponent struct {
 	typ      *savedType
 	data     anyvalue.Value
-	fields   map[clockFieldKey]*savedClockField
+	fields   map[fieldKey]*savedField
 	defaults []defaulted
 	version  version
 	drop     dropFunc
@@ -32,12 +32,12 @@ type loadedComponent struct {
 // It returns false if it wants no more.
 type dropFunc func(path string) bool
 
-// clockFieldKey has the kind, so that a field is not given the state of a type that a patch has replaced.
-type clockFieldKey struct{ goPath, kind string }
+// fieldKey has the kind, so that a field is not given the state of a type that a patch has replaced.
+type fieldKey struct{ goPath, kind string }
 
 // decodeComponent decodes into a zero value, because Donburi shares a default's maps and slices.
 // Its error starts with the path of the field.
-func decodeComponent(c *savedType, text json.RawMessage, fields []*savedClockField, v version, drop dropFunc) (l *loadedComponent, err error) {
+func decodeComponent(c *savedType, text json.RawMessage, fields []*savedField, v version, drop dropFunc) (l *loadedComponent, err error) {
 	defer func() { // as when a method is promoted through a pointer, which is nil in a new value
 		if value := recover(); value != nil {
 			err = fmt.Errorf(": reading it panics: %v", value)
@@ -47,7 +47,7 @@ func decodeComponent(c *savedType, text json.RawMessage, fields []*savedClockFie
 	if err := l.decodeJSON(text); err != nil {
 		return nil, fmt.Errorf(": %w", err)
 	}
-	err = l.decodeClockFields(fields)
+	err = l.decodeFields(fields)
 	l.findDefaults(l.data, c.byDefault, text, byJSON)
 	return l, err
 }
@@ -69,11 +69,11 @@ func (l *loadedComponent) decodeJSON(text []byte) error {
 	return nil
 }
 
-// decodeClockFields finds the places of the entity's saved fields, and reads the binary ones.
-func (l *loadedComponent) decodeClockFields(fields []*savedClockField) (err error) {
+// decodeFields finds the places of the entity's saved fields, and reads the binary ones.
+func (l *loadedComponent) decodeFields(fields []*savedField) (err error) {
 	w := anyvalue.Walker{Roles: typeinfo.Binary | typeinfo.ClockField, OnlyJSON: true, Writes: true}
 	makeEmptyMap := func(v anyvalue.Value) {
-		if isOmittedMap(&w, v) && l.fields[clockFieldKey{w.Path(), emptyMap}] != nil {
+		if isOmittedMap(&w, v) && l.fields[fieldKey{w.Path(), emptyMap}] != nil {
 			v.Reflect().Set(reflect.MakeMap(v.Type.Go))
 		}
 	}
@@ -82,7 +82,7 @@ func (l *loadedComponent) decodeClockFields(fields []*savedClockField) (err erro
 		if f.Component != l.typ.Name() {
 			continue
 		}
-		l.placeClockField(f)
+		l.placeField(f)
 		if f.Kind == emptyMap {
 			w.Container = makeEmptyMap
 		} else if f.Length > 0 {
@@ -93,7 +93,7 @@ func (l *loadedComponent) decodeClockFields(fields []*savedClockField) (err erro
 	w.Visit = func(v anyvalue.Value) {
 		if isCooldown(v) {
 			l.dropPlainNumber(&w, v, waits)
-		} else if f := l.clockFieldAt(&w, v); f != nil && v.Type.Role&typeinfo.Binary != 0 {
+		} else if f := l.fieldAt(&w, v); f != nil && v.Type.Role&typeinfo.Binary != 0 {
 			if fault := loadBinary(v, f.Bytes); fault != nil && err == nil {
 				err = fmt.Errorf("%s: %w", w.Path(), fault)
 			}
@@ -103,16 +103,16 @@ func (l *loadedComponent) decodeClockFields(fields []*savedClockField) (err erro
 	return err
 }
 
-// placeClockField notes where f belongs. It drops bytes whose field a patch has given another type.
-func (l *loadedComponent) placeClockField(f *savedClockField) {
+// placeField notes where f belongs. It drops bytes whose field a patch has given another type.
+func (l *loadedComponent) placeField(f *savedField) {
 	goPath, names, part := anyvalue.GoPath(l.data.Type, f.Path, l.version.hasGoPaths())
 	if part == nil {
 		return
 	}
 	if l.fields == nil {
-		l.fields = map[clockFieldKey]*savedClockField{}
+		l.fields = map[fieldKey]*savedField{}
 	}
-	l.fields[clockFieldKey{goPath, f.Kind}] = f
+	l.fields[fieldKey{goPath, f.Kind}] = f
 	for depth := 0; part.Kind == reflect.Pointer && depth < anyvalue.MaxDepth; depth++ {
 		part = part.Elem
 	}
@@ -127,7 +127,7 @@ func (l *loadedComponent) dropPlainNumber(w *anyvalue.Walker, v anyvalue.Value, 
 	cooldown := anyvalue.As[components.Cooldown](v)
 	left := cooldown.Remaining()
 	// A patch may have moved a cooldown, so it is known by its time left as well as by its path.
-	if _, saved := slices.BinarySearch(waits, left); left == 0 || saved || l.clockFieldAt(w, v) != nil || l.version.mayBeCooldown(left) {
+	if _, saved := slices.BinarySearch(waits, left); left == 0 || saved || l.fieldAt(w, v) != nil || l.version.mayBeCooldown(left) {
 		return
 	}
 	cooldown.Clear()
@@ -135,9 +135,9 @@ func (l *loadedComponent) dropPlainNumber(w *anyvalue.Walker, v anyvalue.Value, 
 	l.drop(names)
 }
 
-// clockFieldAt returns the saved state of v, at which w stands, or nil.
-func (l *loadedComponent) clockFieldAt(w *anyvalue.Walker, v anyvalue.Value) *savedClockField {
-	return l.fields[clockFieldKey{w.Path(), kindOf(v)}]
+// fieldAt returns the saved state of v, at which w stands, or nil.
+func (l *loadedComponent) fieldAt(w *anyvalue.Walker, v anyvalue.Value) *savedField {
+	return l.fields[fieldKey{w.Path(), kindOf(v)}]
 }
 
 // loadBinary reads into a new value, since UnmarshalBinary may add to what is there.
@@ -171,7 +171,7 @@ func (l *loadedComponent) install(e *donburi.Entry, created func(donburi.Entity)
 			}
 			return
 		}
-		switch field, f := access.ClockFieldOf(v), l.clockFieldAt(&w, v); {
+		switch field, f := access.ClockFieldOf(v), l.fieldAt(&w, v); {
 		case f == nil && field.State().Live: // a patch has moved it, so only its JSON is known
 			field.SetState(field.State(), e)
 		case f == nil:

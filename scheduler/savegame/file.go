@@ -33,20 +33,20 @@ type file struct {
 func (f file) all() []*savedEntity { return append([]*savedEntity{f.Root}, f.Entities...) }
 
 type savedEntity struct {
-	ID          donburi.Entity                 `json:"id"`
-	Parent      donburi.Entity                 `json:"parent,omitempty"`
-	Sibling     int                            `json:"sibling,omitempty"` // its place among its parent's children
-	Layers      []int                          `json:"layers,omitempty"`
-	Independent bool                           `json:"independent,omitempty"`
-	HasTimers   bool                           `json:"hasTimers,omitempty"`
-	HasHook     bool                           `json:"hasHook,omitempty"`
-	Transform   *transform.TransformData       `json:"transform,omitempty"`
-	Components  map[string]json.RawMessage     `json:"components,omitempty"`
-	Blank       []string                       `json:"blank,omitempty"` // the components that have no data
-	Fields      savefile.List[savedClockField] `json:"fields,omitempty"`
-	Offline     firingsList                    `json:"fired,omitempty"` // of a FastForward, which wait for the next Update
-	Unread      firingsList                    `json:"unread,omitempty"`
-	Time        json.RawMessage                `json:"time,omitempty"` // as from scheduler.Save
+	ID          donburi.Entity             `json:"id"`
+	Parent      donburi.Entity             `json:"parent,omitempty"`
+	Sibling     int                        `json:"sibling,omitempty"` // its place among its parent's children
+	Layers      []int                      `json:"layers,omitempty"`
+	Independent bool                       `json:"independent,omitempty"`
+	HasTimers   bool                       `json:"hasTimers,omitempty"`
+	HasHook     bool                       `json:"hasHook,omitempty"`
+	Transform   *transform.TransformData   `json:"transform,omitempty"`
+	Components  map[string]json.RawMessage `json:"components,omitempty"`
+	Blank       []string                   `json:"blank,omitempty"` // the components that have no data
+	Fields      savefile.List[savedField]  `json:"fields,omitempty"`
+	Offline     firingsList                `json:"fired,omitempty"` // of a FastForward, which wait for the next Update
+	Unread      firingsList                `json:"unread,omitempty"`
+	Time        json.RawMessage            `json:"time,omitempty"` // as from scheduler.Save
 }
 
 func (s savedEntity) Describe(i int) string { return fmt.Sprintf("entity %d (#%d)", i+1, s.ID.Id()) }
@@ -105,8 +105,8 @@ func (s savedEntity) componentNames() []string {
 	return names
 }
 
-// savedClockField is a field of a component that plain JSON cannot carry.
-type savedClockField struct {
+// savedField is a field of a component that plain JSON cannot carry.
+type savedField struct {
 	Component string `json:"component"`
 	Path      string `json:"path"`
 	Kind      string `json:"kind"` // the name of its type, or emptyMap
@@ -120,11 +120,11 @@ const emptyMap = "map"
 
 func kindOf(v anyvalue.Value) string { return cmp.Or(v.Type.Go.Name(), "struct") }
 
-func (f savedClockField) Describe(i int) string {
+func (f savedField) Describe(i int) string {
 	return fmt.Sprintf("field %d (%.64q)", i+1, f.Component+f.Path)
 }
 
-func (f savedClockField) Check() error {
+func (f savedField) Check() error {
 	switch {
 	case f.Kind == "":
 		return errors.New("kind is missing")

@@ -11,7 +11,7 @@ import (
 )
 
 // readBack decodes a component as Load would, and returns the first part that differs from data, or nil.
-func readBack(c *savedType, data anyvalue.Value, text []byte, fields []*savedClockField) (*valueFault, error) {
+func readBack(c *savedType, data anyvalue.Value, text []byte, fields []*savedField) (*valueFault, error) {
 	dropped := false
 	loaded, err := decodeComponent(c, text, fields, version(format.Version), func(string) bool {
 		dropped = true

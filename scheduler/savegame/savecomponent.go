@@ -53,7 +53,7 @@ func (s *saver) saveComponent(c *savedType, data anyvalue.Value) error {
 	if tooBig == anyvalue.ErrTooLarge {
 		return fmt.Errorf("%s %w", place(s.saved.ID, c.Name(), ""), tooBig)
 	}
-	readsBack, sound := s.saveClockFields(c, data)
+	readsBack, sound := s.saveFields(c, data)
 	if !sound {
 		return nil
 	}
@@ -81,9 +81,9 @@ func (s *saver) saveComponent(c *savedType, data anyvalue.Value) error {
 	return nil
 }
 
-// saveClockFields saves the parts of data that plain JSON cannot carry, and checks its pointers and references.
+// saveFields saves the parts of data that plain JSON cannot carry, and checks its pointers and references.
 // It reports whether the JSON must be read back to be trusted, and whether it has refused nothing.
-func (s *saver) saveClockFields(c *savedType, data anyvalue.Value) (readsBack, sound bool) {
+func (s *saver) saveFields(c *savedType, data anyvalue.Value) (readsBack, sound bool) {
 	w, saved := &s.walker, &s.saved
 	readsBack, sound = data.Type.Holds&typeinfo.Unusual != 0, true
 	refuse := func(cause error) {
@@ -108,7 +108,7 @@ func (s *saver) saveClockFields(c *savedType, data anyvalue.Value) (readsBack, s
 	}
 	w.Container = func(v anyvalue.Value) {
 		if isOmittedMap(w, v) && !v.IsNil() {
-			saved.Fields = append(saved.Fields, &savedClockField{Component: c.Name(), Path: w.JSONPath(), Kind: emptyMap})
+			saved.Fields = append(saved.Fields, &savedField{Component: c.Name(), Path: w.JSONPath(), Kind: emptyMap})
 		}
 	}
 	w.Visit = func(v anyvalue.Value) {
@@ -118,7 +118,7 @@ func (s *saver) saveClockFields(c *savedType, data anyvalue.Value) (readsBack, s
 			}
 			return
 		}
-		field := savedClockField{Component: c.Name(), Kind: kindOf(v)}
+		field := savedField{Component: c.Name(), Kind: kindOf(v)}
 		needed, err := s.fill(&field, v)
 		if err != nil {
 			refuse(err)
@@ -151,7 +151,7 @@ func isTooDeep(text []byte) bool {
 
 // fill gives field the state of v, which is a clock field or has MarshalBinary. It reports
 // whether the file needs field, which it does not for a clock field in its zero state.
-func (s *saver) fill(field *savedClockField, v anyvalue.Value) (needed bool, err error) {
+func (s *saver) fill(field *savedField, v anyvalue.Value) (needed bool, err error) {
 	if v.Type.Role&typeinfo.Binary != 0 {
 		field.Bytes, err = v.Pointer().(encoding.BinaryMarshaler).MarshalBinary()
 		if err == nil {
