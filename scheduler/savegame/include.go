@@ -67,7 +67,7 @@ func (g *game) savedEntities() (entries []*donburi.Entry, err error) {
 		if cyclic {
 			err = fmt.Errorf("%s is in or below a cycle of parents; break the cycle with transform.RemoveParent", digest.EntityText(e.Entity()))
 		}
-		for above := e; !marked && above != nil && saved.Find(g.Store.EntityOf(above)) == nil; above = g.parentOf(above) {
+		for above := e; !marked && above != nil && !saved.Has(g.Store.EntityOf(above)); above = g.parentOf(above) {
 			if above != e && g.inclusionOf(above) == excluded {
 				break
 			}

@@ -38,7 +38,7 @@ func (l *loader) replaceGame() {
 	}
 	l.removeCallbackEntities(&loaded, &existed)
 	l.fill()
-	l.Actions.DropEndings(func(entity donburi.Entity) bool { return loaded.Find(entity) != nil })
+	l.Actions.DropEndings(func(entity donburi.Entity) bool { return loaded.Has(entity) })
 }
 
 // savedOrMarked returns the entities that a save would hold now, and those that it would leave out
@@ -80,7 +80,7 @@ func (l *loader) removeCallbackEntities(loaded, existed *store.Sparse[struct{}])
 			l.Removals.Unmark(item.Entity)
 		}
 		extra := slices.DeleteFunc(l.savedOrMarked(), func(entity donburi.Entity) bool {
-			return loaded.Find(entity) != nil || existed.Find(entity) != nil && l.inclusionOf(l.Store.Entry(entity)) != included
+			return loaded.Has(entity) || existed.Has(entity) && l.inclusionOf(l.Store.Entry(entity)) != included
 		})
 		for _, item := range loaded.Items {
 			if e := l.Store.Entry(item.Entity); e != nil {

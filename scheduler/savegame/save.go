@@ -130,7 +130,7 @@ func newSaver(g *game) *saver {
 	return s
 }
 
-func (s *saver) isSaved(entity donburi.Entity) bool { return s.siblings.Find(entity) != nil }
+func (s *saver) isSaved(entity donburi.Entity) bool { return s.siblings.Has(entity) }
 
 // saveEntity makes s.saved what the file has of e, and notes what it refuses. It returns an
 // error only if the game is too large to go on.

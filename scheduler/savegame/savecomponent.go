@@ -113,7 +113,7 @@ func (s *saver) saveFields(c *savedType, data anyvalue.Value) (readsBack, sound 
 	}
 	w.Visit = func(v anyvalue.Value) {
 		if v.Type.Role&typeinfo.Entity != 0 {
-			if other := *anyvalue.As[donburi.Entity](v); s.unmatched.Find(other) != nil {
+			if other := *anyvalue.As[donburi.Entity](v); s.unmatched.Has(other) {
 				refuse(fmt.Errorf("refers to %s, %w", s.describe(s.Store.Entry(other)), errUnmatched))
 			}
 			return
