@@ -11,7 +11,7 @@ import (
 	"github.com/ecstimer/ecstimer/internal/timing/clock"
 )
 
-// These are the fields that keep time, as a fieldclock.ClockField.
+// These types make each public type that keeps time a fieldclock.ClockField.
 type (
 	cooldownField  Cooldown
 	chargesField   Charges

@@ -37,7 +37,7 @@ func (f savedFirings) Check() error {
 	return nil
 }
 
-// firingsByEntity sorts out the firings of the saved entities, and numbers them in their order.
+// firingsByEntity groups the firings of the saved entities by entity, and numbers them in their order.
 func (s *saver) firingsByEntity(all []fired.Firings) map[donburi.Entity]firingsList {
 	byEntity := map[donburi.Entity]firingsList{}
 	all = slices.DeleteFunc(all, func(f fired.Firings) bool { return !s.isSaved(f.Entity) })
@@ -47,7 +47,7 @@ func (s *saver) firingsByEntity(all []fired.Firings) map[donburi.Entity]firingsL
 	return byEntity
 }
 
-// loadFirings gives add the firings in one list of each of the entities, in their order.
+// loadFirings calls add for each firing that listOf returns for the entities, in the saved order.
 func (l *loader) loadFirings(entities []*loadedEntity, listOf func(*loadedEntity) firingsList, add func(e *donburi.Entry, key string, count int64)) {
 	var all []store.Item[*savedFirings]
 	for _, e := range entities {

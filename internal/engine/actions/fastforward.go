@@ -33,7 +33,7 @@ func (s *streaks) note(r *Run) {
 // BeginFastForward precedes the first Outlook of a FastForward.
 func (rn *Runner) BeginFastForward() { rn.streaks = streaks{map[*Run]int{}, map[*Run]int{}} }
 
-// EndFastForward is called after the last.
+// EndFastForward is called after the last step of a FastForward.
 func (rn *Runner) EndFastForward() { rn.streaks = streaks{} }
 
 // Outlook precedes each step of FastForward.

@@ -16,7 +16,7 @@ type merged struct {
 func (m *merged) add(f Firings, isStale func(Firings) bool) {
 	if len(m.items) == cap(m.items) {
 		m.deleteIf(isStale)
-		m.items = slices.Grow(m.items, len(m.items)+1) // so that the cost is spread over as many again
+		m.items = slices.Grow(m.items, len(m.items)+1) // doubling keeps these sweeps rare
 	}
 	if len(m.index) == 0 {
 		m.buildIndex()

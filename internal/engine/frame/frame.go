@@ -36,7 +36,7 @@ type Frame struct {
 
 // recorded is the part of a Frame that a checkpoint holds.
 type recorded struct {
-	Number   uint64 // from 1; it rises after the hooks, so that they see the firings of the frame before
+	Number   uint64 // from 1; it rises after the hooks, so that hooks see the firings of the frame before
 	Scope    Scope
 	Running  bool
 	Advanced bool       // the clocks stand at the frame's end

@@ -22,7 +22,7 @@ type Pacer struct {
 	clocks *rate.Clocks
 
 	ranUpTo  map[*System]time.Duration `state:"cache"` // the root's time, for each system that has run for the latest frame
-	captured []run                     // the same as of the latest Capture, since a log cannot record a map
+	captured []run                     // a copy of ranUpTo from the latest Capture, since a checkpoint cannot record a map
 
 	step        span `state:"kept"` // of the running Every
 	interrupted bool `state:"kept"` // a load or a restore has come since the outermost running Every began

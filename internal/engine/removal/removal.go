@@ -44,7 +44,8 @@ func (r *Marks) All() (entities []donburi.Entity) {
 	return entities
 }
 
-// MarkInOrder makes these the marked entities. Inside [Marks.RemoveAll], which goes through the marks, it only adds them.
+// MarkInOrder replaces all marks with marks for entities, in that order. While [Marks.RemoveAll] is
+// looping over the marks, it keeps the old ones and only adds.
 func (r *Marks) MarkInOrder(entities []donburi.Entity) {
 	if !r.removing {
 		r.marked.Clear()
